@@ -5,7 +5,7 @@ import { Interpreter } from "../trace/interpreter.js";
 import { baseName } from "../trace/paths.js";
 import type { Action } from "../trace/steps.js";
 import { mappedTools } from "../trace/tools/mapped-tool.js";
-import type { Outcome } from "../transcripts/trace-writer.js";
+import type { CallResult } from "../transcripts/call-result.js";
 import { type Duty, keyOf } from "./duty.js";
 import { type Answer, SIGNATURE, type ToolCall } from "./hook.js";
 import { findingsOf, spoken } from "./replay.js";
@@ -15,7 +15,7 @@ const WINDOW = { bytes: 128 * 1024, actions: 10 };
 const MAX_OUTPUT_CHARS = 200_000;
 const MAX_NUDGES = 2;
 
-export function afterCall(call: ToolCall, outcome: Outcome, duty: Duty): Answer | undefined {
+export function afterCall(call: ToolCall, outcome: CallResult, duty: Duty): Answer | undefined {
   const { session, settings } = duty;
   const key = keyOf(call);
   const recent = session.recent(WINDOW.bytes, WINDOW.actions);
@@ -48,7 +48,7 @@ export function afterCall(call: ToolCall, outcome: Outcome, duty: Duty): Answer 
   return { kind: "nudge", text: `${SIGNATURE} ${news.map(spoken).join(" ")}` };
 }
 
-function actionOf(call: ToolCall, outcome: Outcome, intent: Intent | undefined, duty: Duty): Action {
+function actionOf(call: ToolCall, outcome: CallResult, intent: Intent | undefined, duty: Duty): Action {
   const { payload, origin, settings } = duty;
   const actions: Action[] = [];
   const tools = mappedTools(toolMappings(settings));
@@ -66,7 +66,7 @@ function actionOf(call: ToolCall, outcome: Outcome, intent: Intent | undefined, 
   return { ...action, effects: action.effects.map(existed) };
 }
 
-function shortened(output: string): Partial<Outcome> {
+function shortened(output: string): Partial<CallResult> {
   if (output.length <= MAX_OUTPUT_CHARS) return {};
   const half = MAX_OUTPUT_CHARS / 2;
   return { output: `${output.slice(0, half)}\n${output.slice(-half)}`, truncated: true };

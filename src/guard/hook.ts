@@ -1,5 +1,5 @@
+import type { CallResult } from "../transcripts/call-result.js";
 import type { Fields } from "../transcripts/fields.js";
-import type { Outcome } from "../transcripts/trace-writer.js";
 
 export interface ToolCall {
   /** Absent where the CLI gives none. */
@@ -14,7 +14,7 @@ export type Moment =
   | { phase: "start"; fresh: boolean }
   | { phase: "prompt"; text: string }
   | { phase: "before"; call: ToolCall }
-  | { phase: "after"; call: ToolCall; outcome: Outcome }
+  | { phase: "after"; call: ToolCall; outcome: CallResult }
   /** `continued`: a hook has already kept it from stopping. */
   | { phase: "stop"; text: string; continued: boolean };
 
@@ -35,7 +35,7 @@ export interface HookedCli {
   shellTool: string;
   /** An `ask` is known to reach the user, and never to run the call by itself. */
   canAsk: boolean;
-  outcome(payload: Fields, tool: string): Outcome;
+  outcome(payload: Fields, tool: string): CallResult;
   /** The call in the form that the CLI's transcripts have, if its hooks use another. */
   call?(call: ToolCall): ToolCall;
   encode(answer: Answer, event: string): object;

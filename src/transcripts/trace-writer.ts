@@ -1,18 +1,10 @@
-import type {
-  CallEvent,
-  GapEvent,
-  ResultEvent,
-  SessionEvent,
-  StopReason,
-  TraceEvent,
-} from "../trace/events.js";
+import type { CallEvent, GapEvent, SessionEvent, StopReason, TraceEvent } from "../trace/events.js";
 import { Recent } from "../trace/recent.js";
+import type { CallResult } from "./call-result.js";
 import { isoTime, string } from "./fields.js";
 import type { FormatId, TranscriptInfo, TranscriptListener } from "./info.js";
 import { checkNesting } from "./limits.js";
 import { inferProjectFolder } from "./project-folder.js";
-
-export type Outcome = Omit<ResultEvent, "type" | "id" | "thread" | "time">;
 
 /** An agent, or a sub-agent, that is at work on a request. */
 interface Work {
@@ -56,7 +48,7 @@ export class TraceWriter {
   private readonly responsesByModel = new Map<string, number>();
   private readonly working = new Map<string | undefined, Work>();
   /** A quick tool's result is sometimes written before its call. */
-  private readonly earlyResults = new Map<string, Outcome>();
+  private readonly earlyResults = new Map<string, CallResult>();
   private readonly seen = new Recent<true>(REMEMBERED_IDS);
 
   constructor(
@@ -166,7 +158,7 @@ export class TraceWriter {
     return this.working.get(this.thread)?.waiting.find((call) => key === undefined || call.id === key);
   }
 
-  result(id: unknown, outcome: Outcome): void {
+  result(id: unknown, outcome: CallResult): void {
     const call = this.waitingCall(id);
     const work = this.working.get(this.thread);
     if (call === undefined || work === undefined) {
@@ -273,7 +265,7 @@ export class TraceWriter {
     return work;
   }
 
-  private keepEarly(id: string, outcome: Outcome): void {
+  private keepEarly(id: string, outcome: CallResult): void {
     if (this.earlyResults.size < MAX_EARLY_RESULTS) this.earlyResults.set(id, outcome);
   }
 

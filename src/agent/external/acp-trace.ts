@@ -3,8 +3,8 @@ import { structuredPatch } from "diff";
 import type { TraceEvent } from "../../trace/events.js";
 import { NO_FACTS } from "../../trace/reading.js";
 import { readCall } from "../../trace/tools/read-call.js";
+import { refusal } from "../../transcripts/call-result.js";
 import { contentText, fields, number } from "../../transcripts/fields.js";
-import { refusal } from "../../transcripts/refusals.js";
 
 interface OpenCall extends ToolCallUpdate {
   turn: number;

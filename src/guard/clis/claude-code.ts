@@ -1,6 +1,6 @@
 import { allText } from "../../trace/tools/arguments.js";
 import { fields, string } from "../../transcripts/fields.js";
-import { claudeOutcome } from "../../transcripts/formats/claude-code-results.js";
+import { claudeResult } from "../../transcripts/formats/claude-code-results.js";
 import type { Answer, HookedCli } from "../hook.js";
 
 /** Codex reads the same answers. */
@@ -31,7 +31,7 @@ export const claudeCode: HookedCli = {
   outcome(payload, tool) {
     if (payload.hook_event_name === "PostToolUseFailure") {
       if (payload.is_interrupt === true) return { output: "", status: "unknown" };
-      return claudeOutcome({ content: payload.error, is_error: true }, undefined, {});
+      return claudeResult({ content: payload.error, is_error: true }, undefined, {});
     }
     const response = fields(payload.tool_response);
     if (tool === "Write") {

@@ -1,5 +1,5 @@
 import { fields } from "../../transcripts/fields.js";
-import { codexOutcome } from "../../transcripts/formats/codex-results.js";
+import { codexResult } from "../../transcripts/formats/codex-results.js";
 import type { HookedCli } from "../hook.js";
 import { claudeAnswer } from "./claude-code.js";
 
@@ -19,5 +19,5 @@ export const codex: HookedCli = {
   encode: claudeAnswer,
   call: (call) =>
     call.tool === "apply_patch" ? { ...call, input: fields(call.input).command ?? call.input } : call,
-  outcome: (payload) => codexOutcome(payload.tool_response, undefined),
+  outcome: (payload) => codexResult(payload.tool_response, undefined),
 };

@@ -1,5 +1,5 @@
 import { contentText, fields, isFields, string } from "../../transcripts/fields.js";
-import { geminiOutcome } from "../../transcripts/formats/gemini-results.js";
+import { geminiResult } from "../../transcripts/formats/gemini-results.js";
 import type { HookedCli } from "../hook.js";
 
 export const gemini: HookedCli = {
@@ -23,7 +23,7 @@ export const gemini: HookedCli = {
 
   outcome(payload, tool) {
     const { llmContent, error } = fields(payload.tool_response);
-    if (!isFields(error)) return geminiOutcome(tool, "success", contentText(llmContent));
-    return geminiOutcome(tool, "error", string(error.message) ?? contentText(llmContent));
+    if (!isFields(error)) return geminiResult(tool, "success", contentText(llmContent));
+    return geminiResult(tool, "error", string(error.message) ?? contentText(llmContent));
   },
 };

@@ -1,5 +1,5 @@
 import { fields } from "../../transcripts/fields.js";
-import { opencodeOutcome } from "../../transcripts/formats/opencode.js";
+import { opencodeResult } from "../../transcripts/formats/opencode.js";
 import type { HookedCli } from "../hook.js";
 import { claudeAnswer } from "./claude-code.js";
 import { codex } from "./codex.js";
@@ -12,5 +12,5 @@ export const opencode: HookedCli = {
   shellTool: "bash",
   canAsk: false,
   encode: claudeAnswer,
-  outcome: (payload, tool) => opencodeOutcome(tool, fields(payload.tool_response)),
+  outcome: (payload, tool) => opencodeResult(tool, fields(payload.tool_response)),
 };

@@ -94,6 +94,13 @@ export function deleteFile(input: unknown, context: CallContext, names = SPELLIN
   return withPath(input, context, (path) => plainReading([{ kind: "delete", path }]), names);
 }
 
+export function moveFile(input: unknown, context: CallContext): Reading {
+  const from = textArgument(input, ["source", ...SPELLINGS.path]);
+  const to = textArgument(input, ["to", "destination"]);
+  if (from === undefined || to === undefined) return notUnderstood("the call doesn't name both files");
+  return plainReading([{ kind: "move", path: resolvePath(from, context), to: resolvePath(to, context) }]);
+}
+
 export function searchFiles(input: unknown, context: CallContext, names = SPELLINGS): Reading {
   const paths = [resolvePath(textArgument(input, names.folder) ?? ".", context)];
   const pattern = textArgument(input, names.pattern) ?? "";

@@ -6,6 +6,7 @@ import {
   editFile,
   fileEditor,
   listFiles,
+  moveFile,
   readFile,
   readManyFiles,
   searchFiles,
@@ -38,6 +39,7 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
   [writeFile, "Write write write_file create_file write_to_file"],
   [createFile, "create"],
   [deleteFile, "delete_file"],
+  [moveFile, "move_file"],
   [fileEditor, "str_replace_editor str_replace_based_edit_tool file_editor"],
   [applyPatch, "apply_patch"],
   [patchOrEdit, "patch"],
@@ -78,7 +80,7 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
      web_search web_fetch web_extract google_web_search websearch webfetch codesearch search_docs browser todoread
      question ask_user request_user_input skill activate_skill skill_view skills_list save_memory memory memory_search
      memory_get think view_image close_agent enter_plan_mode plan_enter plan_exit update_topic cli_help lsp
-     ScheduleWakeup ask_question ask_user_question list_agents tool_suggest tool_search
+     ScheduleWakeup ask_question ask_user_question list_agents tool_suggest tool_search undo
      list_mcp_resources list_mcp_resource_templates read_mcp_resource
      mcp__sequential-thinking__sequentialthinking mcp__context7__resolve-library-id mcp__context7__query-docs`,
   ],

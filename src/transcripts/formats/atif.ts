@@ -3,7 +3,7 @@ import { contentText, type Fields, fields, isFields, items, string, unpacked } f
 import { documentFormat } from "../format.js";
 import { checkNesting } from "../limits.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
-import { wrappedOutcome } from "./wrapped-results.js";
+import { wrappedResult } from "./wrapped-results.js";
 
 /** Agents whose shell lives from call to call. */
 const KEEPS_FOLDER = /claude|terminus|openhands|hermes|^swe-agent/i;
@@ -81,5 +81,5 @@ function answer(trace: TraceWriter, result: Fields): void {
   const call = trace.waitingCall(id);
   const flag = fields(result.extra).is_error ?? fields(result.extra).tool_result_is_error;
   if (call === undefined) trace.context(text);
-  else trace.result(id, wrappedOutcome(text, call, typeof flag === "boolean" ? flag : undefined));
+  else trace.result(id, wrappedResult(text, call, typeof flag === "boolean" ? flag : undefined));
 }

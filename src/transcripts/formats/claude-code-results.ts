@@ -1,7 +1,6 @@
 import type { CallEvent } from "../../trace/events.js";
+import { type CallResult, refusal } from "../call-result.js";
 import { contentText, type Fields, fields, string } from "../fields.js";
-import { refusal } from "../refusals.js";
-import type { Outcome } from "../trace-writer.js";
 
 const REMINDER = "<system-reminder>";
 const CUT = /\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\./;
@@ -10,7 +9,7 @@ const BACKGROUND =
 const POLLS = new Set(["BashOutput", "TaskOutput"]);
 
 /** A `tool_result` block as Claude Code words it. `detail` is the line's `toolUseResult`. */
-export function claudeOutcome(block: Fields, call: CallEvent | undefined, detail: Fields): Outcome {
+export function claudeResult(block: Fields, call: CallEvent | undefined, detail: Fields): CallResult {
   const output = withoutReminders(contentText(block.content));
   if (block.is_error === true) return failure(output);
   if (call === undefined) return { output, isError: false };
@@ -44,14 +43,14 @@ function withoutReminders(output: string): string {
   return text;
 }
 
-function failure(message: string): Outcome {
+function failure(message: string): CallResult {
   const exit = /^(?:Error: )?Exit code (\d+)\n?/.exec(message);
   if (exit === null) {
     const output = message.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "");
     return { output, isError: true, ...(isShellGuard(output) ? { status: "denied" } : refusal(output)) };
   }
   const output = message.slice(exit[0].length);
-  const outcome: Outcome = {
+  const outcome: CallResult = {
     output,
     isError: true,
     exitCode: Number(exit[1]),
@@ -69,7 +68,7 @@ function isShellGuard(message: string): boolean {
   );
 }
 
-function poll(output: string, input: Fields): Outcome {
+function poll(output: string, input: Fields): CallResult {
   const job = string(input.bash_id) ?? string(input.task_id) ?? string(input.shell_id);
   const exit = /<exit_code>(\d+)<\/exit_code>/.exec(output);
   const printed = output.replace(/^<(\w+)>[^<\n]*<\/\1>\n*|<\/?(?:stdout|stderr|output)>\n?/gm, "");

@@ -3,7 +3,7 @@ import { Recent } from "../../trace/recent.js";
 import { contentText, type Fields, fields, isFields, items, string } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
-import { claudeOutcome } from "./claude-code-results.js";
+import { claudeResult } from "./claude-code-results.js";
 import { skimClaudeLine } from "./claude-code-skim.js";
 import { claudePrompt, isClaudeSummary } from "./claude-prompts.js";
 
@@ -124,7 +124,7 @@ class ClaudeCodeReader implements RecordReader {
     const { trace } = this;
     const call = trace.waitingCall(block.tool_use_id);
     if (call?.tool === "Task" || call?.tool === "Agent") trace.stopConcludedSubagents();
-    const outcome = claudeOutcome(block, call, detail);
+    const outcome = claudeResult(block, call, detail);
     if (call?.tool === "Bash")
       this.shellFolder = /Shell cwd was reset to (.+)$/.exec(outcome.output.slice(-400))?.[1];
     trace.result(block.tool_use_id, outcome);

@@ -1,6 +1,7 @@
+import type { CallResult } from "../call-result.js";
 import { contentText, type Fields, fields, items, number, string } from "../fields.js";
 import type { Format } from "../format.js";
-import type { Outcome, TraceWriter } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 
 /** The event stream of `codex exec --json`. It has no prompt, and names changed files without the changes. */
 export const codexExec: Format = {
@@ -61,10 +62,10 @@ function complete(trace: TraceWriter, id: string | undefined, item: Fields): voi
     return;
   }
   if (id !== undefined || trace.waitingCall(id) === undefined) begin(trace, id, item);
-  if (callOf(item) !== undefined) trace.result(id, outcomeOf(item));
+  if (callOf(item) !== undefined) trace.result(id, resultOf(item));
 }
 
-function outcomeOf(item: Fields): Outcome {
+function resultOf(item: Fields): CallResult {
   const output = contentText(
     item.aggregated_output ?? fields(item.result).content ?? fields(item.error).message,
   );

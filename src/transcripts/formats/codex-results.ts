@@ -1,7 +1,7 @@
 import type { CallEvent } from "../../trace/events.js";
+import { type CallResult, refusal } from "../call-result.js";
 import { contentText, fields, number, string, unpacked } from "../fields.js";
-import { refusal } from "../refusals.js";
-import { type Outcome, usableId } from "../trace-writer.js";
+import { usableId } from "../trace-writer.js";
 
 const HEADER =
   /^(?:(?:Chunk ID|Wall time|Exit code|Total output lines|Original token count|Process )[^\n]*\n)+Output:\n?/;
@@ -13,14 +13,14 @@ const FAILED =
 const TIMED_OUT = 124;
 
 /** Codex has no error flag: how a call went is written in its output, in one of three ways. */
-export function codexOutcome(written: unknown, call: CallEvent | undefined): Outcome {
+export function codexResult(written: unknown, call: CallEvent | undefined): CallResult {
   const text = contentText(fields(written).content ?? written);
   const wrapped = fields(text.startsWith('{"output"') ? unpacked(text) : undefined);
   if (typeof wrapped.output === "string") {
     return ended(wrapped.output, number(fields(wrapped.metadata).exit_code), CUT.test(wrapped.output));
   }
   const script = SCRIPT_HEADER.exec(text);
-  if (script !== null) return scriptOutcome(script[1] ?? "", text.slice(script[0].length), call);
+  if (script !== null) return scriptResult(script[1] ?? "", text.slice(script[0].length), call);
   // Some versions open with the command, which may span lines.
   const start = text.startsWith("Command: ") ? text.indexOf("\nChunk ID: ") + 1 : 0;
   const header = HEADER.exec(text.slice(start))?.[0];
@@ -42,7 +42,7 @@ export function codexOutcome(written: unknown, call: CallEvent | undefined): Out
 }
 
 /** In code mode the output is whatever the script printed, which is sometimes a command's whole result as JSON. */
-function scriptOutcome(state: string, printed: string, call: CallEvent | undefined): Outcome {
+function scriptResult(state: string, printed: string, call: CallEvent | undefined): CallResult {
   const cell = /\w+$/.exec(state)?.[0];
   if (state.startsWith("running")) return { output: printed, status: "unknown", job: `cell ${cell}` };
   if (state === "failed") {
@@ -67,8 +67,8 @@ function scriptOutcome(state: string, printed: string, call: CallEvent | undefin
   return { ...ended(output, number(exit_code), CUT.test(output)), job };
 }
 
-function ended(output: string, exitCode: number | undefined, truncated: boolean): Outcome {
-  const outcome: Outcome = { output, exitCode, truncated: truncated || undefined };
+function ended(output: string, exitCode: number | undefined, truncated: boolean): CallResult {
+  const outcome: CallResult = { output, exitCode, truncated: truncated || undefined };
   if (exitCode === undefined) return outcome;
   outcome.isError = exitCode !== 0;
   if (exitCode === TIMED_OUT && output.includes("command timed out")) outcome.status = "infra";

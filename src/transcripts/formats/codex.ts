@@ -1,7 +1,7 @@
 import { contentText, type Fields, fields, isFields, items, string, unpacked } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import type { TraceWriter } from "../trace-writer.js";
-import { codexOutcome } from "./codex-results.js";
+import { codexResult } from "./codex-results.js";
 
 /** A request that happens to look like this is not lost, since an `event_msg` repeats it. */
 const INJECTED =
@@ -86,7 +86,7 @@ class CodexReader implements RecordReader {
       case "function_call_output":
       case "custom_tool_call_output":
       case "local_shell_call_output":
-        trace.result(item.call_id, codexOutcome(item.output, trace.waitingCall(item.call_id)));
+        trace.result(item.call_id, codexResult(item.output, trace.waitingCall(item.call_id)));
         break;
     }
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { outline, readBack } from "../../../test/support/transcripts/read-back.js";
-import { geminiOutcome } from "./gemini-results.js";
+import { geminiResult } from "./gemini-results.js";
 
 const HEADER = { sessionId: "s", projectHash: "h" };
 const asked = { id: "1", type: "user", content: "go" };
@@ -56,5 +56,5 @@ test.each([
   ["Output: a\nError: the program's own\nProcess Group PGID: 9", "a\nError: the program's own", 0],
   ["<untrusted_context>\nOutput: boom\nExit Code: 1\n</untrusted_context>", "boom", 1],
 ])("a command's output is unwrapped: %j", (text, output, exitCode) => {
-  expect(geminiOutcome("run_shell_command", "success", text)).toMatchObject({ output, exitCode });
+  expect(geminiResult("run_shell_command", "success", text)).toMatchObject({ output, exitCode });
 });

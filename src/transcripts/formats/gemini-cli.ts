@@ -1,7 +1,7 @@
 import { contentText, type Fields, fields, items, number, string } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
-import { geminiOutcome } from "./gemini-results.js";
+import { geminiResult } from "./gemini-results.js";
 
 const ATTACHMENTS = "--- Content from referenced files ---";
 /** The calls of one response are recorded at one moment, and the next response takes longer than this. */
@@ -80,7 +80,7 @@ class GeminiReader implements RecordReader {
         const text = contentText(response.error ?? response.output ?? call.result ?? call.resultDisplay);
         const status = call.status === "success" && response.error ? "error" : call.status;
         const previous = string(fields(call.resultDisplay).originalContent);
-        const outcome = geminiOutcome(string(call.name), status, text);
+        const outcome = geminiResult(string(call.name), status, text);
         trace.result(call.id, outcome.existed ? { ...outcome, previous } : outcome);
       }
     }

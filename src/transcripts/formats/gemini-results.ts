@@ -1,17 +1,16 @@
-import { refusal } from "../refusals.js";
-import type { Outcome } from "../trace-writer.js";
+import { type CallResult, refusal } from "../call-result.js";
 
 const SHELL_FOOTER = /\n(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): [^\n]*$/;
 const CUT = /^(?:Tool output was too large|Output too large|<tool_output_masked>)/;
 
-export function geminiOutcome(tool: string | undefined, status: unknown, wrapped: string): Outcome {
+export function geminiResult(tool: string | undefined, status: unknown, wrapped: string): CallResult {
   const text = wrapped.replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, "");
   if (status === "cancelled")
     return { output: text, status: /User (?:did not allow|denied)/.test(text) ? "denied" : "unknown" };
   if (status === "error") return { output: text, isError: true, ...refusal(text) };
   if (status !== "success") return { output: text, status: "unknown" };
   const truncated = CUT.test(text) || undefined;
-  if (tool === "run_shell_command") return { ...shellOutcome(text), truncated };
+  if (tool === "run_shell_command") return { ...shellResult(text), truncated };
   if (tool !== "write_file") return { output: text, isError: false, truncated };
   const existed = text.startsWith("Successfully created")
     ? false
@@ -20,7 +19,7 @@ export function geminiOutcome(tool: string | undefined, status: unknown, wrapped
 }
 
 /** A command that fails still has the status `success`; newer versions give its exit code only then. */
-function shellOutcome(text: string): Outcome {
+function shellResult(text: string): CallResult {
   if (/^Command was (?:automatically )?cancelled/.test(text)) {
     return { output: text, status: text.slice(0, 200).includes("timeout") ? "infra" : "unknown" };
   }

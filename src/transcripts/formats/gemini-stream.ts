@@ -1,7 +1,7 @@
 import { contentText, fields } from "../fields.js";
 import type { Format } from "../format.js";
 import { geminiRequest } from "./gemini-cli.js";
-import { geminiOutcome } from "./gemini-results.js";
+import { geminiResult } from "./gemini-results.js";
 
 /** `gemini --output-format stream-json`. A result holds what the screen showed, which for a read is nothing. */
 export const geminiStream: Format = {
@@ -32,7 +32,7 @@ export const geminiStream: Format = {
         else if (type === "tool_result") {
           const tool = trace.waitingCall(id)?.tool;
           const text = contentText(fields(record.error).message ?? record.output);
-          const outcome = geminiOutcome(tool, record.status, text);
+          const outcome = geminiResult(tool, record.status, text);
           const shownWhole = tool === "run_shell_command" || record.status !== "success";
           trace.result(id, shownWhole ? outcome : { ...outcome, truncated: true });
         }

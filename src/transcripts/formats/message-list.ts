@@ -2,7 +2,7 @@ import { contentText, type Fields, fields, items, string, unpacked } from "../fi
 import type { Format } from "../format.js";
 import type { TraceWriter } from "../trace-writer.js";
 import { claudePrompt, isClaudeSummary } from "./claude-prompts.js";
-import { wrappedOutcome } from "./wrapped-results.js";
+import { wrappedResult } from "./wrapped-results.js";
 
 const ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool", "function"]);
 const ANTHROPIC_BLOCKS = new Set<unknown>(["tool_use", "tool_result", "thinking", "redacted_thinking"]);
@@ -92,5 +92,5 @@ function call(trace: TraceWriter, id: unknown, tool: unknown, input: unknown): v
 
 function answer(trace: TraceWriter, id: unknown, content: unknown, flag: unknown): void {
   const text = contentText(content).replace(/^OBSERVATION:\n/, "");
-  trace.result(id, wrappedOutcome(text, trace.waitingCall(id), typeof flag === "boolean" ? flag : undefined));
+  trace.result(id, wrappedResult(text, trace.waitingCall(id), typeof flag === "boolean" ? flag : undefined));
 }

@@ -1,7 +1,8 @@
 import type { StopReason } from "../../trace/events.js";
+import type { CallResult } from "../call-result.js";
 import { contentText, type Fields, fields, items, number, string, unpacked } from "../fields.js";
 import { documentFormat } from "../format.js";
-import type { Outcome, TraceWriter } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 
 const SUBMIT = /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT/;
 const FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/g;
@@ -98,7 +99,7 @@ function fencedCommands(content: string): { prose: string; commands: string[] } 
 function answer(trace: TraceWriter, message: Fields, text: string): void {
   const id = message.tool_call_id ?? message.call_id;
   const submits = SUBMIT.test(string(fields(trace.waitingCall(id)?.input).command) ?? "");
-  trace.result(id, miniOutcome(text, fields(message.extra), submits));
+  trace.result(id, miniResult(text, fields(message.extra), submits));
 }
 
 function between(text: string, tag: string): string | undefined {
@@ -107,7 +108,7 @@ function between(text: string, tag: string): string | undefined {
   return start < 0 || end < start ? undefined : text.slice(start + tag.length + 2, end).replace(/^\n/, "");
 }
 
-export function miniOutcome(text: string, extra: Fields = {}, submits = false): Outcome {
+export function miniResult(text: string, extra: Fields = {}, submits = false): CallResult {
   const json = fields(unpacked(text));
   const tagged = /<returncode>(-?\d+)</.exec(text)?.[1];
   const exitCode =

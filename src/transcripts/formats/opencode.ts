@@ -1,8 +1,8 @@
 import type { StopReason } from "../../trace/events.js";
+import { type CallResult, refusal } from "../call-result.js";
 import { contentText, type Fields, fields, isFields, items, number, string } from "../fields.js";
 import { documentFormat, type Format } from "../format.js";
-import { refusal } from "../refusals.js";
-import type { Outcome, TraceWriter } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 
 const ERROR_STOPS = new Map<unknown, StopReason>([
   ["MessageAbortedError", "interrupted"],
@@ -94,7 +94,7 @@ class PartReader {
       const id = part.callID ?? part.id;
       if (!trace.isRepeat(id)) this.responding().call(id, part.tool, state.input);
       if (state.status === "completed" || state.status === "error")
-        trace.result(id, opencodeOutcome(part.tool, state));
+        trace.result(id, opencodeResult(part.tool, state));
     }
   }
 
@@ -104,7 +104,7 @@ class PartReader {
   }
 }
 
-export function opencodeOutcome(tool: unknown, state: Fields): Outcome {
+export function opencodeResult(tool: unknown, state: Fields): CallResult {
   if (state.status === "error") {
     const output = contentText(state.error);
     return { output, isError: true, ...refusal(output.replace(/^Error: /, "")) };

@@ -1,7 +1,7 @@
 import { contentText, type Fields, fields, items, string, unpacked } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
-import { openhandsOutcome } from "./openhands-results.js";
+import { openhandsResult } from "./openhands-results.js";
 
 const NOT_CALLS = new Set<unknown>(["recall", "change_agent_state", "condensation_request", "null"]);
 const TOOLS = new Map<unknown, string>([
@@ -85,7 +85,7 @@ class ClassicReader implements RecordReader {
     if (trace.waitingCall(event.cause) === undefined) trace.context(output);
     else if (event.observation === "user_rejected") trace.result(event.cause, { output, status: "denied" });
     else
-      trace.result(event.cause, openhandsOutcome(output, extras, event.observation === "error" || undefined));
+      trace.result(event.cause, openhandsResult(output, extras, event.observation === "error" || undefined));
   }
 }
 

@@ -1,6 +1,5 @@
+import { type CallResult, refusal } from "../call-result.js";
 import { type Fields, fields, number, string } from "../fields.js";
-import { refusal } from "../refusals.js";
-import type { Outcome } from "../trace-writer.js";
 
 /** There is one terminal, so whatever is still running is in it. */
 const TERMINAL = "terminal";
@@ -8,7 +7,7 @@ const STILL_RUNNING = -1;
 const CUT = /\[\.\.\. Observation truncated|<response clipped>|…\(truncated\)/;
 
 /** `details` is an SDK observation, or a classic one's `extras`. */
-export function openhandsOutcome(output: string, details: Fields, isError: boolean | undefined): Outcome {
+export function openhandsResult(output: string, details: Fields, isError: boolean | undefined): CallResult {
   const exitCode =
     number(details.exit_code) ?? (isError ? undefined : number(fields(details.metadata).exit_code));
   const truncated = CUT.test(output) || undefined;

@@ -2,7 +2,7 @@ import type { StopReason } from "../../trace/events.js";
 import { contentText, type Fields, fields, items, string, unpacked } from "../fields.js";
 import type { Format } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
-import { openhandsOutcome } from "./openhands-results.js";
+import { openhandsResult } from "./openhands-results.js";
 
 const KINDS = /^(?:Action|Observation|Message|SystemPrompt|AgentError|ConversationStateUpdate)Event$/;
 const ERROR_STOPS = new Map<unknown, StopReason>([["MaxIterationsReached", "call-limit"]]);
@@ -55,11 +55,11 @@ function readEvent(trace: TraceWriter, event: Fields): void {
       const viewed = seen.command === "view" ? seen.new_content : undefined;
       const output = contentText(seen.content ?? seen.output ?? viewed ?? printed) || contentText(seen.error);
       const isError = typeof seen.is_error === "boolean" ? seen.is_error : Boolean(seen.error) || undefined;
-      trace.result(id, openhandsOutcome(output, seen, isError));
+      trace.result(id, openhandsResult(output, seen, isError));
       break;
     }
     case "AgentErrorEvent":
-      trace.result(id, openhandsOutcome(contentText(event.error), {}, true));
+      trace.result(id, openhandsResult(contentText(event.error), {}, true));
       break;
     case "UserRejectObservation":
       trace.result(id, { output: contentText(event.rejection_reason), status: "denied" });

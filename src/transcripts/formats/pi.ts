@@ -1,8 +1,8 @@
 import type { StopReason } from "../../trace/events.js";
+import { type CallResult, refusal } from "../call-result.js";
 import { contentText, type Fields, fields, isFields, items, number, string } from "../fields.js";
 import type { Format } from "../format.js";
-import { refusal } from "../refusals.js";
-import { type Outcome, type TraceWriter, usableId } from "../trace-writer.js";
+import { type TraceWriter, usableId } from "../trace-writer.js";
 
 const STOPS = new Map<unknown, StopReason>([
   ["aborted", "interrupted"],
@@ -51,7 +51,7 @@ function message(trace: TraceWriter, message: Fields): void {
   if (role === "user") request(trace, contentText(content));
   else if (role === "assistant") reply(trace, message);
   else if (role === "toolResult") {
-    trace.result(message.toolCallId, outcomeOf(message, trace.waitingCall(message.toolCallId)?.tool));
+    trace.result(message.toolCallId, resultOf(message, trace.waitingCall(message.toolCallId)?.tool));
   } else trace.context(contentText(role === "bashExecution" ? [message.command, message.output] : content));
 }
 
@@ -83,7 +83,7 @@ function reply(trace: TraceWriter, message: Fields): void {
   if (stop !== undefined) trace.stop(stop, string(message.errorMessage));
 }
 
-function outcomeOf(message: Fields, tool: string | undefined): Outcome {
+function resultOf(message: Fields, tool: string | undefined): CallResult {
   const text = contentText(message.content);
   const details = fields(message.details);
   const job = string(details.sessionId);

@@ -1,7 +1,8 @@
 import type { StopReason } from "../../trace/events.js";
+import type { CallResult } from "../call-result.js";
 import { contentText, type Fields, fields, items, string, unpacked } from "../fields.js";
 import { documentFormat } from "../format.js";
-import type { Outcome, TraceWriter } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { sweAgentCall } from "./swe-agent-actions.js";
 
 /** An exit status names the limit that ended the run, also when the work was then submitted for the agent. */
@@ -63,10 +64,10 @@ function act(trace: TraceWriter, step: Fields, output: string, openFile?: string
   else if (thought !== "") trace.thinking(thought);
   if (action.trim() === "") return;
   trace.call(undefined, tool, input, cwd);
-  trace.result(undefined, outcomeOf(output));
+  trace.result(undefined, resultOf(output));
 }
 
-function outcomeOf(output: string): Outcome {
+function resultOf(output: string): CallResult {
   if (
     /^(?:EXECUTION TIMED OUT|The command '[\s\S]{0,5000}' was cancelled because it took)/.test(
       output.trimStart(),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { wrappedOutcome } from "./wrapped-results.js";
+import { wrappedResult } from "./wrapped-results.js";
 
 test.each([
   ['{"output": "boom", "exit_code": 2, "error": null}', { output: "boom", exitCode: 2, isError: true }],
@@ -17,5 +17,5 @@ test.each([
   ["<returncode>1</returncode>\n<output>\nboom</output>", { output: "boom", exitCode: 1 }],
   ["Error: Unknown tool: reed", { invalid: true }],
 ])("%j", (text, expected) => {
-  expect(wrappedOutcome(text, undefined)).toMatchObject(expected);
+  expect(wrappedResult(text, undefined)).toMatchObject(expected);
 });

@@ -1,11 +1,10 @@
 import type { CallEvent } from "../../trace/events.js";
+import { type CallResult, refusal } from "../call-result.js";
 import { contentText, type Fields, fields, items, number, string, unpacked } from "../fields.js";
-import { refusal } from "../refusals.js";
-import type { Outcome } from "../trace-writer.js";
-import { claudeOutcome } from "./claude-code-results.js";
-import { codexOutcome } from "./codex-results.js";
-import { geminiOutcome } from "./gemini-results.js";
-import { miniOutcome } from "./mini-swe-agent.js";
+import { claudeResult } from "./claude-code-results.js";
+import { codexResult } from "./codex-results.js";
+import { geminiResult } from "./gemini-results.js";
+import { miniResult } from "./mini-swe-agent.js";
 
 const EXIT_TRAILER =
   /(?:^|\n)[([]?(?:(?:The c|C)ommand (?:exited|completed|finished) with (?:exit )?code|[Ee]xit[ _]code[:\]]?) (-?\d+)\.?[)\]]?\s*$/;
@@ -17,21 +16,21 @@ const ENVELOPE_KEYS = new Set(
 );
 
 /** A result in a format that carries any agent's tools, so that how it went is worded in that agent's way. */
-export function wrappedOutcome(text: string, call: CallEvent | undefined, isError?: boolean): Outcome {
+export function wrappedResult(text: string, call: CallEvent | undefined, isError?: boolean): CallResult {
   if (
     /^(?:Exit code: |Script \w|Command: .*\nChunk ID: |Chunk ID: |Wall time: |\{"output":.*"metadata":)/s.test(
       text,
     )
   ) {
-    const outcome = codexOutcome(text, call);
+    const outcome = codexResult(text, call);
     if (outcome.output !== text) return outcome;
   }
-  if (text.startsWith("<returncode>")) return miniOutcome(text);
-  if (call?.tool === "run_shell_command" && !isError) return geminiOutcome(call.tool, "success", text);
+  if (text.startsWith("<returncode>")) return miniResult(text);
+  if (call?.tool === "run_shell_command" && !isError) return geminiResult(call.tool, "success", text);
   const envelope = fields(unpacked(text));
   const keys = Object.keys(envelope);
   if (keys.length > 0 && keys.every((key) => ENVELOPE_KEYS.has(key)))
-    return envelopeOutcome(envelope, isError);
+    return envelopeResult(envelope, isError);
   const exit = EXIT_TRAILER.exec(text.slice(-80)) ?? /^[Ee]xit[ _]code: (-?\d+)\n?/.exec(text);
   if (exit !== null) {
     const exitCode = Number(exit[1]);
@@ -41,15 +40,15 @@ export function wrappedOutcome(text: string, call: CallEvent | undefined, isErro
   const failed =
     isError ??
     (/^(?:<tool_use_error>|Exit code [1-9])/.test(text) || text.includes("\n[error] tool reported"));
-  if (failed) return claudeOutcome({ content: text, is_error: true }, call, {});
+  if (failed) return claudeResult({ content: text, is_error: true }, call, {});
   // With no flag, a short message that is a known refusal is one.
   const refused = isError === undefined && text.length < 600 ? refusal(text) : undefined;
   return refused
     ? { output: text, isError: true, ...refused }
-    : { ...claudeOutcome({ content: text }, call, {}), isError };
+    : { ...claudeResult({ content: text }, call, {}), isError };
 }
 
-function envelopeOutcome(envelope: Fields, flagged: boolean | undefined): Outcome {
+function envelopeResult(envelope: Fields, flagged: boolean | undefined): CallResult {
   const exitCode = number(envelope.exit_code ?? envelope.exitCode ?? envelope.returncode);
   const hits = items(envelope.matches).map(
     ({ path, line, content }) => `${string(path)}:${number(line)}:${string(content)}`,

@@ -1,4 +1,7 @@
-import type { Outcome } from "./trace-writer.js";
+import type { ResultEvent } from "../trace/events.js";
+
+/** How a call went, before it is paired with its call. */
+export type CallResult = Omit<ResultEvent, "type" | "id" | "thread" | "time">;
 
 /** Each agent's wording for a call that never ran, or never finished, through no fault in what it did. */
 const DENIED = [
@@ -32,7 +35,7 @@ const INFRA = [
 ];
 
 /** What a failed call's message says about why it didn't run. Not for a command's own output, which may say anything. */
-export function refusal(message: string): Pick<Outcome, "status" | "invalid"> | undefined {
+export function refusal(message: string): Pick<CallResult, "status" | "invalid"> | undefined {
   const opening = message.slice(0, 300);
   const says = (wordings: RegExp[]): boolean => wordings.some((wording) => wording.test(opening));
   // A failed edit quotes the file, whose words are not the tool's.
