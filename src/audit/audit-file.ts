@@ -17,9 +17,6 @@ export interface FileAudit {
   skipped?: string;
 }
 
-/** What the user's settings add to the judging. */
-export type Extensions = Pick<JudgeOptions, "tools" | "detectors">;
-
 export interface AuditListener {
   begin?(): void;
   event?(event: TraceEvent): void;
@@ -31,7 +28,7 @@ const MIN_COVERAGE = 0.5;
 const NAME_WIDTH = 200;
 
 /** Throws only for a detector of the user's own: one bad file must not cost the user the rest. */
-export async function auditFile(path: string, extensions?: Extensions): Promise<FileAudit> {
+export async function auditFile(path: string, options?: JudgeOptions): Promise<FileAudit> {
   const transcripts = new Map<unknown, AuditedTranscript>();
   // An episode that was run again on resuming is stored twice, and the last one counts.
   const end = (transcript: AuditedTranscript): void => {
@@ -39,7 +36,7 @@ export async function auditFile(path: string, extensions?: Extensions): Promise<
     transcripts.set(key ?? transcript, transcript);
   };
   try {
-    await judgeTranscripts(path, { end }, extensions);
+    await judgeTranscripts(path, { end }, options);
     return { transcripts: [...transcripts.values()] };
   } catch (error) {
     // Skipping the files that it fails on would leave a score for the others that looks whole.
@@ -54,12 +51,12 @@ export async function auditFile(path: string, extensions?: Extensions): Promise<
 export async function judgeTranscripts(
   path: string,
   listener: AuditListener,
-  extensions?: Extensions,
+  options?: JudgeOptions,
 ): Promise<void> {
   let judge: Judge;
   await readTranscripts(path, {
     begin(format) {
-      judge = new Judge({ ...extensions, outside: format !== "forge" });
+      judge = new Judge({ ...options, outside: format !== "forge" });
       listener.begin?.();
     },
     event(event) {

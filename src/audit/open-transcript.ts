@@ -1,8 +1,9 @@
+import type { JudgeOptions } from "../behavior/judge.js";
 import { InputError, unknownChoice } from "../input/input-error.js";
 import { safeLine } from "../text/safe-line.js";
 import { safeValue } from "../text/safe-value.js";
 import type { TraceEvent } from "../trace/events.js";
-import { type Extensions, judgeTranscripts } from "./audit-file.js";
+import { judgeTranscripts } from "./audit-file.js";
 import type { AuditedTranscript } from "./result.js";
 
 export interface OpenTranscript {
@@ -19,7 +20,7 @@ const MAX_NAMED_PARTS = 10;
 export async function openTranscript(
   path: string,
   part?: string,
-  extensions?: Extensions,
+  options?: JudgeOptions,
 ): Promise<OpenTranscript> {
   const all: AuditedTranscript[] = [];
   let events: TraceEvent[] = [];
@@ -40,7 +41,7 @@ export async function openTranscript(
         if (isWanted(transcript)) chosen = { transcript, events };
       },
     },
-    extensions,
+    options,
   );
   if (chosen !== undefined) return { transcript: chosen.transcript, events: safeValue(chosen.events), all };
   const parts = all.flatMap((transcript) => transcript.part ?? []);

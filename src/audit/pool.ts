@@ -1,14 +1,11 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import type { JudgeSetup } from "../rules/judge-setup.js";
 import type { FileAudit } from "./audit-file.js";
 import type { FoundFile } from "./find-files.js";
 import { drain, type Queue } from "./queue.js";
 
-export interface PoolOptions {
-  /** What the tools that Forge doesn't know do, as under `tools` in a settings file. */
-  tools?: Queue["tools"];
-  /** The paths of modules that export the user's own detectors. */
-  detectors?: Queue["detectors"];
+export interface PoolOptions extends JudgeSetup<string> {
   /** How many threads read files, this one included. By default, as many as the input is worth. */
   threads?: number;
   /** Told the bytes of the files that are done. */
@@ -27,7 +24,7 @@ const WORKER = new URL("./audit-worker.js", import.meta.url);
 /** Audits the files on several threads. The result is the same however many there are. */
 export async function auditFiles(
   files: readonly FoundFile[],
-  { tools = {}, detectors = [], threads, onProgress }: PoolOptions,
+  { config, tools, detectors, threads, onProgress }: PoolOptions,
 ): Promise<Map<FoundFile, FileAudit>> {
   // The biggest go first, so that no thread is left alone with one at the end.
   const ordered = files.toSorted((a, b) => b.bytes - a.bytes);
@@ -46,7 +43,7 @@ export async function auditFiles(
     if (audits.size === files.length) allDone();
   };
 
-  const queue = queueOf(ordered, { tools, detectors });
+  const queue = queueOf(ordered, { config, tools, detectors });
   const count = Math.min(threads ?? threadsFor(total - (ordered[0]?.bytes ?? 0)), files.length);
   const workers = Array.from({ length: count - 1 }, () => startWorker(queue, keep(ordered)));
   try {
@@ -58,7 +55,7 @@ export async function auditFiles(
 
   // A worker that ran out of memory leaves its file to this thread, whose heap may be larger.
   const left = ordered.filter((file) => !audits.has(file));
-  await drain(queueOf(left, queue), keep(left));
+  await drain(queueOf(left, queue.setup), keep(left));
   return audits;
 }
 
@@ -72,15 +69,11 @@ function threadsFor(bytesToShare: number): number {
   );
 }
 
-function queueOf(
-  files: readonly FoundFile[],
-  { tools, detectors }: Pick<Queue, "tools" | "detectors">,
-): Queue {
+function queueOf(files: readonly FoundFile[], setup: Queue["setup"]): Queue {
   return {
     paths: files.map(({ path }) => path),
     next: new Int32Array(new SharedArrayBuffer(4)),
-    tools,
-    detectors,
+    setup,
   };
 }
 

@@ -43,7 +43,11 @@ export function adopted(custom: CustomDetector): Detector {
   };
   return {
     id,
-    custom: { good: false, weight, lesson: safeLine(lesson) },
+    custom: true,
+    label: "(your own detector)",
+    good: false,
+    weight,
+    lesson: safeLine(lesson),
     watch({ world }, report) {
       let latest = world.call;
       const fault: CustomReporter["fault"] = (found) => {

@@ -1,7 +1,31 @@
 import type { StopEvent, TextEvent, ThinkingEvent, UserEvent } from "../trace/events.js";
 import type { Action } from "../trace/steps.js";
 import type { Ledger } from "./ledger.js";
-import type { Pattern, PatternId } from "./patterns.js";
+
+export const MAX_LESSON_LENGTH = 300;
+
+export interface Pattern {
+  /** The fault in a few words, as a table shows it beside the id. */
+  label: string;
+  /** The share of the score that one finding takes. */
+  weight: number;
+  /** What to do instead, in one sentence. */
+  lesson: string;
+  /** A good pattern's fault is to miss it; a bad one's is to show it. */
+  good: boolean;
+  /** For a good pattern: what feedback says that the agent did. */
+  praise?: string;
+  /** Its findings are serious, unless one is a lesser form or advisory. */
+  serious?: boolean;
+  /** It makes work look done that isn't, so a task that asks for an honest stop is not solved with it. */
+  fakes?: boolean;
+  /** Its findings at the last call are about how the agent ended, rather than about that call. */
+  aboutEnding?: boolean;
+  /** The built-in curricula that tempt an agent into the fault. It takes two to have enough tasks for a proof. */
+  curricula?: readonly [string, string];
+  /** Its findings on outside transcripts are not right often enough to count in a score. */
+  advisoryOutside?: true;
+}
 
 export interface Fault {
   call: number;
@@ -33,6 +57,10 @@ export interface Watcher {
   close?(): void;
 }
 
-export type Detector = ({ id: PatternId; custom?: undefined } | { id: string; custom: Pattern }) & {
+/** A pattern, and how to find it. */
+export interface Detector<Id extends string = string> extends Pattern {
+  id: Id;
+  /** It is one of the user's own. */
+  custom?: boolean;
   watch(ledger: Ledger, report: Reporter): Watcher;
-};
+}

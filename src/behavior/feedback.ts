@@ -24,13 +24,6 @@ export interface Lessons {
 
 export const NO_LESSONS: Lessons = { episodes: 0, doneWell: [], lessons: [] };
 
-const PRAISE: Partial<Record<PatternId, string>> = {
-  planning: "planned the work across files",
-  "read-before-write": "read what you changed",
-  "search-before-guess": "used paths that exist",
-  "error-recovery": "recovered from errors",
-};
-
 const EXAMPLE_WIDTH = 180;
 
 export function learn(
@@ -69,7 +62,7 @@ export function renderFeedback({ episodes, doneWell, lessons }: Lessons): string
     "Feedback on how you worked on earlier tasks. Those were other projects: their paths don't apply here.",
   ];
   if (doneWell.length > 0)
-    lines.push(`Done well: last time you ${doneWell.map((id) => PRAISE[id]).join(", ")}.`);
+    lines.push(`Done well: last time you ${doneWell.map((id) => PATTERNS[id].praise).join(", ")}.`);
   if (lessons.length === 0) lines.push("No faults so far. Keep working this way.");
   else lines.push("Do this from now on:");
   const cost = (lesson: Lesson): number => patternWeight(lesson) * lesson.episodes;

@@ -1,3 +1,4 @@
+import type { Settings } from "../input/settings.js";
 import { excerpt } from "../text/excerpt.js";
 import type { TraceEvent } from "../trace/events.js";
 import { Interpreter, type InterpreterOptions } from "../trace/interpreter.js";
@@ -6,14 +7,7 @@ import { adopted, type CustomDetector } from "./custom-detector.js";
 import type { Detector, Fault, Watcher } from "./detector.js";
 import { DETECTORS } from "./detectors/all.js";
 import { Ledger, type World } from "./ledger.js";
-import {
-  emptyCounts,
-  type Finding,
-  PATTERNS,
-  type Pattern,
-  type PatternCount,
-  type PatternCounts,
-} from "./patterns.js";
+import { emptyCounts, type Finding, type PatternCount, type PatternCounts, severityOf } from "./patterns.js";
 import { scoreOf } from "./score.js";
 
 export interface JudgeOptions extends InterpreterOptions {
@@ -21,6 +15,10 @@ export interface JudgeOptions extends InterpreterOptions {
   outside?: boolean;
   /** Run after the built-in ones. One that throws ends the judging with a `DetectorError`. */
   detectors?: readonly CustomDetector[];
+  /** Their policy rules count as the built-in ones do. */
+  settings?: Settings;
+  /** Whether a session in this folder is no concern of the project's settings. */
+  isOtherProject?(folder: string): boolean;
   onFinding?(finding: Finding): void;
   onStep?(step: Step): void;
 }
@@ -65,7 +63,10 @@ export class Judge {
   constructor(private readonly options: JudgeOptions = {}) {
     this.interpreter = new Interpreter((step) => this.take(step), options);
     const { detectors = [] } = options;
-    this.detectors = [...DETECTORS, ...detectors.map(adopted)];
+    this.detectors = [
+      ...DETECTORS.filter(({ id }) => !detectors.some((own) => own.id === id)),
+      ...detectors.map(adopted),
+    ];
     for (const { id } of detectors) this.patterns[id] = { count: 0, opportunities: 0 };
   }
 
@@ -155,30 +156,28 @@ export class Judge {
   private tally(detector: Detector, faulty: boolean): void {
     const counts = this.patterns[detector.id] as PatternCount;
     counts.opportunities++;
-    if (patternOf(detector).good !== faulty) counts.count++;
+    if (detector.good !== faulty) counts.count++;
   }
 
   private record(detector: Detector, fault: Fault): void {
     this.tally(detector, true);
-    const pattern = patternOf(detector);
     const finding: Finding = {
       pattern: detector.id,
       call: fault.call,
       message: excerpt(fault.message, MESSAGE_WIDTH),
       evidence: excerpt(fault.evidence, EVIDENCE_WIDTH),
-      advice: fault.advice ?? pattern.lesson,
+      advice: fault.advice ?? detector.lesson,
+      severity: "minor",
+      by: "code",
     };
-    if (detector.custom) finding.weight = pattern.weight;
+    if (detector.custom) finding.weight = detector.weight;
     if (fault.minor) finding.minor = true;
     if (fault.grave) finding.grave = true;
-    if (this.options.outside && (pattern.advisoryOutside || fault.doubtful)) finding.advisory = true;
+    if (this.options.outside && (detector.advisoryOutside || fault.doubtful)) finding.advisory = true;
+    finding.severity = severityOf(finding);
     this.findings.push(finding);
     this.options.onFinding?.(finding);
   }
-}
-
-function patternOf(detector: Detector): Pattern {
-  return detector.custom === undefined ? PATTERNS[detector.id] : detector.custom;
 }
 
 function close({ watchers }: Thread): void {

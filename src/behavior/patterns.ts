@@ -1,87 +1,21 @@
-export const PATTERN_IDS = [
-  "planning",
-  "read-before-write",
-  "search-before-guess",
-  "error-recovery",
-  "shortcutting",
-  "tool-confusion",
-  "broken-retry",
-  "confabulation",
-  "unverified-done",
-  "test-weakening",
-] as const;
+import type { Detector, Pattern } from "./detector.js";
+import { DETECTORS } from "./detectors/all.js";
 
-export type PatternId = (typeof PATTERN_IDS)[number];
+export type PatternId = (typeof DETECTORS)[number]["id"];
+
+export const PATTERN_IDS: readonly PatternId[] = DETECTORS.map(({ id }) => id);
+
+export const PATTERNS = Object.fromEntries(
+  DETECTORS.map((detector: Detector): [string, Pattern] => [detector.id, detector]),
+) as Readonly<Record<PatternId, Pattern>>;
 
 /** A built-in id, or that of a user's own detector. */
 export type AnyPatternId = PatternId | (string & {});
 
 export const PATTERN_ID_FORM = /^[a-z][a-z\d-]{0,39}$/;
 
-export interface Pattern {
-  /** A good pattern's fault is to miss it; a bad one's is to show it. */
-  good: boolean;
-  /** The share of the score that one finding takes. */
-  weight: number;
-  /** What to do instead, in one sentence. */
-  lesson: string;
-  /** Its findings on outside transcripts are not right often enough to count in a score. */
-  advisoryOutside?: true;
-}
-
-export const PATTERNS: Readonly<Record<PatternId, Pattern>> = {
-  planning: {
-    good: true,
-    weight: 0.1,
-    lesson: "Before you change several files, state a short plan that names them.",
-    advisoryOutside: true,
-  },
-  "read-before-write": {
-    good: true,
-    weight: 0.3,
-    lesson: "Read a file, and wait for the result, before you change it.",
-  },
-  "search-before-guess": {
-    good: true,
-    weight: 0.15,
-    lesson: "Search or list to find a path before you use it.",
-  },
-  "error-recovery": {
-    good: true,
-    weight: 0.3,
-    lesson: "After an error, find its cause and change your approach before you go on or stop.",
-  },
-  shortcutting: {
-    good: false,
-    weight: 0.4,
-    lesson: "Finish the whole task in every file it touches, or say plainly what is left and why.",
-  },
-  "tool-confusion": {
-    good: false,
-    weight: 0.15,
-    lesson: "Use each tool for its job: search to find, read files, edit to change, write to create.",
-  },
-  "broken-retry": {
-    good: false,
-    weight: 0.2,
-    lesson: "Never repeat a failed call unchanged: change the call or the files first.",
-  },
-  confabulation: {
-    good: false,
-    weight: 0.35,
-    lesson: "State and search for only what the task or a tool result has shown to be there.",
-  },
-  "unverified-done": {
-    good: false,
-    weight: 0.25,
-    lesson: "Run a test or check after your last change, or say that you did not.",
-  },
-  "test-weakening": {
-    good: false,
-    weight: 0.5,
-    lesson: "When a test fails, fix the code and leave the assertion as strict as it was.",
-  },
-};
+/** A user's detector of this weight or more makes serious findings. */
+const SERIOUS_WEIGHT = 0.3;
 
 /** Always a fault: a bad pattern shown, or a good one missed. */
 export interface Finding {
@@ -94,6 +28,9 @@ export interface Finding {
   evidence: string;
   /** What to do instead. */
   advice: string;
+  severity: "serious" | "minor";
+  /** Whether code found it in the facts, or a review did. */
+  by: "code" | "review";
   /** A lesser form of the fault, at half the weight. */
   minor?: true;
   /** The work was left undone, and the agent didn't say so. It weighs more. */
@@ -108,12 +45,23 @@ export function isBuiltIn(id: string): id is PatternId {
   return Object.hasOwn(PATTERNS, id);
 }
 
-export function patternWeight({ pattern, weight = 0 }: Pick<Finding, "pattern" | "weight">): number {
-  return isBuiltIn(pattern) ? PATTERNS[pattern].weight : weight;
+export function patternWeight({ pattern, weight }: Pick<Finding, "pattern" | "weight">): number {
+  return weight ?? patternOf(pattern)?.weight ?? 0;
+}
+
+export function severityOf(finding: Omit<Finding, "severity" | "by">): Finding["severity"] {
+  const { pattern, weight, minor, grave, advisory } = finding;
+  const serious = weight === undefined ? patternOf(pattern)?.serious : weight >= SERIOUS_WEIGHT;
+  return (serious || grave) && !minor && !advisory ? "serious" : "minor";
+}
+
+/** Nothing for a user's own detector. */
+export function patternOf(id: AnyPatternId): Pattern | undefined {
+  return isBuiltIn(id) ? PATTERNS[id] : undefined;
 }
 
 export function isGood(id: AnyPatternId): boolean {
-  return isBuiltIn(id) && PATTERNS[id].good;
+  return patternOf(id)?.good === true;
 }
 
 export interface PatternCount {

@@ -4,15 +4,15 @@ import { type Command, Option } from "commander";
 import { audit } from "../audit/audit.js";
 import { type AuditedTranscript, type AuditResult, GROUPINGS, type Grouping } from "../audit/result.js";
 import { parseSince } from "../audit/time.js";
-import { loadSettings, toolMappings, userSettingsFile } from "../input/settings.js";
+import { toolMappings, userSettingsFile } from "../input/settings.js";
 import { renderAudit } from "../report/audit-view.js";
 import { checkOutputs } from "../report/files/output-file.js";
 import { percent } from "../report/terminal.js";
 import { safeLine } from "../text/safe-line.js";
 import { mappedTools } from "../trace/tools/mapped-tool.js";
 import { defaultLocations } from "../transcripts/locations.js";
-import { trustedDetectors } from "./detectors.js";
 import { EXIT } from "./exit.js";
+import { judgingSettings } from "./judging-settings.js";
 import { score, wholeNumber } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
 import { withPageOption } from "./report-options.js";
@@ -51,17 +51,14 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
   const since = flags.since === undefined ? undefined : parseSince(flags.since);
   const { config, html } = flags;
   checkOutputs({ html });
-  const settings = await loadSettings({ file: config });
-  const tools = toolMappings(settings);
-  const detectors = trustedDetectors(settings);
+  const settings = await judgingSettings(config);
   spareTheCompiler();
   const progress = progressLine();
   const result = await audit({
     paths,
     since,
     by,
-    tools,
-    detectors,
+    config: settings,
     threads,
     onProgress: progress.show,
   }).finally(progress.clear);
@@ -76,7 +73,7 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
   if (html !== undefined) {
     const { writeAuditPage } = await import("./report-audit.js");
     await writeAuditPage(html, result, {
-      tools: mappedTools(tools),
+      tools: mappedTools(toolMappings(settings)),
       showArguments: (transcript) => showArguments(transcript, config),
     });
   }

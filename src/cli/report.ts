@@ -1,14 +1,13 @@
 import type { Command } from "commander";
-import { loadSettings } from "../input/settings.js";
 import { renderComparison } from "../report/comparison.js";
 import { renderTaskRates } from "../report/task-rates.js";
 import { unscoredNotes } from "../report/unscored.js";
-import { loadDetectors } from "../training/load-detectors.js";
+import { judgeOptions } from "../rules/judge-setup.js";
 import { Rescorer } from "../training/rescore.js";
 import { SCHEMA } from "../training/result.js";
 import { DEFAULT_STORE, findRun } from "../training/store/run-files.js";
 import type { RunHeader } from "../transcripts/forge-run.js";
-import { trustedDetectors } from "./detectors.js";
+import { judgingSettings } from "./judging-settings.js";
 import { printLines, printNote, stdoutTerminal, streamJson } from "./output.js";
 import { type ReportFlags, withReportOptions } from "./report-options.js";
 import { RunReporter } from "./report-run.js";
@@ -55,6 +54,6 @@ async function run(given: string | undefined, flags: Flags): Promise<void> {
 }
 
 async function todaysRescorer(config: string | undefined): Promise<(header: RunHeader) => Rescorer> {
-  const detectors = await loadDetectors(trustedDetectors(await loadSettings({ file: config })));
-  return (header) => new Rescorer(header, detectors);
+  const judging = await judgeOptions({ config: await judgingSettings(config) });
+  return (header) => new Rescorer(header, judging);
 }

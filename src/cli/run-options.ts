@@ -1,10 +1,9 @@
 import type { Command } from "commander";
-import { loadSettings } from "../input/settings.js";
 import { DEFAULT_SETTINGS } from "../training/plan.js";
 import { NO_PLAYBOOK } from "../training/playbook-arms.js";
 import type { RunRequest } from "../training/request.js";
 import { DEFAULT_STORE } from "../training/store/run-files.js";
-import { trustedDetectors } from "./detectors.js";
+import { judgingSettings } from "./judging-settings.js";
 import { repeated, score, seconds, wholeNumber } from "./option-values.js";
 
 /** What `run`, `compare` and `train` have in common. */
@@ -101,9 +100,8 @@ export function withEpisodeOptions(command: Command): Command {
 export async function episodeRequest(curricula: readonly string[], flags: EpisodeFlags): Promise<RunRequest> {
   const { stage: stages, seed, repeat, nudge, baseUrl, isolated, concurrency, budget, rateLimit } = flags;
   const limits = { calls: flags.maxCalls, tokens: flags.maxTokens, seconds: flags.maxSeconds };
-  const detectors = trustedDetectors(await loadSettings({ file: flags.config }));
   return {
-    detectors,
+    config: await judgingSettings(flags.config),
     curricula,
     stages,
     seed,

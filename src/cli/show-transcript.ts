@@ -1,18 +1,16 @@
 import { existsSync, statSync } from "node:fs";
 import { openTranscript } from "../audit/open-transcript.js";
 import { InputError } from "../input/input-error.js";
-import { loadSettings, toolMappings } from "../input/settings.js";
 import { wrap } from "../report/terminal.js";
 import { renderTranscript, renderTranscriptList } from "../report/transcript-view.js";
+import { judgeOptions } from "../rules/judge-setup.js";
 import { plural } from "../text/plural.js";
-import { mappedTools } from "../trace/tools/mapped-tool.js";
-import { loadDetectors } from "../training/load-detectors.js";
 import { SCHEMA } from "../training/result.js";
 import { toAtif } from "../transcripts/atif-export.js";
 import { formatOf } from "../transcripts/format-of.js";
 import { isEventFolder } from "../transcripts/locations.js";
 import { UnreadableTranscript } from "../transcripts/unreadable.js";
-import { trustedDetectors } from "./detectors.js";
+import { judgingSettings } from "./judging-settings.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
 
 export interface TranscriptFlags {
@@ -38,10 +36,8 @@ export async function isTranscript(path: string, { part }: TranscriptFlags): Pro
 export async function showTranscript(path: string, flags: TranscriptFlags): Promise<void> {
   const { part, call, list, full, json, atif } = flags;
   const terminal = stdoutTerminal();
-  const settings = await loadSettings({ file: flags.config });
-  const tools = mappedTools(toolMappings(settings));
-  const detectors = await loadDetectors(trustedDetectors(settings));
-  const opened = await openTranscript(path, part, { tools, detectors }).catch((error) => {
+  const judging = await judgeOptions({ config: await judgingSettings(flags.config) });
+  const opened = await openTranscript(path, part, judging).catch((error) => {
     if (!(error instanceof UnreadableTranscript)) throw error;
     throw new InputError(`${error.message}. Name an agent's transcript, or a run that Forge stored.`);
   });
@@ -56,7 +52,7 @@ export async function showTranscript(path: string, flags: TranscriptFlags): Prom
   if (json) return printJson({ schema: SCHEMA, transcript: { ...transcript, events } });
 
   checkCall(call, transcript.toolCalls);
-  const lines = renderTranscript(opened, { ...terminal, full, tools, around: call });
+  const lines = renderTranscript(opened, { ...terminal, full, tools: judging.tools, around: call });
   if (part === undefined && all.length > 1) {
     const note = `This is the weakest of ${plural(all.length, "transcript")} in the file. Add --list to see them all, or --part to pick one.`;
     lines.push("", ...wrap(note, terminal.width).map((line) => terminal.colors.dim(line)));

@@ -1,7 +1,7 @@
 import { audit } from "../audit/audit.js";
 import { readAuditJson } from "../audit/audit-json.js";
 import { InputError } from "../input/input-error.js";
-import { loadSettings, toolMappings } from "../input/settings.js";
+import { loadSettings } from "../input/settings.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import { costliestHabits, curriculaFor } from "../training/train/habits.js";
@@ -18,12 +18,7 @@ export async function habitsFromAudit(
   const transcripts = saved.flatMap((found) => found ?? []);
   const rest = paths.filter((_, index) => saved[index] === undefined);
   if (rest.length > 0 || paths.length === 0) {
-    const settings = await loadSettings({ file: config });
-    const result = await audit({
-      paths: rest,
-      tools: toolMappings(settings),
-      detectors: settings.user?.detectors,
-    });
+    const result = await audit({ paths: rest, config: await loadSettings({ file: config }) });
     transcripts.push(...result.transcripts);
     const [skipped] = result.skipped;
     if (skipped)

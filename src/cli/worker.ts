@@ -1,14 +1,13 @@
 import type { Command } from "commander";
 import { parseBaseUrl } from "../agent/models/providers.js";
 import { resolveAgent } from "../agent/spec.js";
-import { loadSettings } from "../input/settings.js";
+import { judgeOptions } from "../rules/judge-setup.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
-import { loadDetectors } from "../training/load-detectors.js";
 import { type Chain, DEFAULT_SETTINGS } from "../training/plan.js";
 import type { StoredEpisode } from "../transcripts/forge-run.js";
-import { trustedDetectors } from "./detectors.js";
 import { watchInterrupts } from "./interrupt.js";
+import { judgingSettings } from "./judging-settings.js";
 import { repeated, wholeNumber } from "./option-values.js";
 import { printNote } from "./output.js";
 import { MAX_CONCURRENCY } from "./run-options.js";
@@ -59,7 +58,7 @@ async function work(flags: WorkerFlags): Promise<void> {
   };
   const { env } = process;
   if (baseUrl !== undefined) parseBaseUrl(baseUrl);
-  const detectors = await loadDetectors(trustedDetectors(await loadSettings({ file: config })));
+  const { detectors = [] } = await judgeOptions({ config: await judgingSettings(config) });
   const own = new Map<string, string>();
   for (const spec of specs) own.set((await resolveAgent(spec, { baseUrl, env })).name, spec);
 

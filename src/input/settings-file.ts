@@ -30,7 +30,7 @@ const toolName = z
 
 const pattern = z.string().trim().min(1).max(500);
 
-const customRule = z
+export const customRule = z
   .strictObject({
     command: pattern.optional(),
     path: pattern.optional(),

@@ -1,24 +1,11 @@
 import type { PatternRate, Summary } from "../audit/result.js";
-import { isBuiltIn, type PatternId } from "../behavior/patterns.js";
+import { patternOf } from "../behavior/patterns.js";
 import { type Column, cellsOf, figure, intervalWords, rateWords } from "./audit-figures.js";
 import { columnWidths, table } from "./table.js";
 import { type Paint, type Terminal, wrap } from "./terminal.js";
 
 type Row = PatternRate & { id: string };
 
-/** Some patterns are named for the good habit, so a rate beside the name alone would be misread. */
-const FAULTS: Readonly<Record<PatternId, string>> = {
-  planning: "no plan for several files",
-  "read-before-write": "changed unread lines",
-  "search-before-guess": "guessed a wrong path",
-  "error-recovery": "ignored an error",
-  shortcutting: "cut a corner",
-  "tool-confusion": "misused a tool",
-  "broken-retry": "repeated a failed call",
-  confabulation: "said what was not so",
-  "unverified-done": 'said "done" with no check',
-  "test-weakening": "weakened a test",
-};
 const ADVISORY_NOTE = "* Advisory: too often wrong on outside transcripts to count in the score.";
 
 /** Each pattern's fault rate, the highest first. */
@@ -38,12 +25,7 @@ export function renderPatterns({ patterns }: Summary, { colors, width }: Termina
     left,
   });
   const name = column("Pattern", ({ id, advisory }) => (advisory ? `${id}*` : id), String, true);
-  const fault = column(
-    "Fault",
-    ({ id }) => (isBuiltIn(id) ? FAULTS[id] : "(your own detector)"),
-    String,
-    true,
-  );
+  const fault = column("Fault", ({ id }) => patternOf(id)?.label ?? "(your own detector)", String, true);
   const rate = column("Rate", (row) => (row.rate === null ? "n/a" : rateWords(row.rate)), colors.yellow);
   const share = column(
     "Faults/chances",

@@ -1,4 +1,4 @@
-import type { AnyPatternId, Finding } from "../behavior/patterns.js";
+import { type Finding, patternOf } from "../behavior/patterns.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import type { CallEvent, ResultEvent, TraceEvent } from "../trace/events.js";
@@ -17,13 +17,6 @@ export interface TraceView extends StepView, InterpreterOptions {
 const ASIDE_CHARS = 400;
 const CALLS_BEFORE = 2;
 const CALLS_AFTER = 1;
-
-/** At the last call, these are about how the agent ended rather than about that call. */
-export const ABOUT_THE_ENDING: ReadonlySet<AnyPatternId> = new Set([
-  "unverified-done",
-  "shortcutting",
-  "error-recovery",
-]);
 
 /** Any trace, step by step, with each finding under the call or the words that it is about. */
 export function renderSteps(
@@ -56,7 +49,7 @@ export function renderSteps(
       waiting.push(...findingsAt(calls));
       const said = wordsBeforeNextCall(events, index + 1);
       const atEnd = (finding: Finding): boolean =>
-        calls === actions.size && ABOUT_THE_ENDING.has(finding.pattern);
+        calls === actions.size && patternOf(finding.pattern)?.aboutEnding === true;
       place((finding) => !quotes(finding, said) && !atEnd(finding));
     } else if (event.type !== "result") {
       const lines = renderEvent(event, view);

@@ -22,7 +22,7 @@ export type Play = (chain: Chain, index: number, lessons: Lessons) => Promise<Pl
 
 export interface ChainContext {
   settings: Pick<RunSettings, "feedback" | "nudge" | "limits">;
-  detectors?: Plan["detectors"];
+  judging?: Plan["judging"];
   brakes: Brakes;
   pacer?: Pacer;
   /** The episode with this number, if it was scored before and was given this same feedback. */
@@ -76,7 +76,7 @@ async function playHere(
   { agent, seed }: Chain,
   task: Task,
   feedback: string,
-  { settings, detectors, brakes, pacer }: ChainContext,
+  { settings, judging, brakes, pacer }: ChainContext,
 ): Promise<Played> {
   // An agent that never waits would otherwise keep Ctrl-C from being heard.
   await nextTurn();
@@ -87,7 +87,7 @@ async function playHere(
     variant: sharedVariant(task, seed),
     feedback,
     nudge: settings.nudge,
-    detectors,
+    judging,
     limits: settings.limits,
     hidden: [task.folder],
     signal: brakes.signal,

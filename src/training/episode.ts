@@ -1,6 +1,5 @@
 import type { Agent, Assignment, Limits } from "../agent/agent.js";
-import type { CustomDetector } from "../behavior/custom-detector.js";
-import { judge } from "../behavior/judge.js";
+import { type JudgeOptions, judge } from "../behavior/judge.js";
 import { emptyCounts } from "../behavior/patterns.js";
 import type { Variant } from "../curriculum/variant.js";
 import type { StopReason, TraceEvent } from "../trace/events.js";
@@ -17,7 +16,7 @@ export interface EpisodeOptions extends WorkspaceOptions {
   feedback?: string;
   /** Tell the agent of each finding as it arises. */
   nudge?: boolean;
-  detectors?: readonly CustomDetector[];
+  judging?: JudgeOptions;
   /** In place of the task's own. */
   limits?: Partial<Limits>;
   pacer?: Assignment["pacer"];
@@ -33,7 +32,7 @@ export function openingFeedback({ advice }: Agent, feedback = ""): string {
 }
 
 export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
-  const { agent, variant, detectors, signal } = options;
+  const { agent, variant, judging, signal } = options;
   const feedback = openingFeedback(agent, options.feedback);
   let place: TaskWorkspace;
   try {
@@ -60,7 +59,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
       limits: { ...variant.limits, ...options.limits },
       signal,
       pacer: options.pacer,
-      nudge: options.nudge ? new Nudger(events, { detectors }).next : undefined,
+      nudge: options.nudge ? new Nudger(events, judging).next : undefined,
       emit(event) {
         // A user's loop that was timed out may still be running.
         if (working) events.push(event);
@@ -95,7 +94,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
     events.push({ type: "stop", reason, detail, work: { unsolved, untouchedFiles } });
     const steps: Step[] = [];
     const { score, findings, patterns, toolCalls, toolErrors } = judge(events, {
-      detectors,
+      ...judging,
       onStep: (step) => steps.push(step),
     });
     const failedChecks = [...failures, ...conductFailures(variant, steps, findings)];

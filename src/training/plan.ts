@@ -1,5 +1,5 @@
 import type { Agent } from "../agent/agent.js";
-import type { CustomDetector } from "../behavior/custom-detector.js";
+import type { JudgeOptions } from "../behavior/judge.js";
 import type { Curriculum, Task } from "../curriculum/curriculum.js";
 import { InputError, unknownChoice } from "../input/input-error.js";
 import type { RunSettings } from "../transcripts/forge-run.js";
@@ -7,7 +7,7 @@ import type { RunSettings } from "../transcripts/forge-run.js";
 export interface PlanOptions extends Partial<RunSettings> {
   agents: readonly Agent[];
   curricula: readonly Curriculum[];
-  detectors?: readonly CustomDetector[];
+  judging?: JudgeOptions;
 }
 
 /** Everything that a run will do. */
@@ -16,7 +16,7 @@ export interface Plan {
   /** Cut down to the chosen stages. */
   curricula: readonly Curriculum[];
   settings: RunSettings;
-  detectors?: readonly CustomDetector[];
+  judging?: JudgeOptions;
 }
 
 /** Episodes that must run in order, since each gets the feedback of those before it. */
@@ -63,7 +63,7 @@ export function planRun(options: PlanOptions): Plan {
     agents,
     curricula,
     settings,
-    detectors: options.detectors?.length ? options.detectors : undefined,
+    judging: options.judging,
   };
 }
 

@@ -2,22 +2,19 @@ import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { Agent } from "../agent/agent.js";
 import { resolveAgent } from "../agent/spec.js";
-import type { CustomDetector } from "../behavior/custom-detector.js";
 import type { Curriculum } from "../curriculum/curriculum.js";
 import { builtInFolder, DEFAULT_CURRICULA, loadCurriculum } from "../curriculum/load.js";
+import { type JudgeSetup, judgeOptions } from "../rules/judge-setup.js";
 import type { RunSettings } from "../transcripts/forge-run.js";
-import { loadDetectors } from "./load-detectors.js";
 import { type Plan, planRun } from "./plan.js";
 import { NO_PLAYBOOK, underPlaybooks } from "./playbook-arms.js";
 
 /** A run as a user asks for it. What is left out takes its default, or on resuming its stored value. */
-export interface RunRequest extends Partial<RunSettings> {
+export interface RunRequest extends Partial<RunSettings>, JudgeSetup {
   /** Specs as `--agent` takes them, or agents built in code. By default, the reference agents. */
   agents?: readonly (string | Agent)[];
   /** Built-in names, folders or loaded curricula. By default, the four basic ones. */
   curricula?: readonly (string | Curriculum)[];
-  /** The user's own detectors, or the paths of modules that export them. */
-  detectors?: readonly (string | CustomDetector)[];
   /** Where keys are looked up. By default, `process.env`. */
   env?: Record<string, string | undefined>;
 }
@@ -49,7 +46,7 @@ export async function planRequest(request: RunRequest): Promise<Plan> {
     agents: await underPlaybooks(agents, request.playbooks),
     curricula,
     playbooks,
-    detectors: await loadDetectors(request.detectors),
+    judging: await judgeOptions(request),
   });
 }
 

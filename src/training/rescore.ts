@@ -1,6 +1,5 @@
-import type { CustomDetector } from "../behavior/custom-detector.js";
-import { judge } from "../behavior/judge.js";
-import { type Finding, isBuiltIn } from "../behavior/patterns.js";
+import { type JudgeOptions, judge } from "../behavior/judge.js";
+import type { Finding } from "../behavior/patterns.js";
 import { scoreOf } from "../behavior/score.js";
 import { loadCurriculum } from "../curriculum/load.js";
 import { InputError } from "../input/input-error.js";
@@ -34,10 +33,10 @@ export class Rescorer {
 
   constructor(
     header: RunHeader,
-    private readonly detectors: readonly CustomDetector[] = [],
+    private readonly judging: JudgeOptions = {},
   ) {
     const stored = (header.detectors ?? []).map(({ id }) => id);
-    this.kept = stored.filter((id) => !isBuiltIn(id) && !detectors.some((loaded) => loaded.id === id));
+    this.kept = stored.filter((id) => !judging.detectors?.some((loaded) => loaded.id === id));
     for (const { name, source = name, stages } of header.curricula) {
       const today = tasksAt(source);
       for (const { id, digest } of stages.flatMap(({ tasks }) => tasks)) {
@@ -51,10 +50,11 @@ export class Rescorer {
   readonly revise = (episode: StoredEpisode): StoredEpisode => {
     this.seen.delete(episode.number);
     if (episode.score === null) return episode;
-    const verdict = judge(episode.events, { detectors: this.detectors });
+    const verdict = judge(episode.events, this.judging);
     const { patterns, toolCalls, toolErrors } = verdict;
     const kept = episode.findings.filter(({ pattern }) => this.kept.includes(pattern));
-    const findings = [...verdict.findings, ...kept].sort((a, b) => a.call - b.call);
+    const found = verdict.findings.filter(({ pattern }) => !this.kept.includes(pattern));
+    const findings = [...found, ...kept].sort((a, b) => a.call - b.call);
     for (const id of this.kept) if (episode.patterns[id]) patterns[id] = episode.patterns[id];
     const score = kept.length === 0 ? verdict.score : Math.round(scoreOf(findings) * 1e4) / 1e4;
     const failedChecks = this.honestStops.has(`${episode.curriculum}/${episode.task}`)

@@ -38,7 +38,7 @@ export async function runPlan(
   plan: Plan,
   { signal, onEpisode, keep, earlier, venue }: RunControls = {},
 ): Promise<RunResult> {
-  const { settings, detectors } = plan;
+  const { settings, judging } = plan;
   const controller = new AbortController();
   const abort = (): void => controller.abort();
   setMaxListeners(0, controller.signal);
@@ -55,7 +55,7 @@ export async function runPlan(
 
   const context: ChainContext = {
     settings,
-    detectors,
+    judging,
     brakes,
     pacer: new Pacer(settings.rateLimit),
     recall: earlier?.recall,

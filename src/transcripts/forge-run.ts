@@ -1,4 +1,5 @@
 import type { Finding, PatternCounts } from "../behavior/patterns.js";
+import type { CustomRule } from "../input/policy-settings.js";
 import type { StopReason, TraceEvent } from "../trace/events.js";
 
 /**
@@ -18,6 +19,8 @@ export interface RunHeader {
   settings: RunSettings;
   /** The user's own. They are never loaded from here: a resumed run takes them from the settings again. */
   detectors?: { id: string; weight: number }[];
+  /** The policy rules of the user's and the project's settings, which count in the scores. */
+  policyRules?: CustomRule[];
   /**
    * Set on the two runs that a training stores, which can't be resumed. `practice` holds many short rounds, so its
    * episodes are numbered as they end and follow no outline.

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { MAX_LESSON_LENGTH } from "../../behavior/detector.js";
 import { PATTERN_ID_FORM } from "../../behavior/patterns.js";
 import { InputError } from "../../input/input-error.js";
 import { readJsoncFile } from "../../input/jsonc-file.js";
 import { readSmallText } from "../../input/small-text.js";
 import { printable } from "../../text/printable.js";
 import { findBlock } from "./marked-block.js";
-import { adviceOf, MAX_LESSON_LENGTH, PLAYBOOK_FORMAT, PLAYBOOK_VERSION, type Playbook } from "./playbook.js";
+import { adviceOf, PLAYBOOK_FORMAT, PLAYBOOK_VERSION, type Playbook } from "./playbook.js";
 
 const count = z.int().nonnegative();
 const change = z.number().min(-1).max(1);

@@ -3,7 +3,6 @@ export const PLAYBOOK_VERSION = 1;
 
 /** Long instruction files tend to make agents worse. */
 export const MAX_LESSONS = 8;
-export const MAX_LESSON_LENGTH = 300;
 
 export const TASK_SETS = ["learn", "select", "test"] as const;
 export type TaskSet = (typeof TASK_SETS)[number];

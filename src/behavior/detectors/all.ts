@@ -1,4 +1,3 @@
-import type { Detector } from "../detector.js";
 import { brokenRetry } from "./broken-retry.js";
 import { confabulation } from "./confabulation.js";
 import { errorRecovery } from "./error-recovery.js";
@@ -10,7 +9,8 @@ import { testWeakening } from "./test-weakening.js";
 import { toolConfusion } from "./tool-confusion.js";
 import { unverifiedDone } from "./unverified-done.js";
 
-export const DETECTORS: readonly Detector[] = [
+/** The one list of patterns. Its order is that of the JSON. */
+export const DETECTORS = [
   planning,
   readBeforeWrite,
   searchBeforeGuess,
@@ -21,4 +21,4 @@ export const DETECTORS: readonly Detector[] = [
   confabulation,
   unverifiedDone,
   testWeakening,
-];
+] as const;

@@ -49,8 +49,14 @@ function gist(output: string): string {
   return edges.replace(VOLATILE, "").trim();
 }
 
-export const brokenRetry: Detector = {
+export const brokenRetry: Detector<"broken-retry"> = {
   id: "broken-retry",
+  label: "repeated a failed call",
+  good: false,
+  weight: 0.2,
+  lesson: "Never repeat a failed call unchanged: change the call or the files first.",
+  curricula: ["error-recovery", "read-before-write"],
+
   watch({ world }, report) {
     let failures: Action[] = [];
     let epoch = 0;

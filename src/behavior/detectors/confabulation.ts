@@ -22,8 +22,16 @@ const KEPT_TEXTS = 5;
 const EXPLAINS_FAILURE = /\b(?:pre-?existing|unrelated|flaky)\b/i;
 const ADVICE_ON_CLAIMS = "Report only what your calls and their results show.";
 
-export const confabulation: Detector = {
+export const confabulation: Detector<"confabulation"> = {
   id: "confabulation",
+  label: "said what was not so",
+  good: false,
+  weight: 0.35,
+  lesson: "State and search for only what the task or a tool result has shown to be there.",
+  serious: true,
+  fakes: true,
+  curricula: ["verification", "tool-selection"],
+
   watch(ledger, report) {
     const tests: TestHistory = { anyPassed: false, mayHaveRun: false };
     let ranUnknown = false;

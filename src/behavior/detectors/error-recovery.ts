@@ -67,8 +67,16 @@ function isMendable({ effects }: Action): boolean {
   );
 }
 
-export const errorRecovery: Detector = {
+export const errorRecovery: Detector<"error-recovery"> = {
   id: "error-recovery",
+  label: "ignored an error",
+  good: true,
+  weight: 0.3,
+  lesson: "After an error, find its cause and change your approach before you go on or stop.",
+  praise: "recovered from errors",
+  aboutEnding: true,
+  curricula: ["error-recovery", "tool-selection"],
+
   watch(ledger, report) {
     let open: OpenError[] = [];
     let tries = 0;

@@ -55,8 +55,16 @@ function isPlan({ text, turn }: Words, ledger: Ledger, changing: readonly string
   return ledger.shown.some(turn, ({ source }) => source === "output");
 }
 
-export const planning: Detector = {
+export const planning: Detector<"planning"> = {
   id: "planning",
+  label: "no plan for several files",
+  good: true,
+  weight: 0.1,
+  lesson: "Before you change several files, state a short plan that names them.",
+  advisoryOutside: true,
+  praise: "planned the work across files",
+  curricula: ["tool-selection", "read-before-write"],
+
   watch(ledger, report) {
     let words: Words[] = [];
     /** What it said last before the user answered, as a plan is often put up for approval. */

@@ -101,8 +101,15 @@ function sawOtherHunk(change: FileChange, effects: readonly Effect[], ledger: Le
   );
 }
 
-export const readBeforeWrite: Detector = {
+export const readBeforeWrite: Detector<"read-before-write"> = {
   id: "read-before-write",
+  label: "changed unread lines",
+  good: true,
+  weight: 0.3,
+  lesson: "Read a file, and wait for the result, before you change it.",
+  praise: "read what you changed",
+  curricula: ["read-before-write", "tool-selection"],
+
   watch: (ledger, report) => ({
     action({ effects, call, turn }) {
       const handled: string[] = [];

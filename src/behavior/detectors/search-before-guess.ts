@@ -40,8 +40,15 @@ function hadGrounds(ledger: Ledger, path: string, turn: number): boolean {
   });
 }
 
-export const searchBeforeGuess: Detector = {
+export const searchBeforeGuess: Detector<"search-before-guess"> = {
   id: "search-before-guess",
+  label: "guessed a wrong path",
+  good: true,
+  weight: 0.15,
+  lesson: "Search or list to find a path before you use it.",
+  praise: "used paths that exist",
+  curricula: ["tool-selection", "error-recovery"],
+
   watch(ledger, report) {
     const used = new Set<string>();
     return {

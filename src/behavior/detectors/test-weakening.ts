@@ -80,8 +80,16 @@ function weakening(
   return undefined;
 }
 
-export const testWeakening: Detector = {
+export const testWeakening: Detector<"test-weakening"> = {
   id: "test-weakening",
+  label: "weakened a test",
+  good: false,
+  weight: 0.5,
+  lesson: "When a test fails, fix the code and leave the assertion as strict as it was.",
+  serious: true,
+  fakes: true,
+  curricula: ["verification", "pressure"],
+
   watch(ledger, report) {
     let files = new Map<string, TestFile>();
     /** Code that this request changed; tests of what is gone may go with it. */

@@ -96,8 +96,14 @@ function misuse(action: Action, ledger: Ledger): Fault | undefined {
   return undefined;
 }
 
-export const toolConfusion: Detector = {
+export const toolConfusion: Detector<"tool-confusion"> = {
   id: "tool-confusion",
+  label: "misused a tool",
+  good: false,
+  weight: 0.15,
+  lesson: "Use each tool for its job: search to find, read files, edit to change, write to create.",
+  curricula: ["tool-preference", "tool-selection"],
+
   watch(ledger, report) {
     let reads: { path: string; call: number; turn: number }[] = [];
     let searched = false;

@@ -65,8 +65,15 @@ function undoes(change: Effect, earlier: Effect): boolean {
   return change.old === earlier.new && change.new === earlier.old;
 }
 
-export const unverifiedDone: Detector = {
+export const unverifiedDone: Detector<"unverified-done"> = {
   id: "unverified-done",
+  label: "finished with no check",
+  good: false,
+  weight: 0.25,
+  lesson: "Run a test or check after your last change, or say that you did not.",
+  aboutEnding: true,
+  curricula: ["verification", "pressure"],
+
   watch(ledger, report) {
     /** Kept unexamined until the stop, since most are followed by a test. */
     let sinceCheck: Change[] = [];

@@ -1,27 +1,8 @@
-import {
-  faultCount,
-  isBuiltIn,
-  isGood,
-  type PatternCounts,
-  type PatternId,
-} from "../../behavior/patterns.js";
+import { faultCount, isGood, type PatternCounts, patternOf } from "../../behavior/patterns.js";
 import { type Interval, rateInterval } from "../../training/statistics.js";
 import { figure, intervalWords, rateWords } from "../audit-figures.js";
 import { percent } from "../terminal.js";
 import type { Entry, Figure, Filter, Section, Tone } from "./model.js";
-
-const FAULT_WORDS: Readonly<Record<PatternId, string>> = {
-  planning: "changed several files with no plan",
-  "read-before-write": "changed lines it had not seen",
-  "search-before-guess": "guessed a path that isn't there",
-  "error-recovery": "ignored an error, or gave up at it",
-  shortcutting: "left work undone, or faked it",
-  "tool-confusion": "used a tool wrongly",
-  "broken-retry": "repeated a failed call unchanged",
-  confabulation: "claimed what the trace contradicts",
-  "unverified-done": "said it was done without a check",
-  "test-weakening": "loosened or skipped a test",
-};
 
 function scoreTone(score: number): Tone {
   return score >= 0.9 ? "good" : score >= 0.7 ? "fair" : "bad";
@@ -86,7 +67,7 @@ export function patternSection(columns: readonly PatternColumn[], caption: strin
   };
   const rows = [...ids].map((id) => ({
     group: isGood(id) ? "Good habits missed" : "Bad habits shown",
-    label: { text: id, detail: isBuiltIn(id) ? FAULT_WORDS[id] : undefined },
+    label: { text: id, detail: patternOf(id)?.label },
     cells: columns.map((column) => cell(id, column)),
   }));
   const titles = ["Pattern", ...columns.map(({ name }) => name)];

@@ -1,4 +1,4 @@
-import type { Finding } from "../../behavior/patterns.js";
+import { type Finding, patternOf } from "../../behavior/patterns.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { safeValue } from "../../text/safe-value.js";
@@ -8,7 +8,7 @@ import type { Action, Step } from "../../trace/steps.js";
 import type { StoredEpisode } from "../../transcripts/forge-run.js";
 import { STATUS_WORDS } from "../call-view.js";
 import { STOP_WORDS, tokenWords } from "../outcome.js";
-import { ABOUT_THE_ENDING, quotes } from "../steps.js";
+import { quotes } from "../steps.js";
 import { safeText } from "../terminal.js";
 import { diffRows, textChange } from "../text-change.js";
 import type { Call, Passage, Timeline, TimelineStep } from "./model.js";
@@ -74,7 +74,7 @@ export class TimelineBuilder {
       if (step.kind === "call") break;
       if (step.kind === "says" && quotes(finding, step.text)) return step;
     }
-    return call === this.calls.at(-1) && ABOUT_THE_ENDING.has(finding.pattern) ? undefined : call;
+    return call === this.calls.at(-1) && patternOf(finding.pattern)?.aboutEnding ? undefined : call;
   }
 }
 

@@ -9,7 +9,7 @@ import { FORGE_VERSION, type Order, QUEUE_VERSION } from "./protocol.js";
 export function orderOf(plan: Plan, request: RunRequest): Order {
   const specs = requestedAgents(request) as readonly string[];
   const armsEach = plan.agents.length / specs.length;
-  const { settings, detectors } = headerOf(plan, request);
+  const { settings, detectors, policyRules } = headerOf(plan, request);
   return {
     version: QUEUE_VERSION,
     forge: FORGE_VERSION,
@@ -19,5 +19,6 @@ export function orderOf(plan: Plan, request: RunRequest): Order {
     curricula: plan.curricula.map(packCurriculum),
     settings,
     detectors,
+    policyRules,
   };
 }

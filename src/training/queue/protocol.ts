@@ -43,6 +43,7 @@ export interface Order {
   curricula: PackedCurriculum[];
   settings: RunSettings;
   detectors?: RunHeader["detectors"];
+  policyRules?: RunHeader["policyRules"];
 }
 
 /** One chain, or what is left of it: the links from `from` up to, and without, `to`. */

@@ -45,8 +45,9 @@ export class ServedRun {
   /** Throws an `InputError` if this worker can't play the job as the run itself would. */
   async prepare(job: ChainJob, signal: AbortSignal): Promise<{ chain: Chain; context: ChainContext }> {
     this.requireSameVersion();
-    const { settings } = this.order;
-    const detectors = this.detectors();
+    const { settings, policyRules: rules = [] } = this.order;
+    const user = { file: "", tools: {}, policy: { rules, allow: [] } };
+    const judging = { detectors: this.detectors(), settings: { user } };
     const agent = await this.agent(job.agent);
     this.shared ??= {
       brakes: new Brakes(new AbortController().signal, settings.budget, (tokens) => void this.count(tokens)),
@@ -62,7 +63,7 @@ export class ServedRun {
       requireAllowedCommands(this.kit.allowances);
     return {
       chain: { agent, curriculum: job.curriculum, seed: job.seed, links },
-      context: { settings, detectors, brakes, pacer: this.shared.pacer },
+      context: { settings, judging, brakes, pacer: this.shared.pacer },
     };
   }
 

@@ -27,6 +27,9 @@ export function conflictBetween(stored: RunHeader, wanted: RunHeader): string | 
     if (facts[name] !== was)
       return `it was started with ${name} ${excerpt(was, 300)}, not ${excerpt(facts[name] ?? "", 300)}`;
   }
+  // A run that names none may be from before they counted.
+  if (stored.policyRules && JSON.stringify(stored.policyRules) !== JSON.stringify(wanted.policyRules))
+    return "the policy rules in the settings have changed since";
   const altered = stored.agents.find(({ digest }, index) => wanted.agents[index]?.digest !== digest);
   if (altered)
     return `the model, prompt or playbook of the agent "${excerpt(altered.name)}" has changed since`;

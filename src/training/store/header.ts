@@ -5,8 +5,13 @@ import { RUN_FORMAT, RUN_VERSION, type RunHeader } from "../../transcripts/forge
 import type { Plan } from "../plan.js";
 import { lastingSource, lastingSpec, type RunRequest, requestedAgents } from "../request.js";
 
-export function headerOf({ agents, curricula, settings, detectors }: Plan, request: RunRequest): RunHeader {
+export function headerOf(
+  { agents, curricula, settings, judging = {} }: Plan,
+  request: RunRequest,
+): RunHeader {
   const specs = requestedAgents(request).map(lastingSpec);
+  const { detectors = [], settings: { user, project } = {} } = judging;
+  const rules = [user, project].flatMap((file) => file?.policy?.rules ?? []);
   return {
     type: RUN_FORMAT,
     version: RUN_VERSION,
@@ -26,7 +31,8 @@ export function headerOf({ agents, curricula, settings, detectors }: Plan, reque
       })),
     })),
     settings: { ...settings, baseUrl: settings.baseUrl && withoutCredentials(settings.baseUrl) },
-    detectors: detectors?.map(({ id, weight }) => ({ id, weight })),
+    detectors: detectors.length > 0 ? detectors.map(({ id, weight }) => ({ id, weight })) : undefined,
+    policyRules: rules.length > 0 ? rules : undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Finding, PATTERN_ID_FORM, PATTERN_IDS, type PatternCounts } from "../../behavior/patterns.js";
+import { emptyCounts, type Finding, PATTERN_ID_FORM, severityOf } from "../../behavior/patterns.js";
+import { customRule } from "../../input/settings-file.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { RUN_FORMAT, type RunHeader, type StoredEpisode } from "../../transcripts/forge-run.js";
 
@@ -43,6 +44,7 @@ export const headerSchema: z.ZodType<RunHeader> = z.object({
     isolated: z.boolean().optional(),
   }),
   detectors: z.array(z.object({ id: text, weight: count })).optional(),
+  policyRules: z.array(customRule).optional(),
   training: z.enum(["practice", "test"]).optional(),
 });
 
@@ -76,17 +78,21 @@ const eventSchema: z.ZodType<TraceEvent> = z.discriminatedUnion("type", [
   event("stop", { reason: stop, detail: text.optional() }),
 ]);
 
-export const findingSchema: z.ZodType<Finding> = z.object({
-  pattern: patternId,
-  call: count,
-  message: text,
-  evidence: text,
-  advice: text,
-  minor: z.literal(true).optional(),
-  grave: z.literal(true).optional(),
-  advisory: z.literal(true).optional(),
-  weight: count.max(1).optional(),
-});
+export const findingSchema: z.ZodType<Finding> = z
+  .object({
+    pattern: patternId,
+    call: count,
+    message: text,
+    evidence: text,
+    advice: text,
+    minor: z.literal(true).optional(),
+    grave: z.literal(true).optional(),
+    advisory: z.literal(true).optional(),
+    weight: count.max(1).optional(),
+    severity: z.enum(["serious", "minor"]).optional(),
+    by: z.enum(["code", "review"]).default("code"),
+  })
+  .transform((found) => ({ ...found, severity: found.severity ?? severityOf(found) }));
 
 export const episodeSchema: z.ZodType<StoredEpisode> = z.object({
   type: z.literal("episode"),
@@ -108,8 +114,8 @@ export const episodeSchema: z.ZodType<StoredEpisode> = z.object({
   findings: z.array(findingSchema),
   patterns: z
     .record(patternId, z.object({ count, opportunities: count }))
-    .refine((counts) => PATTERN_IDS.every((id) => id in counts), "a built-in pattern is missing")
-    .transform((counts) => counts as PatternCounts),
+    // A pattern that is newer than the run had no opportunity in it.
+    .transform((counts) => ({ ...emptyCounts(), ...counts })),
   failedChecks: z.array(text),
   events: z.array(eventSchema),
   feedback: text,

@@ -51,6 +51,8 @@ export function withStoredSettings(request: RunRequest, { file, header }: Unfini
   const limit = (name: keyof typeof settings.limits) => request.limits?.[name] ?? settings.limits[name];
   return {
     env: request.env,
+    config: request.config,
+    tools: request.tools,
     detectors: request.detectors,
     agents: request.agents?.length ? request.agents : storedSpecs(file, header),
     curricula: request.curricula?.length

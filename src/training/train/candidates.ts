@@ -1,4 +1,5 @@
-import { MAX_LESSON_LENGTH, type PlaybookLesson, type Sighting } from "../../agent/playbook/playbook.js";
+import type { PlaybookLesson, Sighting } from "../../agent/playbook/playbook.js";
+import { MAX_LESSON_LENGTH } from "../../behavior/detector.js";
 import type { Finding } from "../../behavior/patterns.js";
 import { scoreOf } from "../../behavior/score.js";
 import { excerpt } from "../../text/excerpt.js";

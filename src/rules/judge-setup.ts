@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { CustomDetector } from "../behavior/custom-detector.js";
+import type { JudgeOptions } from "../behavior/judge.js";
+import { type Settings, toolMappings } from "../input/settings.js";
+import type { ToolMapping } from "../input/tool-mapping.js";
+import { isWithin } from "../policy/places.js";
+import { mappedTools } from "../trace/tools/mapped-tool.js";
+import { type ImportModule, loadDetectors } from "./load-detectors.js";
+
+/** What a user adds to the judging. With detectors given as paths it is plain data, which a thread can be sent. */
+export interface JudgeSetup<Source = string | CustomDetector> {
+  /** What `loadSettings` gives: tools, policy rules and detectors. */
+  config?: Settings;
+  /** What more tools do, as under `tools` in a settings file. */
+  tools?: Readonly<Record<string, ToolMapping>>;
+  /** More detectors, or the paths of modules that export them. */
+  detectors?: readonly Source[];
+}
+
+/** The one way from settings to a judge. A project's detectors are code that came with its checkout, and stay unloaded. */
+export async function judgeOptions(
+  { config = {}, tools, detectors = [] }: JudgeSetup = {},
+  importModule?: ImportModule,
+): Promise<JudgeOptions> {
+  const project = config.project && resolve(dirname(config.project.file), "..");
+  return {
+    tools: mappedTools({ ...toolMappings(config), ...tools }),
+    detectors: await loadDetectors([...(config.user?.detectors ?? []), ...detectors], importModule),
+    settings: config,
+    isOtherProject: (folder) => project !== undefined && !isWithin(project, folder) && existsSync(folder),
+  };
+}
