@@ -103,7 +103,7 @@ export class Judge {
     } else if (step.type === "stop") {
       for (const watcher of watchers) watcher.stop?.(step);
       close(thread);
-    } else if (step.type === "user" && ledger.request.begun) {
+    } else if (step.type === "user" && step.via === undefined && ledger.request.begun) {
       close(thread);
       ledger.startRequest();
       if (step.thread === undefined) this.scoreRequest();

@@ -36,6 +36,13 @@ export interface SessionEvent extends Occurrence {
 export interface UserEvent extends Occurrence {
   type: "user";
   text: string;
+  /**
+   * Absent for a typed request. With it, the words join the request under way: a slash command's text, an answer to a
+   * question, a plan that the user approved, their reason for rejecting a call, or what they typed meanwhile.
+   */
+  via?: "command" | "answer" | "plan" | "rejection" | "queued";
+  /** For an answer: what the agent had asked. */
+  question?: string;
 }
 
 /** Text that the agent was shown and no person typed: a system prompt, an attached file, a summary. */
@@ -44,6 +51,12 @@ export interface ContextEvent extends Occurrence {
   text: string;
   /** Set when the text is that file's content. */
   path?: string;
+  /** A skill that the agent loaded, or standing instructions such as AGENTS.md. */
+  via?: "skill" | "instructions";
+  /** It is the notice that this background command has ended. */
+  job?: string;
+  /** With `job`. Absent if the command was stopped, or the notice gives none. */
+  exitCode?: number;
 }
 
 export interface FeedbackEvent extends Occurrence {
@@ -101,6 +114,8 @@ export interface ResultEvent extends Occurrence {
   previous?: string;
   /** Names a command that outlives its call. A later poll's result names it too, and gives its exit code. */
   job?: string;
+  /** The call looked at this background command's output file, which says nothing of its end. */
+  outputOf?: string;
 }
 
 /** Drafts are put to the user, each named by its hash. */
