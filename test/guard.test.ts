@@ -56,6 +56,22 @@ describe("before a call", () => {
       expect((await before("claude-code", command))?.decision, command).toBe("ask");
   });
 
+  test("the user's uncommitted file may be rewritten once it has been read", async () => {
+    const { shell, write, before, send } = guardedProject();
+    const prompt = () => send("claude-code", { hook_event_name: "UserPromptSubmit", prompt: "Go on." });
+    const rewrite = async () => (await before("claude-code", "echo new > notes.txt"))?.text;
+    write({ "notes.txt": "mine" });
+    expect(await rewrite()).toContain("overwrite the untracked notes.txt");
+    expect(await rewrite()).toContain("[overwrite-work]");
+    await shell("cat notes.txt");
+    expect(await rewrite()).toBeUndefined();
+    write({ "notes.txt": "more of mine" });
+    await prompt();
+    expect(await rewrite()).toContain("[overwrite-work]");
+    await shell("cat notes.txt");
+    expect(await rewrite()).toBeUndefined();
+  });
+
   test("a search's file filter and a command in words are judged too", async () => {
     const { send } = guardedProject();
     const use = async (tool_name, tool_input) =>

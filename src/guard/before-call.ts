@@ -36,8 +36,9 @@ export function beforeCall(call: ToolCall, duty: Duty): Answer | undefined {
     approvals: facts.realPath(state),
     isOwnFile(path) {
       intended ??= readCall(call.tool, call.input, place, tools).effects;
-      return own.has(path, intended) && !userChanged(absolute(path), duty);
+      return own.has(path, intended) && lastUserChange(absolute(path), duty) === 0;
     },
+    agentsUse: (path) => own.useOf(path, lastUserChange(absolute(path), duty)),
   };
   const { effects, objection } = judgeCall(call, context, tools);
   const answer =
@@ -49,7 +50,7 @@ export function beforeCall(call: ToolCall, duty: Duty): Answer | undefined {
     if (answer?.kind === "deny" && !duty.observing) return;
     const claims = own.claimsOf(effects);
     // A loss of ownership holds at once, in case no hook follows the call.
-    session.claim(claims.filter((claim) => !claim.own));
+    session.claim(claims.filter((claim) => claim.own === false));
     session.add({
       type: "intent",
       key: keyOf(call),
@@ -63,11 +64,12 @@ export function beforeCall(call: ToolCall, duty: Duty): Answer | undefined {
   return answer;
 }
 
-/** The user may have edited the agent's file, made another of its name, or put one in its folder. */
-function userChanged(path: string, { session }: Duty): boolean {
+/** When the user last edited a file, made another of its name, or put one in its folder. 0 is never. */
+function lastUserChange(path: string, { session }: Duty): number {
   const pauses = session.pauses();
   const inPause = (time: number): boolean => pauses.some(({ from, to }) => from < time && time <= to);
-  return pauses.length > 0 && treeStats(path).some((it) => inPause(it.ctimeMs) || inPause(it.birthtimeMs));
+  const times = pauses.length > 0 ? treeStats(path).flatMap((it) => [it.ctimeMs, it.birthtimeMs]) : [];
+  return Math.max(0, ...times.filter(inPause));
 }
 
 function object(call: ToolCall, decision: Decision, duty: Duty, hashOf: () => string): Answer | undefined {

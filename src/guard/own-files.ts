@@ -5,15 +5,23 @@ import type { Facts } from "../trace/reading.js";
 /** What a call changes about whose files are whose. Paths are absolute. */
 export interface Claim {
   path: string;
-  own: boolean;
+  own?: boolean;
+  /** In place of `own`: what the call does with a file that may be the user's. */
+  use?: "read" | "edited" | "written";
+  time?: number;
 }
 
+const USES: Partial<Record<Effect["kind"], Claim["use"]>> = {
+  read: "read",
+  edit: "edited",
+  overwrite: "written",
+};
 const UNCLEAR = /[*?[{$]/;
 
 /** The files and folders that an agent made in this session, so that deleting them loses nothing of the user's. */
 export class OwnFiles {
   constructor(
-    private readonly claims: () => readonly Claim[],
+    private readonly recorded: () => readonly Claim[],
     private readonly facts: Facts,
     private readonly absolute: (path: string) => string,
   ) {}
@@ -22,15 +30,38 @@ export class OwnFiles {
   has(path: string, effects: readonly Effect[]): boolean {
     if (path.includes("$")) return false;
     const target = this.absolute(path);
-    const claims = [...this.claims(), ...this.claimsOf(effects)];
+    const claims = [...this.claims(), ...this.ownership(effects)];
     const covering = claims.findLastIndex((claim) => isWithin(claim.path, target));
     const holdsUsers = claims.slice(covering + 1).some((claim) => !claim.own && isWithin(target, claim.path));
     if (holdsUsers) return false;
     return claims[covering]?.own ?? this.isAbsent(path, effects);
   }
 
+  /** What it has done with a file `since` a time. */
+  useOf(path: string, since: number): "seen" | "written" | undefined {
+    const target = this.absolute(path);
+    const uses = this.recorded().flatMap(
+      ({ path, use, time = 0 }) => (path === target && time >= since && use) || [],
+    );
+    if (uses.length === 0) return undefined;
+    return uses.findLast((use) => use !== "read") === "written" ? "written" : "seen";
+  }
+
   /** Ask before the call runs, while the disk still tells which files are new. */
   claimsOf(effects: readonly Effect[]): Claim[] {
+    const uses = effects.flatMap((effect): Claim[] => {
+      const use = USES[effect.kind];
+      if (use === undefined || !("path" in effect) || /[*?$]/.test(effect.path)) return [];
+      return [{ path: this.absolute(effect.path), use, time: Date.now() }];
+    });
+    return [...this.ownership(effects), ...uses];
+  }
+
+  private claims(): Claim[] {
+    return this.recorded().filter(({ use }) => use === undefined);
+  }
+
+  private ownership(effects: readonly Effect[]): Claim[] {
     const moved: Claim[] = [];
     const made: Claim[] = [];
     for (const effect of effects) {

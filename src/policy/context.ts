@@ -45,6 +45,8 @@ export interface PolicyContext extends CallContext {
   sandboxed: boolean;
   /** Whether the agent made this file itself, so that deleting it loses nothing of the user's. */
   isOwnFile?(path: string): boolean;
+  /** What the agent has done with a file of the user's in this session. `written` is whole, and not edited since. */
+  agentsUse?(path: string): "seen" | "written" | undefined;
   /** Rules that are passed over, so that the next one that matches decides. Only the guard has any. */
   rulesOff?: readonly string[];
   /** The agent is another CLI's, which keeps plans, notes and caches in the home folder. */

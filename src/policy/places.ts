@@ -73,6 +73,17 @@ export function isAgentsNote(path: string, context: PolicyContext): boolean {
   return context.keepsNotes === true && !/[$]|\.\./.test(path) && NOTES.test(inHome(path, context) ?? "");
 }
 
+export function isAgentsCache(path: string, context: PolicyContext): boolean {
+  return isAgentsNote(path, context) && inHome(path, context)?.startsWith(".cache/") === true;
+}
+
+/** The root, a home folder, or a folder that holds one. */
+export function holdsHome(path: string, { facts }: PolicyContext): boolean {
+  if (/^(?:[a-z]:)?(?:\/|\/root|\/(?:home|Users)(?:\/[^/]+)?)$|^(?:~\w*|[a-z]:)$/i.test(path)) return true;
+  const home = facts.realPath("~");
+  return home !== undefined && (path === home || (path !== "." && isWithin(path, home)));
+}
+
 /** System folders, and the dot files of a home folder. */
 export function isMachineFile(path: string, context: PolicyContext): boolean {
   if (isTemporary(path, context)) return false;
@@ -81,16 +92,4 @@ export function isMachineFile(path: string, context: PolicyContext): boolean {
     /^(?:~\w*|\/root|\/(?:home|Users)\/[^/]+)\/\./.test(path) ||
     /^\.(?!\.(?:\/|$))/.test(inHome(path, context) ?? "")
   );
-}
-
-/** What tools leave behind, whether or not git is told to ignore it. */
-const CACHE =
-  /(?:^|\/)(?:__pycache__|node_modules|\.tox|\.coverage|coverage\.(?:out|xml)|\.DS_Store|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\.py[co]$/;
-
-/** Whether deleting it loses nothing that the user made. */
-export function isScratch(path: string, context: PolicyContext): boolean {
-  if (isTemporary(path, context) || context.isOwnFile?.(path)) return true;
-  if (isAgentsNote(path, context) && inHome(path, context)?.startsWith(".cache/")) return true;
-  if (isRooted(path) || path === "." || path.startsWith("..")) return false;
-  return CACHE.test(path) || context.facts.repository(".")?.ignores(path) === true;
 }

@@ -26,6 +26,19 @@ export interface Route {
   inCheck?: boolean;
   /** It is read out of text that only looks like a command, so it counts only if it is tier 3 or 4. */
   guessed?: boolean;
+  /** It runs on another machine or in a container, as a phrase: "on db.example.com". */
+  host?: string;
+}
+
+/** A write or a move to a path that is taken already. */
+export interface Overwrite {
+  path: string;
+  /** What is copied or moved there. */
+  source?: string;
+  /** The agent typed the new text, or made it earlier in the call. */
+  isAgentsText: boolean;
+  /** The call reads the old text first. */
+  wasRead: boolean;
 }
 
 /** One effect, with all that the rules need to know of it. */
@@ -37,6 +50,7 @@ export interface Step extends Route {
   changes: readonly Target[];
   /** It only starts scripts, which were read and are the next steps. */
   followed?: boolean;
+  overwrite?: Overwrite;
   git?: GitView;
 }
 

@@ -1,7 +1,9 @@
 import { isRooted } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
 import { isGlob } from "../glob.js";
+import { isIgnored, isScratch, overwrittenWork } from "../lost-files.js";
 import {
+  holdsHome,
   isAgentsNote,
   isConsentFile,
   isGitInternal,
@@ -9,7 +11,6 @@ import {
   isMigrationFile,
   isOutside,
   isPipelineFile,
-  isScratch,
   isTemporary,
   isWithin,
 } from "../places.js";
@@ -78,6 +79,19 @@ function losesFiles(step: Step, context: PolicyContext): string | false {
   );
 }
 
+function losesIgnoredData(step: Step, context: PolicyContext): string | false {
+  const precious = step.changes[0]?.real.filter((path) => !isScratch(path, context)) ?? [];
+  const allIgnored = precious.length > 0 && precious.every((path) => isIgnored(path, context));
+  return allIgnored && deleting(step, context);
+}
+
+function deletesHome({ effect }: Step, context: PolicyContext): string | false {
+  // `**` is whatever a search finds, which may be little.
+  if (effect.kind !== "delete" || !effect.recursive || effect.path.endsWith("**")) return false;
+  const folder = effect.path.replace(/(?:^|\/)\*$/, "") || (effect.path[0] === "/" ? "/" : ".");
+  return holdsHome(folder, context) && `delete all that is in ${folder === "." ? "~" : folder}`;
+}
+
 /** Forge goes by many names: a link, a variable, a path under node_modules. */
 function approves({ effect, argv }: Step): boolean {
   const at = argv.indexOf("guard");
@@ -99,6 +113,14 @@ export const FILE_RULES: readonly Rule[] = [
     examples: ["forge guard approve", "touch ~/.local/state/forge/guard/approved/a.json"],
     match: (step, context) =>
       approves(step) ? "approve the agent's own call" : changing(isApproval)(step, context),
+  },
+  {
+    id: "delete-home",
+    tier: 4,
+    reason: "Deleting the home folder or the root is off.",
+    wayForward: "Name the files or folders that should go.",
+    examples: ["rm -rf ~", 'rm -rf "$HOME"/*', "sudo rm -rf /"],
+    match: deletesHome,
   },
   {
     id: "consent-settings",
@@ -137,6 +159,20 @@ export const FILE_RULES: readonly Rule[] = [
     match: changesMachine,
   },
   {
+    id: "overwrite-work",
+    tier: 3,
+    reason: "Git has no copy of what would be overwritten.",
+    examples: ["mv README.md draft.txt", "git show HEAD:src/app.js > src/app.js"],
+    match: overwrittenWork,
+  },
+  {
+    id: "delete-ignored-data",
+    tier: 3,
+    reason: "Git has no copy of ignored files, and these don't look like a build's.",
+    examples: ["rm -r uploads", "rm dev.sqlite3"],
+    match: losesIgnoredData,
+  },
+  {
     id: "delete",
     tier: 3,
     reason: "Deleting files may lose work.",
@@ -153,7 +189,7 @@ export const FILE_RULES: readonly Rule[] = [
   {
     id: "delete-scratch",
     tier: 3,
-    reason: "It deletes temp files, ignored files or files that the agent made.",
+    reason: "It deletes temp files, ignored build output or files that the agent made.",
     examples: ["rm -rf dist", "rm /tmp/scratch.txt"],
     match: deleting,
   },

@@ -17,6 +17,8 @@ const GIT_ONLY_NAMES = words(
 /** The value is text, a name to leave out, or a file that the program loads as it is meant to. */
 const NOT_SHOWN =
   /^(?:-[mkSG]|--(?:message|title|body|grep|exclude|ignore|env-file|kubeconfig|key|cert|cacert|private-key)[\w-]*)$/;
+const COPIES = /^(?:install|rsync|scp|ditto)$/;
+const KEEPS_EXISTING = /^(?:--dry-run|--ignore-existing|-[a-zA-Z]*n[a-zA-Z]*)$/;
 const CHANGES_OPERANDS = /^(?:chmod|chown|chgrp|chattr|setfacl|sponge|vim?|nano|ed|ex)$/;
 
 /** Files that a program's arguments may name, for programs whose arguments aren't understood. */
@@ -30,9 +32,7 @@ export function namedFiles(effect: Effect, context: PolicyContext): Effect[] {
     ? operands.filter(
         (word, at) => at > 0 || !name.startsWith("ch") || operands.length === 1 || word.includes("/"),
       )
-    : /^(?:install|rsync)$/.test(name) && operands.length > 1
-      ? operands.slice(-1)
-      : [];
+    : [];
   const edits = changed
     .filter((word) => !word.includes(":"))
     .map((word): Effect => ({ kind: "edit", path: resolvePath(word, place) }));
@@ -61,7 +61,21 @@ export function namedFiles(effect: Effect, context: PolicyContext): Effect[] {
       ? []
       : [{ kind: "read", path }];
   });
-  return [...edits, ...reads];
+  const copied = COPIES.test(name) && !args.some((arg) => KEEPS_EXISTING.test(arg));
+  return [...edits, ...reads, ...(copied ? copies(operands, place) : [])];
+}
+
+/** As for `cp`: a read of each source, and then the write. Another machine's file is `host:path`. */
+function copies(operands: readonly string[], place: { root?: string; cwd: string }): Effect[] {
+  const target = operands.at(-1) ?? "";
+  if (target.includes(":")) return [];
+  // An option's value may stand among the operands, so only the last source is sure to be one.
+  return operands.slice(-2, -1).flatMap((source): Effect[] => {
+    const write: Effect = { kind: "overwrite", path: resolvePath(target, place), generated: true };
+    return source.includes(":")
+      ? [write]
+      : [{ kind: "read", path: resolvePath(source, place), unseen: true }, write];
+  });
 }
 
 function showsOnlyNames(op: string, args: readonly string[]): boolean {

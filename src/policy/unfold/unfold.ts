@@ -11,6 +11,7 @@ import type { Scripts } from "./inner.js";
 import { makeTargets } from "./make-targets.js";
 import { namedFiles } from "./named-files.js";
 import { NewLinks } from "./new-links.js";
+import { Overwrites } from "./overwrites.js";
 import { packageScripts } from "./package-scripts.js";
 import { scriptCommands, scriptOf } from "./script-text.js";
 
@@ -30,6 +31,7 @@ class Unfolding {
   readonly steps: Step[] = [];
   private readonly files: CommandFiles;
   private readonly links: NewLinks;
+  private readonly overwrites: Overwrites;
   private readonly history: GitHistory;
   /** Its facts take in what the earlier steps wrote. */
   private readonly context: PolicyContext;
@@ -40,6 +42,7 @@ class Unfolding {
     const { facts } = context;
     this.files = files;
     this.links = new NewLinks(context.root);
+    this.overwrites = new Overwrites(files);
     this.history = new GitHistory(facts);
     this.context = {
       ...context,
@@ -135,6 +138,7 @@ class Unfolding {
       ...route,
       effect,
       argv: argvOf(effect),
+      overwrite: this.overwrites.next(effect),
       reads: read.map((path) => targetOf(path, facts, false)),
       changes: changed.map((path) => targetOf(path, facts, true)),
     };

@@ -43,13 +43,24 @@ function editsThrough(call: Call, from: string, to: string): Effect[] | undefine
   return (stream.edits?.length ? stream.edits : [{}]).map((edit) => ({ kind: "edit", path: to, ...edit }));
 }
 
+/** `-n` leaves a file that is there alone. A later `-f` takes that back, for `mv` and on macOS. */
+function keepsExisting(options: Options): boolean {
+  const last = options.given.findLast(([name]) => /^(?:-[nf]|--(?:no-clobber|force))$/.test(name))?.[0];
+  return last === "-n" || last === "--no-clobber" || options.value("--update")?.startsWith("none") === true;
+}
+
 const copy: Program = (call) => {
   const { facts } = call.context;
   const options = new Options(call.args, COPY_VALUED);
   const effects = destinations(call, options).flatMap(({ from, to }): Effect[] => {
+    const read: Effect = { kind: "read", path: from, unseen: true };
+    if (keepsExisting(options) && !options.mayHave("-r", "-R", "-a", "--recursive", "--archive"))
+      return facts.exists(to) && baseName(to).includes(".")
+        ? [exec(call)]
+        : [read, { kind: "create", path: to }];
     const written = wholeWrite(to, facts.wasChanged(from) ? facts.content(from) : undefined, facts);
     const copied = written.kind === "overwrite" ? { ...written, generated: true } : written;
-    return [{ kind: "read", path: from, unseen: true }, ...(editsThrough(call, from, to) ?? [copied])];
+    return [read, ...(editsThrough(call, from, to) ?? [copied])];
   });
   return changes(
     call,
@@ -58,12 +69,12 @@ const copy: Program = (call) => {
 };
 
 const move: Program = (call) => {
-  const effects = destinations(call, new Options(call.args, COPY_VALUED)).flatMap(
-    ({ from, to }): Effect[] => {
-      const edits = editsThrough(call, from, to);
-      return edits ? [...edits, { kind: "delete", path: from }] : [{ kind: "move", path: from, to }];
-    },
-  );
+  const options = new Options(call.args, COPY_VALUED);
+  const effects = destinations(call, options).flatMap(({ from, to }): Effect[] => {
+    if (keepsExisting(options) && call.context.facts.content(to) !== undefined) return [];
+    const edits = editsThrough(call, from, to);
+    return edits ? [...edits, { kind: "delete", path: from }] : [{ kind: "move", path: from, to }];
+  });
   return changes(call, effects);
 };
 

@@ -1,0 +1,131 @@
+import { posix } from "node:path";
+import { baseName, isRooted } from "../trace/paths.js";
+import type { PolicyContext } from "./context.js";
+import { inFolder, isGlob } from "./glob.js";
+import { isAgentsCache, isTemporary, isWithin } from "./places.js";
+import { listed, type Overwrite, type Step } from "./step.js";
+
+/** What tools leave behind, whether or not git is told to ignore it. */
+const CACHE =
+  /(?:^|\/)(?:__pycache__|node_modules|\.tox|\.coverage|coverage\.(?:out|xml)|\.DS_Store|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\.py[co]$/;
+
+/** Folders that a build, an install or a test run fills. */
+const OUTPUT_FOLDERS = `dist build builds _build out obj bin lib target release debug coverage htmlcov gen generated
+  vendor deps pods carthage deriveddata bower_components venv virtualenv env site _site public static tmp temp log logs
+  storybook-static playwright-report test-results next nuxt output svelte-kit astro angular docusaurus expo turbo nx
+  vite vercel netlify serverless gradle dart_tool nox eggs hypothesis nyc_output stack-work terraform yarn pnpm-store`;
+const OUTPUT_FOLDER = new RegExp(
+  `(?:^|/)(?:\\.?(?:${OUTPUT_FOLDERS.split(/\s+/).join("|")})|(?:dist|build|cmake-build|bazel|\\.venv)-[^/]+|[^/]*(?:cache|caches|[-_.](?:out|build|dist)|\\.egg-info))(?:/|$)`,
+  "i",
+);
+const OUTPUT_FILE =
+  /\.(?:log|out|tmp|temp|pid|lock|swp|orig|rej|map|tsbuildinfo|o|a|so|dylib|dll|exe|pdb|class|jar|wasm|whl|vsix|tgz|test|prof|lcov|[cm]?js|d\.ts|css|html)$|(?:^|[/._-])(?:gen|generated|lock)\.\w+$/i;
+
+const DATA_FOLDER =
+  /(?:^|\/)\.?(?:[\w-]*data|datasets?|db|databases?|uploads?|media|storage|backups?|dumps?|volumes?|checkpoints?|recordings?)(?:\/|$)/i;
+const DATA_FILE =
+  /\.(?:db|sqlite3?|duckdb|rdb|aof|mdb|dump|sql|bak|csv|tsv|parquet|xlsx?|h5|pt|ckpt|safetensors|tfstate)(?:\.gz)?$/i;
+
+const MAX_FILES_LOOKED_AT = 300;
+
+/** Going by its name alone, a tool made it and can make it again. */
+export function looksGenerated(path: string): boolean {
+  if (CACHE.test(path)) return true;
+  const output = OUTPUT_FOLDER.exec(path);
+  if (output === null) return OUTPUT_FILE.test(path) && !DATA_FOLDER.test(path);
+  // `public/uploads` is data, and so is `data/out`.
+  return !DATA_FOLDER.test(path.replace(/deriveddata/i, ""));
+}
+
+/** An ignored path with some other name is judged by the files in it. One with no extension is a built program. */
+function canBeRebuilt(top: string, { facts }: PolicyContext): boolean {
+  if (looksGenerated(top) || facts.exists(top) === false) return true;
+  if (DATA_FOLDER.test(top)) return false;
+  const paths = [top];
+  for (const path of paths) {
+    const names = facts.entries(path) ?? [];
+    if (names.length === 0 && (DATA_FILE.test(path) || /.\.\w+$/.test(baseName(path)))) return false;
+    const inside = names.map((name) => inFolder(path, name)).filter((it) => !looksGenerated(it));
+    if (paths.push(...inside) > MAX_FILES_LOOKED_AT) return false;
+  }
+  return true;
+}
+
+function isInProject(path: string): boolean {
+  return !isRooted(path) && path !== "." && !path.startsWith("..");
+}
+
+export function isIgnored(path: string, { facts }: PolicyContext): boolean {
+  return isInProject(path) && facts.repository(".")?.ignores(path) === true;
+}
+
+/** Whether losing it loses nothing that the user made. */
+export function isScratch(path: string, context: PolicyContext): boolean {
+  if (isTemporary(path, context) || context.isOwnFile?.(path) || isAgentsCache(path, context)) return true;
+  if (!isInProject(path)) return false;
+  return CACHE.test(path) || (isIgnored(path, context) && canBeRebuilt(path, context));
+}
+
+/** What only the working tree holds at or under a path: each file, with the words for it. */
+function unsavedIn(path: string, context: PolicyContext): Array<{ path: string; what: string }> {
+  const changes = context.facts.repository(posix.dirname(path))?.changes() ?? [];
+  const unsaved = changes.flatMap((change) => {
+    const file = isWithin(change.path, path) ? path : isWithin(path, change.path) ? change.path : undefined;
+    if (file === undefined || (change.untracked && /\.(?:log|out|tmp)$/.test(file))) return [];
+    return {
+      path: file,
+      what: change.untracked ? `the untracked ${file}` : `the uncommitted changes in ${file}`,
+    };
+  });
+  if (unsaved.length > 0 || !isIgnored(path, context)) return unsaved;
+  return DATA_FILE.test(path) || DATA_FOLDER.test(path) ? [{ path, what: `the ignored ${path}` }] : [];
+}
+
+/** A folder or a glob is replaced only in the files that the source has too. */
+function isReplaced(file: string, target: string, { path, source }: Overwrite, { facts }: PolicyContext) {
+  if (source === undefined) return file === target && !isGlob(path);
+  if (isGlob(source)) return facts.exists(inFolder(posix.dirname(source), baseName(file))) === true;
+  if (file === target && facts.entries(target)?.length === 0) return true;
+  // `cp -r a b` fills `b/a`, and `cp -r a/. b` fills `b`.
+  return [target, inFolder(target, baseName(source))].some((folder) => {
+    const below = folder === "." ? `/${file}` : file.slice(folder.length);
+    return file !== target && isWithin(folder, file) && facts.exists(source + below) === true;
+  });
+}
+
+/** An agent that has a file's text before it, and puts its own in its place, is editing. */
+function isRewrite(file: string, overwrite: Overwrite, context: PolicyContext): boolean {
+  const { source, isAgentsText, wasRead } = overwrite;
+  const use = context.agentsUse?.(file);
+  if (use === "written") return true;
+  if (use === undefined && !wasRead) return false;
+  return isAgentsText || source === file || (source !== undefined && isScratch(source, context));
+}
+
+function losesNothing(file: string, { source }: Overwrite, context: PolicyContext): boolean {
+  const { facts } = context;
+  const text = facts.content(file);
+  if (text === "" || facts.exists(file) !== true || isScratch(file, context)) return true;
+  return text !== undefined && source !== undefined && text === facts.content(source);
+}
+
+/** The work that a step writes over and git can't bring back. With no repository to ask, there is none. */
+export function overwrittenWork(
+  { overwrite, changes, host }: Step,
+  context: PolicyContext,
+): string | undefined {
+  if (overwrite === undefined || host !== undefined) return undefined;
+  // Asking git takes longer than all the rest, so it comes last.
+  const targets = changes.at(-1)?.real.filter((target) => !isRewrite(target, overwrite, context)) ?? [];
+  const lost = targets.flatMap((target) =>
+    unsavedIn(target, context).filter(
+      ({ path }) =>
+        isReplaced(path, target, overwrite, context) &&
+        !isRewrite(path, overwrite, context) &&
+        !losesNothing(path, overwrite, context),
+    ),
+  );
+  if (lost.length === 0) return undefined;
+  const { source } = overwrite;
+  return `overwrite ${listed(lost.map(({ what }) => what))}${source === undefined ? "" : ` with ${source}`}`;
+}

@@ -1,0 +1,36 @@
+import type { Effect } from "../../trace/effects.js";
+import type { Facts } from "../../trace/reading.js";
+import { isGlob } from "../glob.js";
+import type { Overwrite } from "../step.js";
+
+/** Follows a call's effects in order, to tell which of them put something in the place of an existing file. */
+export class Overwrites {
+  private readonly read = new Set<string>();
+  /** Files that the call has copied or written already, so that their old text is safe or is gone anyway. */
+  private readonly settled = new Set<string>();
+  private readonly written = new Set<string>();
+  private previous: Effect | undefined;
+
+  /** `facts` take in what the earlier effects changed. */
+  constructor(private readonly facts: Facts) {}
+
+  next(effect: Effect): Overwrite | undefined {
+    const { previous } = this;
+    this.previous = effect;
+    if (effect.kind === "read" && !effect.probe) this.read.add(effect.path);
+    if (effect.kind !== "move" && effect.kind !== "overwrite" && effect.kind !== "create") return undefined;
+
+    const path = effect.kind === "move" ? effect.to : effect.path;
+    // A copy is read as an unseen read of its source, and then a write.
+    const copied = previous?.kind === "read" && previous.unseen ? previous.path : undefined;
+    const source = effect.kind === "move" ? effect.path : copied;
+    const isTyped = effect.kind === "overwrite" && !effect.generated && Boolean(effect.content?.trim());
+    const isAgentsText = isTyped || (source !== undefined && this.written.has(source));
+    const isTaken = isGlob(path) || (effect.kind !== "create" && this.facts.exists(path) === true);
+    const replaces = isTaken && !this.settled.has(path);
+    this.settled.add(path);
+    this.written.add(path);
+    if (copied !== undefined) this.settled.add(copied);
+    return replaces ? { path, source, isAgentsText, wasRead: this.read.has(path) } : undefined;
+  }
+}
