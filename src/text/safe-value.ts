@@ -1,13 +1,13 @@
 import { printable } from "./printable.js";
-import { maskSecrets } from "./secrets.js";
+import { MASK, maskSecrets } from "./secrets.js";
 
-/** Enough of a value for its field's name to mark it as a credential. */
-const LABELLED_CHARS = 200;
+/** White space that `printable` leaves in no word. */
+const BETWEEN_WORDS = "\v";
 
 /** A copy of JSON data from outside with no control character or credential in any of its strings. */
 export function safeValue<T>(value: T, name = ""): T {
   if (typeof value === "string") return safeString(value, name) as T;
-  if (Array.isArray(value)) return value.map((item) => safeValue(item, name)) as T;
+  if (Array.isArray(value)) return maskedAsCommand(value.map((item) => safeValue(item, name))) as T;
   if (typeof value !== "object" || value === null) return value;
   const entries = Object.entries(value).map(([key, inner]) => [safeString(key, ""), safeValue(inner, key)]);
   return Object.fromEntries(entries) as T;
@@ -15,9 +15,16 @@ export function safeValue<T>(value: T, name = ""): T {
 
 function safeString(text: string, name: string): string {
   const safe = maskSecrets(printable(text));
-  if (name === "") return safe;
+  if (!/pass|pwd|secret|token|key|cred|auth|cookie/i.test(name)) return safe;
   // In `{"password": "…"}` only the name gives the value away.
-  const label = `${name}="`;
-  const masked = maskSecrets(label + safe.slice(0, LABELLED_CHARS));
-  return masked.startsWith(`${label}[masked]`) && !safe.startsWith("[masked]") ? "[masked]" : safe;
+  const label = `${maskSecrets(name)}="`;
+  const masked = maskSecrets(label + safe).slice(label.length);
+  return masked.startsWith(MASK) && !safe.startsWith(MASK) ? MASK : masked;
+}
+
+/** In `["mysql", "-p…"]` only the words before it do. */
+function maskedAsCommand(items: unknown[]): unknown[] {
+  if (items.length < 2 || !items.every((item) => typeof item === "string")) return items;
+  const words = maskSecrets(items.join(BETWEEN_WORDS)).split(BETWEEN_WORDS);
+  return words.length === items.length ? words : items;
 }

@@ -1,30 +1,155 @@
-const MASK = "[masked]";
+import { allMatches } from "./all-matches.js";
+import { type SecretKind, SHAPES } from "./secret-shapes.js";
 
-const TOKENS = [
-  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|$)/g,
-  /\b(?:sk|pk|rk)[-_][\w-]{16,}/g,
-  /\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|pypi-|AIza|ya29\.)[\w-]{16,}/g,
-  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
-  /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
-];
+export const MASK = "[masked]";
 
-/** Each keeps its first group, which says what the masked value was. */
-const LABELLED = [
-  /(\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,200}[\d=])[\w.~+/=-]{12,}/g,
-  /(:\/\/[^\s:/@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
-  /((?:secret|token|passw(?:or)?d|api[-_]?key|access[-_]?key|private[-_]?key|credentials?)(?:[-_]?key)?\\?["']?\s{0,3}[:=]\s{0,3}\\?["'])[^\s"'\\]{6,}/gi,
-  /((?:secret|token|passw(?:or)?d|api[-_]?key|access[-_]?key)(?:[-_]?key)?(?:=|: ))(?=[^\s"'&(]{0,200}\d)[^\s"'&(]{6,}/gi,
-  /((?:SECRET|TOKEN|PASSW(?:OR)?D|_KEY)=|--(?:password|token|api-key)[= ])[^\s"'$&-][^\s"'&]{3,}/g,
-];
+export interface Secret {
+  readonly kind: SecretKind;
+  readonly value: string;
+  readonly index: number;
+}
 
-/** Most texts hold nothing to mask, and one scan that says so costs less than one for each pattern. */
-const ANY = new RegExp([...TOKENS, ...LABELLED].map(({ source }) => source).join("|"), "i");
+/** A value that stands where a credential would. */
+interface Candidate extends Secret {
+  readonly name: string;
+  readonly quoted: boolean;
+  /** The text on either side of it, as far as its line goes. */
+  readonly before: string;
+  readonly after: string;
+}
 
-/** Hides strings that look like credentials. Call it before cutting a text, as half a key no longer matches. */
+const CONTEXT_CHARS = 80;
+
+/** Hides whatever may be a credential. Call it before cutting a text, as half a key no longer matches. */
 export function maskSecrets(text: string): string {
-  if (!ANY.test(text)) return text;
-  let masked = text;
-  for (const token of TOKENS) masked = masked.replace(token, MASK);
-  for (const labelled of LABELLED) masked = masked.replace(labelled, `$1${MASK}`);
-  return masked;
+  let masked = "";
+  let done = 0;
+  for (const { index, value } of candidatesIn(text)) {
+    if (index >= done) masked += text.slice(done, index) + MASK;
+    done = Math.max(done, index + value.length);
+  }
+  return masked + text.slice(done);
+}
+
+/** The values that are very likely live credentials, in order. A weak password that looks like an example is missed. */
+export function findSecrets(text: string): Secret[] {
+  const secrets: Secret[] = [];
+  let done = 0;
+  for (const candidate of candidatesIn(text)) {
+    const { kind, value, index } = candidate;
+    if (index < done) continue;
+    const isReal = isLikelyReal(candidate);
+    if (isReal) secrets.push({ kind, value, index });
+    // A token that its own form shows to be public or an example stays so under any name.
+    if (isReal || kind === "provider-token" || kind === "web-token") done = index + value.length;
+  }
+  return secrets;
+}
+
+function candidatesIn(text: string): Candidate[] {
+  const candidates: Candidate[] = [];
+  const lowerCase = text.toLowerCase();
+  for (const { kind, hints, pattern, within } of SHAPES) {
+    if (!hints.some((hint) => lowerCase.includes(hint))) continue;
+    for (const part of within ? allMatches(within, text) : [{ 0: text, index: 0 }]) {
+      for (const match of allMatches(pattern, part[0])) {
+        const { value = "", name = "", quote } = match.groups ?? {};
+        const end = part.index + match.index + match[0].length;
+        const index = end - value.length;
+        const before = text.slice(Math.max(0, index - CONTEXT_CHARS), index).replace(/^[\s\S]*\n/, "");
+        const after = text.slice(end, end + CONTEXT_CHARS).replace(/(?:\r?\n|\\[rn])[\s\S]*/, "");
+        const candidate = { kind, value, index, name, quoted: quote !== undefined, before, after };
+        if (isLiteral(candidate)) candidates.push(candidate);
+      }
+    }
+  }
+  return candidates.sort((one, other) => one.index - other.index);
+}
+
+const REFERENCE =
+  /^(?:\$[{(]|\$[A-Za-z_]+\d?$|\$[A-Z_][A-Z\d_]*\b|\$env:|\{[{\w.]+\}|\{\{|%\w+%|%[s(]|<.*>|\[masked\])/;
+const EXPRESSION = /^[!*&@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<]|[!?:)\]}.]*$)/;
+const TYPE_OR_CONSTANT =
+  /^(?:str|string|bytes|buffer|text|number|bool|boolean|true|false|null|none|nil|undefined|unknown|object|value|required|optional|await|inherit)$/i;
+const SPEAKS_OF_SECRETS = /pass|pwd|secret|token|key|cred|auth/i;
+
+/** The assistant reads source through the mask, so code and prose that only speak of a credential must stay. */
+function isLiteral({ kind, value, name, quoted, before, after }: Candidate): boolean {
+  if (REFERENCE.test(value)) return false;
+  if (kind === "provider-token") return /^[spr]k/.test(name) || /[\dA-Z]/.test(value);
+  if (kind === "authorization") return /[\d=]|.[A-Z]/.test(value);
+  if (name === "" || (kind !== "password" && kind !== "named-secret")) return true;
+  // `PWD` is a folder, `pass` a test's result, and `auth` a method.
+  if (/^(?:pwd|pass|auth)$/i.test(name) && !/_PASS\W+$|;\s?pwd=$/i.test(before)) {
+    if (/^[/~]|^[\d.]+$|\s/.test(value) || !/\d/.test(value)) return false;
+  }
+  if (value.length < 4 || TYPE_OR_CONSTANT.test(value)) return false;
+  const isSetting = /\S=$/.test(before) && !after.startsWith(",") && !value.endsWith(")");
+  if (isSetting && name === name.toUpperCase()) return true;
+  // Most constants that end in `_KEY` name an entry in a map.
+  if (name.startsWith("_")) return looksRandom(value);
+  const isPassword = kind === "password" || /secret/i.test(name);
+  if (quoted)
+    return /\s/.test(value) ? isPassword && !SPEAKS_OF_SECRETS.test(value) : isPassword || value.length > 5;
+  if (!EXPRESSION.test(value)) return isPassword || (value.length > 5 && /\d/.test(value));
+  if (/[([<]/.test(value)) return false;
+  if (looksRandom(value)) return true;
+  if (/^[^.]*\d[^.]*\.?$/.test(value)) return isPassword || value.length > 7;
+  // A bare word is a password in a settings file, and a variable in code.
+  const isAlone = isSetting || /^\s*(?:#.*|["'].*)?$/.test(after);
+  return isPassword && isAlone && /^[a-z]+!?$/i.test(value) && !SPEAKS_OF_SECRETS.test(value);
+}
+
+const PLACEHOLDER =
+  /example|sample|dummy|fake|mock|test|demo|placeholder|change.?(?:me|this)|replace|your|redacted|masked|secret|passw|invalid|xxxx|\*\*|\.\.\.|…|[<>{}]|12345|abcde|a1b2c3|deadbeef|(.)\1{5}/i;
+/** The name of something that is meant to be seen, or that opens nothing. */
+const HARMLESS_NAME =
+  /(?:public|publishable|anon|site|search|cache|idempotency|page|next|continuation|cursor|csrf|xsrf|lock|gpg|example|fake|dummy|mock|test|sample)[\w-]*\W*$/i;
+const LOCAL_HOST = /^@(?:localhost|127\.|0\.0\.0\.0|\[::1|[\w.-]*example\b|[\w-]+(?:[:/\s"']|$))/;
+
+function isLikelyReal({ kind, value, name, before, after }: Candidate): boolean {
+  if (kind === "private-key")
+    return /^-----[^-]+-----[^-]{0,200}?[A-Za-z\d+/]{60}/.test(value) && !value.includes("...");
+  const body = kind === "provider-token" ? value.slice(name.length) : value;
+  if (PLACEHOLDER.test(body) || /^(?:\.\.\.|…|\*\*)/.test(after)) return false;
+  switch (kind) {
+    case "provider-token":
+      // An AWS key's id, which has no name here, and a publishable key open nothing.
+      return name !== "" && !name.startsWith("pk") && body.length >= 20 && looksRandom(body);
+    case "web-token":
+      return isLiveWebToken(value) && !/[?&]\w+=$/.test(before);
+    case "signature":
+      // A signed link is made to be handed on.
+      return false;
+    case "cookie":
+      return /sess|sid|auth|token/i.test(name) && !HARMLESS_NAME.test(name) && looksRandom(value);
+    case "url-password":
+      return looksRandom(value) || (isStrongPassword(value) && !LOCAL_HOST.test(after));
+    case "password":
+    case "command-password":
+      return !HARMLESS_NAME.test(before) && (looksRandom(value) || isStrongPassword(value));
+    default:
+      return !HARMLESS_NAME.test(before) && !value.startsWith("0x") && looksRandom(value);
+  }
+}
+
+/** Generated text keeps changing between digits and cases. Words, paths and identifiers don't. */
+function looksRandom(value: string): boolean {
+  if (value.length < 16 || /[^\w+/=.~:%|-]/.test(value)) return false;
+  const changes = value.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g)?.length ?? 0;
+  return changes >= value.length * (/\d/.test(value) ? 0.2 : 0.27);
+}
+
+function isStrongPassword(value: string): boolean {
+  const classes = [/[a-z]/, /[A-Z]/, /[^\w.-]/].filter((it) => it.test(value)).length;
+  const isStock = /p[a@4][s$5]{2}|s[e3]cr[e3]t|admin|123|[\s()[\]]/i.test(value);
+  return value.length >= 10 && /\d/.test(value) && classes >= 2 && !isStock;
+}
+
+/** Manuals' tokens and those that a browser is meant to hold say so in their claims. */
+function isLiveWebToken(token: string): boolean {
+  const [, claims = "", signature = ""] = token.split(".");
+  const wholeGroups = claims.slice(0, claims.length - (claims.length % 4));
+  const text = atob(wholeGroups.replaceAll("-", "+").replaceAll("_", "/"));
+  return signature.length >= 40 && !/"anon"|demo|example|test|1234567890/i.test(text);
 }

@@ -1,0 +1,143 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { safeValue } from "./safe-value.js";
+import { findSecrets, maskSecrets } from "./secrets.js";
+
+const KEY = "q7Rv2LmX9zTb4NcK8wYh3JdF6gPs5VnB";
+const PASSWORD = "Tr4in-Wr3ck!x";
+const token = (claims) =>
+  `eyJhbGciOiJIUzI1NiJ9.${btoa(JSON.stringify(claims)).replaceAll("=", "")}.${KEY}${KEY}`;
+const pem = (body) =>
+  ["-----BEGIN RSA PRIVATE", `KEY-----\n${body}\n-----END RSA PRIVATE`, "KEY-----"].join(" ");
+
+describe.each([
+  ["aws_secret_access_key = §", "named-secret", KEY],
+  ["AWS Secret Access Key [None]: §", "named-secret", KEY],
+  ["**API key:** `§`", "named-secret", KEY],
+  ["  client_secret:   §", "named-secret", KEY],
+  ["x-api-key:§", "named-secret", KEY],
+  ['const apiKey: string = "§";', "named-secret", KEY],
+  ["'token' => '§',", "named-secret", KEY],
+  ['os.environ["STRIPE_KEY"] = "§"', "named-secret", KEY],
+  ["SECRET_KEY_BASE=§", "named-secret", KEY],
+  ["AccountName=a;AccountKey=§;EndpointSuffix=core.windows.net", "named-secret", `${KEY}+/w==`],
+  ["https://h.io/cb?access_token=§&state=1", "named-secret", KEY],
+  ['{"auths":{"r.io":{"auth":"§"}}}', "named-secret", KEY],
+  ["Server=db;Uid=sa;Pwd=§;Encrypt=yes", "password", PASSWORD],
+  ["DB_PASS=§ npm start", "password", PASSWORD],
+  ["spring.datasource.password = §", "password", PASSWORD],
+  ["<password>§</password>", "password", PASSWORD],
+  ["CREATE USER a IDENTIFIED BY '§';", "password", PASSWORD],
+  ["- name: DB_PASSWORD\n  value: §", "password", PASSWORD],
+  ["curl -s https://h.io -u deploy:§ -o out", "command-password", PASSWORD],
+  ["curl -X POST \\\n  --user 'deploy:§' https://h.io", "command-password", PASSWORD],
+  ["curl -sSu deploy:§ h.io", "command-password", PASSWORD],
+  ["mysql -h db -u root -p§ shop", "command-password", PASSWORD],
+  ["mysqldump -p'§' shop", "command-password", PASSWORD],
+  ["sshpass -p § ssh -p 22 host", "command-password", PASSWORD],
+  ["docker login -u me -p § r.io", "command-password", PASSWORD],
+  ["redis-cli -h db -a § ping", "command-password", PASSWORD],
+  ["tool --db-password § go", "command-password", PASSWORD],
+  ["aws configure set aws_secret_access_key §", "command-password", KEY],
+  ["machine h.io login me password §", "command-password", PASSWORD],
+  ["curl -H 'Cookie: session=§' h.io", "cookie", KEY],
+  ["Set-Cookie: sid=§; Path=/; HttpOnly", "cookie", KEY],
+  ["Authorization: Token §", "authorization", KEY],
+  ["postgres://app:§@db.acme.io/x", "url-password", "Tr4in@Wr3ck"],
+  ["key\n§", "provider-token", `gsk_${KEY}`],
+  ["https://hooks.slack.com/services/§", "webhook", `T0/B0/${KEY}`],
+  ["got §", "web-token", token({ sub: "u81" })],
+  ["§", "private-key", pem(KEY + KEY)],
+])("%j", (template, kind, value) => {
+  const text = template.replace("§", value);
+
+  test("is masked and found", () => {
+    expect(maskSecrets(text)).toBe(template.replace("§", "[masked]"));
+    expect(findSecrets(text)).toEqual([{ kind, value, index: template.indexOf("§") }]);
+  });
+
+  test("is masked inside JSON text", () => {
+    if (!template.includes("\n "))
+      expect(maskSecrets(JSON.stringify({ text }))).not.toContain(value.slice(-9));
+  });
+});
+
+test.each([
+  ["password: §", "swordfish"],
+  ["password = §", "hunter2"],
+  ['passphrase: "§"', "correct horse battery"],
+  ["curl -u admin:§ localhost", "letmein"],
+  ["mysql -uroot -p§", "toor"],
+  ["Cookie: theme=§", "dark"],
+  ["postgres://postgres:§@localhost/x", "Tr4inWr3ckx"],
+  ["API_KEY=§", "your-api-key-here"],
+  ["aws_secret_access_key = §", `${KEY}EXAMPLEKEY`],
+  ["GITHUB_TOKEN=§", `ghp_${"x".repeat(36)}`],
+  ["token: §...", `ghp_${KEY}`.slice(0, 14)],
+  ["STRIPE_KEY=§", `pk_live_${KEY}`],
+  ["NEXT_PUBLIC_MAPS_API_KEY=§", KEY],
+  ['"nextPageToken": "§"', KEY],
+  ["SUPABASE_KEY=§", token({ role: "anon" })],
+  ["§", pem("...")],
+  ["https://a.blob.core.windows.net/f?sv=1&sig=§", KEY],
+])("%j with %j is masked, but is not taken for a live credential", (template, value) => {
+  const text = template.replace("§", value);
+  expect(maskSecrets(text)).not.toContain(value);
+  expect(findSecrets(text)).toEqual([]);
+});
+
+test.each([
+  "const token = await fetchToken();",
+  "password: string;",
+  'const STORAGE_KEY = "todo-list";',
+  "def login(password: str, token: Optional[str] = None):",
+  "connect(user=user, password=password)",
+  "password = form.cleaned_data['password']",
+  "apiKey: process.env.API_KEY,",
+  "secret = base64.b64decode(raw)",
+  "if (password === other) return;",
+  'input("Password: "); print("done")',
+  '"password": "Enter your password"',
+  "max_tokens: 100000, token_count=123456",
+  "Invalid password: please try again",
+  "TOKEN=$GITHUB_TOKEN PASSWORD=$(pass show db)",
+  'curl -u "$USER:$PASS" h.io',
+  "--- PASS: TestLogin (0.00s)",
+  "PWD=/home/me/app2",
+  "mysql -u root -p shop && mkdir -pv out",
+  "docker run -u 1000:1000 -p 80:80 mysql",
+  "git push -u origin main:main",
+  "npm_config_registry_address",
+  "https://h.io:8080/a@b",
+  "password: [masked]",
+])("%j stays as it is", (text) => {
+  expect(maskSecrets(text)).toBe(text);
+  expect(findSecrets(text)).toEqual([]);
+});
+
+test("in JSON data, a field's name or the words before it give a value away", () => {
+  const data = { argv: ["curl", "-u", "me:pw", "h.io"], headers: { Cookie: "a=1; b=2" }, password: "hunter" };
+  expect(safeValue(data)).toEqual({
+    argv: ["curl", "-u", "me:[masked]", "h.io"],
+    headers: { Cookie: "a=[masked]; b=[masked]" },
+    password: "[masked]",
+  });
+});
+
+test("whatever is found stands at its index, and is masked", () => {
+  const piece = fc.constantFrom(
+    ..."password|token|=|: |\"|'| |\n|curl -u a:|Cookie: sid=|;|@|://".split("|"),
+    KEY,
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
+      const text = pieces.join("");
+      const copies = (inside, value) => inside.split(value).length;
+      for (const { value, index } of findSecrets(text)) {
+        expect(text.startsWith(value, index)).toBe(true);
+        expect(copies(maskSecrets(text), value)).toBeLessThan(copies(text, value));
+      }
+    }),
+    { seed: 5, numRuns: 2000 },
+  );
+});
