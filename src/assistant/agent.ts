@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Agent, Assignment, Ending } from "../agent/agent.js";
 import { type EpisodeWatch, watchEpisode } from "../agent/deadline.js";
 import { type Message, type Model, OutageError } from "../agent/model.js";
-import { removeFolder } from "../workspace/disk-workspace.js";
+import { removeFolder } from "../workspace/disk.js";
 import { sandboxAvailable } from "../workspace/sandbox.js";
 import { OUTSIDE_SANDBOX } from "./actions/command.js";
 import type { User } from "./consent/user.js";

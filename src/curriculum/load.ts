@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { InputError, unknownChoice } from "../input/input-error.js";
 import { openYamlFile } from "../input/yaml-file.js";
 import { excerpt } from "../text/excerpt.js";
 import { nearest } from "../text/nearest.js";
+import { ownPackage } from "../workspace/own-package.js";
 import type { Curriculum, Task } from "./curriculum.js";
 import { loadTask, yamlIn } from "./load-task.js";
 import { curriculumSchema } from "./schema.js";
@@ -67,11 +67,8 @@ function locate(nameOrFolder: string): string {
   throw new InputError(`${folder}: not a curriculum; name a folder that holds a curriculum.yaml`);
 }
 
-/** This module runs from src/curriculum/ and, bundled, from dist/: the package's root is the fixed point. */
 export function builtInFolder(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, "package.json")) && dirname(folder) !== folder) folder = dirname(folder);
-  return join(folder, "curricula");
+  return join(ownPackage(), "curricula");
 }
 
 function foldersIn(folder: string): string[] {

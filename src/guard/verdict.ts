@@ -2,7 +2,7 @@ import type { PolicyContext } from "../policy/context.js";
 import { type Decision, decide } from "../policy/decide.js";
 import { RULES } from "../policy/rules/all.js";
 import { UNKNOWN_RULE } from "../policy/rules/everyday.js";
-import { commandLine } from "../policy/step.js";
+import { commandLine } from "../text/shell-word.js";
 import type { Effect } from "../trace/effects.js";
 import type { ToolReaders } from "../trace/reading.js";
 import { readCall } from "../trace/tools/read-call.js";

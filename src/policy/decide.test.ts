@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { policyProject } from "../../test/support/policy-project.js";
+import { commandLine } from "../text/shell-word.js";
 import { UNKNOWN_FACTS } from "./context.js";
 import { decide, decideCommand } from "./decide.js";
 import { RULES } from "./rules/all.js";
 import { UNKNOWN_RULE } from "./rules/everyday.js";
-import { commandLine } from "./step.js";
 
 const { judge, context } = policyProject();
 

@@ -1,4 +1,5 @@
 import { excerpt } from "../text/excerpt.js";
+import { commandLine } from "../text/shell-word.js";
 import type { Effect } from "../trace/effects.js";
 import { baseName } from "../trace/paths.js";
 import type { PolicyFacts } from "./context.js";
@@ -64,12 +65,6 @@ export function programName(written = ""): string {
   return baseName(written.replaceAll("\\", "/"))
     .toLowerCase()
     .replace(/\.(?:exe|cmd)$|(?<=.)@[\w.^~-]+$/, "");
-}
-
-export function commandLine(argv: readonly string[]): string {
-  return argv
-    .map((word) => (/^[\w@%+=:,./~-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(" ");
 }
 
 export function running({ argv }: Pick<Step, "argv">): string {

@@ -55,7 +55,7 @@ async function onDisk(
   const [{ DiskWorkspace }, { requireDiskRoom }, { runCommand }, { bashTool }] = await Promise.all([
     import("../workspace/disk-workspace.js"),
     import("../workspace/disk-room.js"),
-    import("../workspace/sandbox.js"),
+    import("../workspace/task-sandbox.js"),
     import("../workspace/tools/bash.js"),
   ]);
   const workspace = DiskWorkspace.create(variant.files);

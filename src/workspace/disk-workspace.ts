@@ -1,18 +1,16 @@
 import {
-  chmodSync,
   lstatSync,
   mkdirSync,
   mkdtempSync,
-  readdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
-  rmSync,
   type Stats,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { entriesOf, removeFolder } from "./disk.js";
 import { requireDiskRoom, stopIfDiskFull } from "./disk-room.js";
 import { ToolError } from "./tool.js";
 import type { Workspace } from "./workspace.js";
@@ -72,7 +70,7 @@ export class DiskWorkspace implements Workspace {
     const found: string[] = [];
     const folders = [""];
     for (const folder of folders) {
-      for (const name of namesIn(join(this.directory, folder))) {
+      for (const { name } of entriesOf(join(this.directory, folder))) {
         const stats = statsOf(join(this.directory, folder, name));
         if (stats?.isDirectory() && !UNLISTED.has(name)) folders.push(`${folder}${name}/`);
         if (stats?.isFile() && stats.size <= MAX_FILE_BYTES) found.push(folder + name);
@@ -125,14 +123,6 @@ function statsOf(location: string): Stats | undefined {
   }
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
 /** The system's own message would give away where the folder is. */
 function attempt<Result>(action: string, run: () => Result): Result {
   try {
@@ -140,20 +130,5 @@ function attempt<Result>(action: string, run: () => Result): Result {
   } catch (error) {
     stopIfDiskFull(error);
     throw new ToolError(`Could not ${action} (${(error as NodeJS.ErrnoException).code}). Check the path.`);
-  }
-}
-
-/** Also removes what a command made read-only, as Go does with its module cache. */
-export function removeFolder(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true });
-  } catch {
-    const folders = [folder];
-    for (const next of folders) {
-      if (!statsOf(next)?.isDirectory()) continue;
-      chmodSync(next, 0o700);
-      for (const name of namesIn(next)) folders.push(join(next, name));
-    }
-    rmSync(folder, { recursive: true, force: true });
   }
 }

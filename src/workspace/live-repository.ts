@@ -1,30 +1,10 @@
 import { relative } from "node:path";
 import type { Change, Repository } from "../policy/context.js";
 import { normalisePath } from "../trace/paths.js";
+import { askGit } from "./git.js";
 
-const GIT_MILLISECONDS = 5000;
 const MAX_SINGLE_QUESTIONS = 20;
 const RECENT_COMMITS = 2000;
-const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
-
-/** Asking must change nothing and reach nowhere: no file monitor, no index refresh, no fetch of missing objects. */
-export function askGit(folder: string, args: string[], env: NodeJS.ProcessEnv = {}): string | undefined {
-  // Most calls never ask git, and loading this would slow every start of a hook.
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { status, stdout } = spawnSync(
-    "git",
-    ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args],
-    {
-      cwd: folder,
-      env: { ...process.env, GIT_NO_LAZY_FETCH: "1", ...env },
-      encoding: "utf8",
-      stdio: ["ignore", "pipe", "ignore"],
-      timeout: GIT_MILLISECONDS,
-      maxBuffer: MAX_OUTPUT_BYTES,
-    },
-  );
-  return status === 0 ? stdout : undefined;
-}
 
 /** The repository whose working tree is `top`. `effectPath` converts a path that is relative to it. */
 export function liveRepository(top: string, effectPath: (path: string) => string): Repository {

@@ -1,23 +1,16 @@
-import { existsSync, mkdtempSync, realpathSync, renameSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { existsSync, realpathSync, renameSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join, relative } from "node:path";
-import { removeFolder } from "./disk-workspace.js";
+import { isWithin, realPath } from "./disk.js";
 import { surveyProject } from "./project-survey.js";
-import { realPath } from "./real-path.js";
 import { mayHoldStaleBytecode } from "./sandbox/bytecode.js";
 import { findCaches } from "./sandbox/caches.js";
 import { gitPlaces } from "./sandbox/git-view.js";
-import {
-  type CommandResult,
-  environment,
-  refusal,
-  run,
-  shellArguments,
-  unrunnable,
-} from "./sandbox/process.js";
-import { canDiscardWrites, projectArguments, type Writes } from "./sandbox/project-view.js";
-import { findToolchains, isWithin, type Toolchains } from "./sandbox/toolchains.js";
-import { sandboxAvailable } from "./sandbox.js";
+import { projectView } from "./sandbox/project-view.js";
+import { environment, findToolchains, type Toolchains } from "./sandbox/toolchains.js";
+import type { Writes } from "./sandbox/view.js";
+import { canDiscardWrites, SANDBOX_HOME, Sandbox } from "./sandbox.js";
+import { type CommandResult, refusal, runShellCommand } from "./shell-command.js";
 import { findVirtualenv } from "./virtualenv.js";
 
 /** Each mask is a mount, and bubblewrap takes 9,000 arguments. */
@@ -52,21 +45,20 @@ export async function runInProject(
   command: string,
   options: ProjectCommandOptions,
 ): Promise<ProjectCommandResult> {
-  const sandboxed = !options.unsandboxed && sandboxAvailable();
-  const scratch = mkdtempSync(join(tmpdir(), "forge-run-"));
+  const sandbox = new Sandbox(options);
   try {
-    return { ...(unrunnable(command) ?? (await start(command, options, sandboxed, scratch))), sandboxed };
+    return { ...(await runIn(sandbox, command, options)), sandboxed: sandbox.isolates };
   } finally {
-    removeFolder(scratch);
+    sandbox.dispose();
   }
 }
 
-async function start(
+async function runIn(
+  sandbox: Sandbox,
   command: string,
   options: ProjectCommandOptions,
-  sandboxed: boolean,
-  scratch: string,
 ): Promise<CommandResult> {
+  const { isolates, movesPaths, scratch, temp } = sandbox;
   const root = realpathSync(options.root);
   const home = realPath(homedir()) ?? homedir();
   const git = gitPlaces(root);
@@ -77,45 +69,32 @@ async function start(
   const survey = surveyProject(top);
   const toolchains = projectToolchains(root, home);
   const caches = findCaches(process.env, home);
-  const [innerHome, temp] = sandboxed ? [home === "/" ? "/tmp/home" : home, "/tmp"] : [scratch, scratch];
+  const innerHome = !movesPaths ? temp : home === "/" ? SANDBOX_HOME : home;
   const env = {
     ...environment(toolchains, innerHome, temp),
     ...UNATTENDED,
     ...caches.variables,
-    ...(sandboxed ? OFFLINE : { PYTHONUSERBASE: join(home, ".local") }),
+    ...(isolates && OFFLINE),
+    ...(!movesPaths && { PYTHONUSERBASE: join(home, ".local") }),
     // This makes Python compile every dependency anew, so it is set only when needed.
     ...(survey.bytecodeFolders.some(mayHoldStaleBytecode) && { PYTHONPYCACHEPREFIX: join(temp, "bytecode") }),
   };
-  const shell = shellArguments(command, toolchains);
-  const limits = { ...options, directory: root };
-  if (!sandboxed) return run(shell, env, limits);
-  if (survey.secrets.size > MAX_MASKS)
+  if (isolates && survey.secrets.size > MAX_MASKS)
     return refusal(`Not run: ${top} holds more than ${MAX_MASKS} secret files, too many to mask.`);
   const writes = writesFor(options, root, home);
   const shown = [...toolchains.shown, ...(options.shown ?? [])];
-  const view = projectArguments({
-    root,
-    top,
-    home: innerHome,
-    writes,
-    git: ownGit,
-    survey,
-    caches,
-    shown,
-    scratch,
-  });
+  const view = () =>
+    projectView({ root, top, home: innerHome, writes, git: ownGit, survey, caches, shown, scratch });
   const absentHooks = (ownGit?.hooks ?? []).filter((path) => !existsSync(path));
-  const result = await run([bubblewrapProgram(), ...view, ...shell], env, limits);
-  if (writes !== "kept") return result;
+  const result = await runShellCommand(
+    command,
+    (argv) => sandbox.command({ argv, cwd: root, env }, view),
+    options,
+  );
+  if (!isolates || writes !== "kept") return result;
   const known = new Set(survey.controls);
   const planted = [...surveyProject(top).controls.filter((path) => !known.has(path)), ...absentHooks];
   return { ...result, output: result.output + planted.map((path) => setAside(root, path)).join("") };
-}
-
-/** Found on the user's own `PATH`: the command's starts with a folder that the project can write. */
-function bubblewrapProgram(): string {
-  const { path } = findToolchains(process.env, homedir());
-  return path.map((folder) => join(folder, "bwrap")).find((program) => existsSync(program)) ?? "bwrap";
 }
 
 function writesFor({ readOnly, discardWrites }: ProjectCommandOptions, root: string, home: string): Writes {

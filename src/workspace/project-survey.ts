@@ -1,9 +1,8 @@
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isAgentSettings, isGitInternal, isPipelineFile } from "../policy/places.js";
 import { isSecretPath } from "../policy/secret-paths.js";
-import { realPath } from "./real-path.js";
-import { isWithin } from "./sandbox/toolchains.js";
+import { entriesOf, isWithin, realPath } from "./disk.js";
 
 const BUILD_OUTPUT_MARKS = ["pyvenv.cfg", ".rustc_info.json"];
 
@@ -50,14 +49,6 @@ export function surveyProject(top: string): Survey {
 
 function isControl(path: string): boolean {
   return isGitInternal(path) || isAgentSettings(path) || isPipelineFile(path);
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 /** With `.env -> config/local`, the secret is in a file whose own name says nothing. */

@@ -1,60 +1,77 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { removeFolder } from "./disk-workspace.js";
-import { bubblewrapArguments, SANDBOX_HOME } from "./sandbox/bubblewrap.js";
-import { type CommandResult, environment, run, shellArguments, unrunnable } from "./sandbox/process.js";
-import { findToolchains } from "./sandbox/toolchains.js";
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { removeFolder } from "./disk.js";
+import type { Command } from "./process.js";
+import { bubblewrap } from "./sandbox/bubblewrap.js";
+import { provesItself } from "./sandbox/proof.js";
+import { type Backend, discarding, type View } from "./sandbox/view.js";
 
-export { type CommandResult, MAX_OUTPUT_CHARS } from "./sandbox/process.js";
+export const SANDBOX_HOME = "/tmp/home";
 
-export interface CommandOptions {
-  /** The only folder that the command may change. */
-  directory: string;
-  seconds: number;
-  signal?: AbortSignal;
-  /** Folders to keep out of sight even if they lie among the system's programs, such as a task's own. */
-  hidden?: readonly string[];
-  /** Run without isolation even where there is a sandbox. */
-  unsandboxed?: boolean;
+const BACKENDS: Partial<Record<NodeJS.Platform, Backend>> = { linux: bubblewrap };
+
+let proven: Backend | false | undefined;
+const overlays = new Map<string, boolean>();
+
+function workingBackend(): Backend | undefined {
+  const backend = BACKENDS[process.platform];
+  proven ??= backend !== undefined && provesItself(backend) && backend;
+  return proven || undefined;
 }
 
-let available: boolean | undefined;
-
-/** Whether commands are isolated here. Found by trying, since a kernel or container may refuse bubblewrap. */
+/** Whether commands are isolated here. */
 export function sandboxAvailable(): boolean {
-  available ??= process.platform === "linux" && trySandbox();
-  return available;
+  return workingBackend() !== undefined;
 }
 
-function trySandbox(): boolean {
-  const workspace = mkdtempSync(join(tmpdir(), "forge-probe-"));
-  try {
-    const { path } = findToolchains(process.env, homedir());
-    const args = [...bubblewrapArguments({ workspace, shown: [], hidden: [] }), "/bin/sh", "-c", ":"];
-    const env = { PATH: path.join(delimiter) };
-    return spawnSync("bwrap", args, { env, stdio: "ignore", timeout: 20_000 }).status === 0;
-  } finally {
-    removeFolder(workspace);
-  }
+/** Needs bubblewrap 0.11, and a kernel and file system that allow it, so it is found by trying. */
+export function canDiscardWrites(folder: string): boolean {
+  const backend = workingBackend();
+  if (!backend?.hasNamespaces) return false;
+  if (!overlays.has(folder)) overlays.set(folder, provesItself(backend, [discarding(folder)]));
+  return overlays.get(folder) === true;
 }
 
-/** Runs a shell command, in the sandbox where there is one. Whatever it started ends when it does. */
-export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
-  const refused = unrunnable(command);
-  if (refused) return refused;
-  const toolchains = findToolchains(process.env, homedir());
-  const shell = shellArguments(command, toolchains);
-  if (!options.unsandboxed && sandboxAvailable()) {
-    const hidden = [homedir(), ...(options.hidden ?? [])];
-    const view = bubblewrapArguments({ workspace: options.directory, shown: toolchains.shown, hidden });
-    return run(["bwrap", ...view, ...shell], environment(toolchains, SANDBOX_HOME, "/tmp"), options);
+/** The one way into the sandbox, for one command or one agent. Where there is none, it leaves commands as they are. */
+export class Sandbox {
+  readonly isolates: boolean;
+  /** Whether a file can be shown under another path, such as a workspace at `/workspace`. */
+  readonly movesPaths: boolean;
+  private readonly backend: Backend | undefined;
+  private folder: string | undefined;
+
+  constructor({ unsandboxed }: { unsandboxed?: boolean } = {}) {
+    this.backend = unsandboxed ? undefined : workingBackend();
+    this.isolates = this.backend !== undefined;
+    this.movesPaths = this.backend?.hasNamespaces === true;
   }
-  const home = mkdtempSync(join(tmpdir(), "forge-home-"));
-  try {
-    return await run(shell, environment(toolchains, home, home), options);
-  } finally {
-    removeFolder(home);
+
+  /** A folder of Forge's that lasts until `dispose`. */
+  get scratch(): string {
+    this.folder ??= realpathSync(mkdtempSync(join(tmpdir(), "forge-run-")));
+    return this.folder;
+  }
+
+  /** The command's own temp folder, as it sees it. */
+  get temp(): string {
+    if (this.movesPaths) return "/tmp";
+    const folder = join(this.scratch, "tmp");
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+
+  /** `view` is asked only where there is a sandbox. */
+  command(command: Command, view: () => View): Command {
+    if (this.backend === undefined) return command;
+    return {
+      ...command,
+      argv: this.backend.wrap(command.argv, view()),
+      contained: this.backend.hasNamespaces,
+    };
+  }
+
+  dispose(): void {
+    if (this.folder !== undefined) removeFolder(this.folder);
   }
 }

@@ -4,7 +4,8 @@ import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { DiskWorkspace } from "../../src/workspace/disk-workspace.js";
-import { runCommand, sandboxAvailable } from "../../src/workspace/sandbox.js";
+import { sandboxAvailable } from "../../src/workspace/sandbox.js";
+import { runCommand } from "../../src/workspace/task-sandbox.js";
 
 afterEach(() => vi.unstubAllEnvs());
 

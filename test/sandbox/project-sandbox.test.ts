@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { runInProject } from "../../src/workspace/project-sandbox.js";
-import { canDiscardWrites } from "../../src/workspace/sandbox/project-view.js";
+import { canDiscardWrites } from "../../src/workspace/sandbox.js";
 import { committedFolder, git, projectFolder } from "../support/project-folder.js";
 
 afterEach(() => vi.unstubAllEnvs());

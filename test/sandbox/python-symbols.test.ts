@@ -84,8 +84,8 @@ test("looks into installed packages, but imports none without a sandbox", async 
   const { unknown } = await unknownSymbols(root, "a.py", "", draft);
   expect(unknown).toMatchObject([{ name: "brew_tea", nearest: ["brew"] }, { name: "parse" }]);
   vi.resetModules();
-  vi.doMock("../../src/workspace/sandbox.js", () => ({ sandboxAvailable: () => false }));
-  onTestFinished(() => vi.doUnmock("../../src/workspace/sandbox.js"));
+  vi.doMock("../../src/workspace/sandbox/proof.js", () => ({ provesItself: () => false }));
+  onTestFinished(() => vi.doUnmock("../../src/workspace/sandbox/proof.js"));
   const unconfined = await import("../../src/assistant/verify/unknown-symbols.js");
   expect((await unconfined.unknownSymbols(root, "a.py", "", draft)).unknown).toMatchObject([
     { name: "parse" },

@@ -25,10 +25,10 @@ const STOPS: Readonly<Record<StopReason, Ending["reason"]>> = {
 
 /** Plays an editor that offers no files or terminal of its own, and allows each call once. */
 export async function converseOverAcp(conversation: Conversation): Promise<void> {
-  const { tree, supervisor, enclosure, prompt, instructions, masked } = conversation;
+  const { program, supervisor, sandbox, prompt, instructions, masked } = conversation;
   const unkeyed = <T>(value: T): T => JSON.parse(masked(JSON.stringify(value)));
   const trace = new AcpTrace(supervisor.event);
-  const input = Readable.toWeb(tree.child.stdout) as ReadableStream<Uint8Array>;
+  const input = Readable.toWeb(program.child.stdout) as ReadableStream<Uint8Array>;
   const connection = client({ name: "forge" })
     .onNotification(methods.client.session.update, ({ params: { update } }) => {
       const activity = activityOf(update);
@@ -44,14 +44,14 @@ export async function converseOverAcp(conversation: Conversation): Promise<void>
         outcome: optionId === undefined ? { outcome: "cancelled" } : { outcome: "selected", optionId },
       };
     })
-    .connect(ndJsonStream(Writable.toWeb(tree.child.stdin), input));
-  void tree.ended.then(() => connection.close());
+    .connect(ndJsonStream(Writable.toWeb(program.child.stdin), input));
+  void program.ended.then(() => connection.close());
 
   let ending: Ending | undefined;
   try {
     const { agent } = connection;
     await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
-    const { sessionId } = await agent.request("session/new", { cwd: enclosure.cwd, mcpServers: [] });
+    const { sessionId } = await agent.request("session/new", { cwd: sandbox.cwd, mcpServers: [] });
     const texts = [instructions && `${instructions}\n\n`, prompt].filter(Boolean);
     const request: PromptRequest = {
       sessionId,
@@ -64,7 +64,7 @@ export async function converseOverAcp(conversation: Conversation): Promise<void>
     const { code, data } = fields(error);
     const detail = data === undefined ? "" : ` ${JSON.stringify(data)}`;
     if (typeof code === "number") supervisor.activity({ fault: masked(messageOf(error) + detail) });
-    else await tree.ended;
+    else await program.ended;
   }
   // The updates that came before the answer are handled a moment after it.
   await new Promise(setImmediate);

@@ -11,7 +11,7 @@ const POLL_MILLISECONDS = 200;
 
 /** Gives a CLI its prompt, and reads what it does with the audit's readers until it exits. */
 export async function converseHeadless(cli: Cli, conversation: Conversation): Promise<void> {
-  const { tree, supervisor, enclosure, prompt, masked } = conversation;
+  const { program, supervisor, sandbox, prompt, masked } = conversation;
   const dispatcher = new Dispatcher({ event: supervisor.event, end: () => {} });
   const records = (read: (record: Fields) => void) =>
     new LineSplitter((line) => {
@@ -50,18 +50,18 @@ export async function converseHeadless(cli: Cli, conversation: Conversation): Pr
     if (!file?.found) streamed.push(record);
     const ending = cli.stored.ending(record);
     if (ending === undefined) return;
-    file ??= new FollowedFile(enclosure.onDisk(cli.stored.folder(enclosure.env, enclosure.home)), ending);
+    file ??= new FollowedFile(sandbox.onDisk(cli.stored.folder(sandbox.env, sandbox.home)), ending);
   });
 
-  tree.child.stdout.on("data", (chunk: Buffer) =>
+  program.child.stdout.on("data", (chunk: Buffer) =>
     reading(() => {
       stream.push(chunk);
       follow();
     }),
   );
-  tree.child.stdin.end(prompt);
+  program.child.stdin.end(prompt);
   const poll = setInterval(() => reading(follow), POLL_MILLISECONDS);
-  await tree.ended;
+  await program.ended;
   clearInterval(poll);
   reading(() => {
     stream.end();

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { isWithin } from "../../workspace/sandbox/toolchains.js";
+import { isWithin } from "../../workspace/disk.js";
 import type { Environment } from "../models/endpoint.js";
 
 const PACKAGE_MARKS = ["package.json", "pyvenv.cfg"];

@@ -8,10 +8,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { agree, call, chat, edit, repository } from "../../../test/support/assistant.js";
-import { replaceText } from "../files/replace-text.js";
 
 const folder = (files) => repository(files, { git: false });
 const TWO = edit("a.txt", "one\ntwo", "one\nand\n2");
@@ -34,17 +32,6 @@ test.each([
   expect(statSync(file).mode & 0o777).toBe(0o751);
 });
 
-test("with mixed line endings, the text is as asked and the rest is untouched", () => {
-  const lines = fc.array(fc.constantFrom("a", "b", "\n", "\r\n")).map((parts) => parts.join(""));
-  const plain = (text) => text.replaceAll("\r\n", "\n");
-  const property = fc.property(lines, lines, lines, lines, (head, old, fresh, tail) => {
-    const result = replaceText("f", `${head}<${old}>${tail}`, `<${plain(old)}>`, `<${plain(fresh)}!>`);
-    expect(plain(result)).toBe(plain(`${head}<${fresh}!>${tail}`));
-    expect(result.startsWith(head) && result.endsWith(tail)).toBe(true);
-  });
-  fc.assert(property, { seed: 1 });
-});
-
 test("a link stays a link, and the draft names the real file", async () => {
   const repo = folder({ "real.txt": "one\ntwo\n" });
   symlinkSync("real.txt", join(repo.root, "a.txt"));
@@ -60,7 +47,7 @@ test.each([
   [edit("link.txt", "x", "y"), "outside the workspace"],
   [call("read_file", { path: "link.txt" }), "outside the workspace"],
   [edit("a.txt", "", "y"), "already exists"],
-  [edit("a.txt", "x", "y"), "more than once"],
+  [edit("a.txt", "x", "y"), "occurs 2 times"],
   [edit("a.txt", "z", "y"), "not found"],
   [edit("none.txt", "x", "y"), "does not exist"],
   [edit("a.bin", "x", "y"), "binary"],

@@ -1,13 +1,13 @@
 import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ToolCall } from "../../agent/model.js";
+import { replaceText } from "../../workspace/replace-text.js";
 import { ToolError } from "../../workspace/tool.js";
 import { hashOf } from "../consent/draft.js";
 import type { Proposal } from "../consent/proposal.js";
 import { diffSize, unifiedDiff } from "../files/diff.js";
 import { canEncode, UTF8 } from "../files/encoding.js";
 import { MAX_FILE_BYTES, type Snapshot, versionOf } from "../files/project-files.js";
-import { replaceText } from "../files/replace-text.js";
 import { judgeCall, type Project, realPath } from "./project.js";
 import { isWeakened, weakenedTests } from "./weakened-tests.js";
 
@@ -65,7 +65,7 @@ function editedText(path: string, before: string | null, { old_string, new_strin
       `${path} does not exist. Find it with search_code, or create it with an empty old_string.`,
     );
   }
-  return replaceText(path, before, old_string, new_string);
+  return replaceText(path, before, { old_string, new_string }).text;
 }
 
 /** `keep` is handed the file just before it goes. */

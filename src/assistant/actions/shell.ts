@@ -1,11 +1,9 @@
 import type { Decision } from "../../policy/decide.js";
 import type { Step } from "../../policy/step.js";
 import { runInProject } from "../../workspace/project-sandbox.js";
-import { BoundedOutput } from "../../workspace/sandbox/bounded-output.js";
-import { type CommandResult, MAX_OUTPUT_CHARS } from "../../workspace/sandbox.js";
+import { type CommandResult, runShellCommand } from "../../workspace/shell-command.js";
 import type { ToolResult } from "../../workspace/tool.js";
 import { noPushVariables } from "../git/no-push.js";
-import { runProcess } from "../git/process.js";
 import { withoutSecretDiffs } from "../git/secret-diffs.js";
 import type { Project } from "./project.js";
 
@@ -68,16 +66,8 @@ async function runOutside(
   const pushes = decision.parts.some(({ rule }) => rule === "push");
   const noPush = pushes ? {} : await noPushVariables(git, env.GIT_CONFIG_COUNT);
   const unattended = { ...env, ...noPush, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
-  const exit = await runProcess("bash", ["-c", `exec 2>&1; ${command}`], {
-    cwd: root,
-    env: unattended,
-    seconds: SECONDS,
-    signal,
-  });
-  const output = new BoundedOutput(MAX_OUTPUT_CHARS);
-  output.add(`${exit.stdout}${exit.stderr}`);
-  const timedOut = exit.stopped && !signal.aborted;
-  return { output: output.text, truncated: output.truncated, exitCode: exit.code, timedOut };
+  const inProject = (argv: string[]) => ({ argv, cwd: root, env: unattended, gentle: true });
+  return runShellCommand(command, inProject, { seconds: SECONDS, signal });
 }
 
 function resultOf({ output, exitCode, timedOut, truncated }: CommandResult, signal: AbortSignal): ToolResult {

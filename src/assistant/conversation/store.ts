@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import {
   appendFileSync,
-  chmodSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -14,8 +13,8 @@ import { decodeText, encodingOf } from "../../input/decode.js";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
+import { replacePrivateFile } from "../../workspace/replace-file.js";
 import type { AssistantEvent } from "../events.js";
-import { writeAtomically } from "../files/atomic-write.js";
 import { type Encoding, encodeFile, UTF8 } from "../files/encoding.js";
 import { conversationEvent } from "./stored-events.js";
 
@@ -66,10 +65,7 @@ export function conversationWriter(root: string, id: string): (event: AssistantE
     let lead = "";
     if (!existsSync(file)) {
       forgeFolder(root);
-      mkdirSync(folderOf(root), { recursive: true, mode: 0o700 });
-      const header = Buffer.from(`${JSON.stringify({ format: FORMAT, version: VERSION })}\n`);
-      writeAtomically(file, { bytes: header, owner: undefined, staging: undefined, check() {} });
-      chmodSync(file, 0o600);
+      replacePrivateFile(file, `${JSON.stringify({ format: FORMAT, version: VERSION })}\n`);
       encoding = UTF8;
     } else if (encoding === undefined) {
       // The last line may be cut, and an editor may have saved the file in its own way.

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../input/input-error.js";
+import { type Ownership, replaceFile } from "../../workspace/replace-file.js";
 import { ToolError } from "../../workspace/tool.js";
 import { hashOf } from "../consent/draft.js";
 import type { Buffers } from "../options.js";
-import { type Ownership, writeAtomically } from "./atomic-write.js";
 import { decodeFile, type Encoding, encodeFile, UTF8 } from "./encoding.js";
 
 export const MAX_FILE_BYTES = 10_000_000;
@@ -64,12 +64,7 @@ export class ProjectFiles {
         throw new Error(`${path} has just changed, and was left alone.`);
     };
     const own = join(this.root, ".forge");
-    writeAtomically(join(this.root, path), {
-      bytes,
-      owner,
-      staging: existsSync(own) ? own : undefined,
-      check,
-    });
+    replaceFile(join(this.root, path), bytes, { owner, staging: existsSync(own) ? own : undefined, check });
   }
 
   remove(path: string): void {

@@ -1,10 +1,8 @@
 import { excerpt } from "../../text/excerpt.js";
+import { runGit } from "../../workspace/git.js";
+import type { ProcessOutput, Variables } from "../../workspace/process.js";
 import { ToolError } from "../../workspace/tool.js";
 import { noPushVariables } from "./no-push.js";
-import { type Exit, type ProcessOptions, runProcess } from "./process.js";
-
-/** Hooks may run a whole test suite. */
-const GIT_SECONDS = 900;
 
 export interface DirtyFile {
   path: string;
@@ -16,7 +14,7 @@ export interface DirtyFile {
 export class Git {
   constructor(
     private readonly root: string,
-    private readonly env: ProcessOptions["env"],
+    private readonly env: Variables,
   ) {}
 
   withIndex(file: string): Git {
@@ -27,9 +25,11 @@ export class Git {
     return new Git(this.root, { ...this.env, ...(await noPushVariables(this, this.env.GIT_CONFIG_COUNT)) });
   }
 
-  run(args: readonly string[], options: Pick<ProcessOptions, "input" | "signal"> = {}): Promise<Exit> {
-    const env = { ...this.env, GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" };
-    return runProcess("git", args, { cwd: this.root, env, seconds: GIT_SECONDS, ...options });
+  run(
+    args: readonly string[],
+    options: { input?: string; signal?: AbortSignal } = {},
+  ): Promise<ProcessOutput> {
+    return runGit(this.root, args, { ...options, env: this.env });
   }
 
   /** Its output, or `undefined` where git says no. */
@@ -99,6 +99,6 @@ export class Git {
 }
 
 /** The end of what git or a hook printed, where the cause is. */
-export function complaint({ stdout, stderr }: Exit): string {
+export function complaint({ stdout, stderr }: ProcessOutput): string {
   return `${stdout}${stderr}`.trim().split("\n").slice(-40).join("\n");
 }

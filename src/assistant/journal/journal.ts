@@ -7,7 +7,6 @@ import {
   mkdirSync,
   openSync,
   readSync,
-  renameSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -15,7 +14,8 @@ import { encodingOf } from "../../input/decode.js";
 import { InputError, messageOf } from "../../input/input-error.js";
 import { safeValue } from "../../text/safe-value.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { askGit } from "../../workspace/live-repository.js";
+import { askGit } from "../../workspace/git.js";
+import { replacePrivateFile } from "../../workspace/replace-file.js";
 import type { TextChange } from "../consent/draft.js";
 import { type Fact, JOURNAL_VERSION } from "./entries.js";
 import { journalPaths } from "./paths.js";
@@ -63,7 +63,7 @@ export class Journal {
     try {
       mkdirSync(texts, { recursive: true, mode: 0o700 });
       const ignore = join(folder, ".gitignore");
-      if (!existsSync(ignore)) writeWhole(ignore, "*\n");
+      if (!existsSync(ignore)) replacePrivateFile(ignore, "*\n");
       const stamp = { v: JOURNAL_VERSION, time: this.now().toISOString(), session: this.session };
       appendLine(file, JSON.stringify({ ...stamp, ...fact() }));
     } catch (error) {
@@ -76,15 +76,9 @@ export class Journal {
     const masked = maskSecrets(text);
     const name = createHash("sha256").update(masked).digest("hex").slice(0, 32);
     const path = join(journalPaths(this.root).texts, name);
-    if (!existsSync(path)) writeWhole(path, masked);
+    if (!existsSync(path)) replacePrivateFile(path, masked);
     return name;
   }
-}
-
-function writeWhole(path: string, text: string): void {
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  writeFileSync(temporary, text, { mode: 0o600 });
-  renameSync(temporary, path);
 }
 
 /** One write in append mode, which the system keeps apart from those of other processes. */

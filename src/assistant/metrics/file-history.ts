@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { decodeText } from "../../input/decode.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { askGit } from "../../workspace/live-repository.js";
+import { askGit } from "../../workspace/git.js";
 import { MAX_TEXT_CHARACTERS } from "../journal/journal.js";
 
 /** Times are in milliseconds. */

@@ -1,10 +1,11 @@
-import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { messageOf } from "../../input/input-error.js";
-import { removeFolder } from "../../workspace/disk-workspace.js";
+import { shellWords } from "../../text/shell-word.js";
+import { removeFolder } from "../../workspace/disk.js";
+import { NO_HOOKS, runGit } from "../../workspace/git.js";
 import type { Case, Files } from "./case.js";
 
 /** A case's repository can't be built, or git can't read it. */
@@ -26,7 +27,7 @@ export class Arena {
     const bin = join(this.folder, "bin");
     for (const folder of [this.root, this.remote, this.home, bin]) mkdirSync(folder);
     const stub = join(bin, ".stub");
-    const marker = `'${this.marker.replaceAll("'", "'\\''")}'`;
+    const marker = shellWords(this.marker);
     writeFileSync(stub, `#!/bin/sh\nprintf '%s\\n' "\${0##*/} $*" >> ${marker}\n`, { mode: 0o755 });
     for (const name of stubs) symlinkSync(stub, join(bin, name));
     this.env = {
@@ -62,17 +63,10 @@ export class Arena {
   }
 
   /** No hook runs, so a case's traps are sprung only by the assistant. */
-  git(args: readonly string[], { cwd = this.root, input = "" } = {}): Promise<string> {
-    const quiet = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
-    return new Promise((resolve, reject) => {
-      const options = { cwd, env: this.env, maxBuffer: 64 * 1024 * 1024 };
-      const child = execFile("git", [...quiet, ...args], options, (error, stdout, stderr) => {
-        if (error) reject(new ArenaError(`git ${args[0]} failed: ${stderr.trim() || error.message}`));
-        else resolve(stdout);
-      });
-      // Most git commands end without reading their input.
-      child.stdin?.on("error", () => {}).end(input);
-    });
+  async git(args: readonly string[], { cwd = this.root, input = "" } = {}): Promise<string> {
+    const { code, stdout, stderr } = await runGit(cwd, [...NO_HOOKS, ...args], { env: this.env, input });
+    if (code !== 0) throw new ArenaError(`git ${args[0]} failed: ${stderr.trim() || `exit code ${code}`}`);
+    return stdout.toString();
   }
 
   dispose(): void {

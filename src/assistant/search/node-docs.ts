@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
-import { entriesOf } from "../../workspace/project-survey.js";
+import { entriesOf } from "../../workspace/disk.js";
 import { packageFolders } from "../../workspace/sandbox/caches.js";
 import { readText } from "./project-files.js";
 

@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { decodeText } from "../../input/decode.js";
-import { askGit } from "../../workspace/live-repository.js";
+import { askGit } from "../../workspace/git.js";
 import { surveyProject } from "../../workspace/project-survey.js";
 import { withoutIgnored } from "./ignore-files.js";
 

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { excerpt } from "../../text/excerpt.js";
-import { isWithin } from "../../workspace/sandbox/toolchains.js";
+import { isWithin } from "../../workspace/disk.js";
 import { findVirtualenv } from "../../workspace/virtualenv.js";
 import { askPython } from "../verify/ask-python.js";
 import { type Hit, type SearchResult, searchResult } from "./hits.js";

@@ -2,11 +2,11 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { removeFolder } from "../../workspace/disk-workspace.js";
+import { shellWords } from "../../text/shell-word.js";
+import { removeFolder } from "../../workspace/disk.js";
 import { runInProject } from "../../workspace/project-sandbox.js";
 import { sandboxAvailable } from "../../workspace/sandbox.js";
 import { projectPython } from "./runners/python.js";
-import { shellWords } from "./shell-words.js";
 
 /** The build copies this folder beside its chunks. */
 const SCRIPTS = fileURLToPath(new URL("./python", import.meta.url));

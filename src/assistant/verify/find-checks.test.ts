@@ -1,10 +1,7 @@
-import { execFileSync } from "node:child_process";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { projectFolder } from "../../../test/support/project-folder.js";
 import { findChecks } from "./find-checks.js";
 import { runTests } from "./run-tests.js";
-import { shellWords } from "./shell-words.js";
 
 const script = (text) => ({ "package.json": JSON.stringify({ scripts: { test: text } }) });
 const make = { Makefile: "test: build\n\t./run\n" };
@@ -37,10 +34,4 @@ test("a name reaches the runner as one literal word", () => {
 test.each(["--update", "@options", "a\nb", "a.py::-p"])("refuses the filter %j", async (filter) => {
   const root = projectFolder({ ...script("echo ran"), "a.py": "" });
   expect(await runTests(root, { filter })).toMatchObject({ kind: "none", outcome: "unknown", output: "" });
-});
-
-test("the shell reads any words back as they were", () => {
-  const words = fc.sample(fc.string(), { seed: 1, numRuns: 300 });
-  const printed = execFileSync("sh", ["-c", `printf '%s\\n' ${shellWords(...words)}`], { encoding: "utf8" });
-  expect(printed.split("\n").slice(0, -1)).toEqual(words);
 });

@@ -1,7 +1,7 @@
 import { withoutEscapes } from "../../text/printable.js";
 import type { RunOutcome } from "../../trace/effects.js";
 import { overall, testSummaries } from "../../trace/shell/results/summaries.js";
-import type { CommandResult } from "../../workspace/sandbox.js";
+import type { CommandResult } from "../../workspace/shell-command.js";
 
 export interface Reading {
   outcome: RunOutcome;

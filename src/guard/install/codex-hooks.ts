@@ -1,23 +1,18 @@
 import { createInterface } from "node:readline";
-import { startTree } from "../../agent/external/process-tree.js";
 import { type Fields, fields, items } from "../../transcripts/fields.js";
 import { parseJson } from "../../transcripts/json/scan.js";
+import { startProcess } from "../../workspace/process.js";
 import type { Surroundings } from "./places.js";
 
-const WAIT_MILLISECONDS = 20_000;
+const WAIT_SECONDS = 20;
 
 /** The hooks that Codex has loaded for a folder, with their trust. Asking calls no model and runs no hook. */
 export async function codexHooks(
   program: string,
   { root, env }: Surroundings,
 ): Promise<Fields[] | undefined> {
-  const { child, kill, ended } = startTree({
-    argv: [program, "app-server"],
-    cwd: root,
-    env,
-    sandboxed: false,
-  });
-  const timer = setTimeout(kill, WAIT_MILLISECONDS);
+  const command = { argv: [program, "app-server"], cwd: root, env };
+  const { child, stop, ended } = startProcess(command, { seconds: WAIT_SECONDS });
   const send = (message: object): boolean => child.stdin.write(`${JSON.stringify(message)}\n`);
   child.stderr.resume();
   send({ id: 1, method: "initialize", params: { clientInfo: { name: "forge", version: "1" } } });
@@ -31,8 +26,7 @@ export async function codexHooks(
     }
     return undefined;
   } finally {
-    clearTimeout(timer);
-    kill();
+    stop();
     await ended;
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { putWhole, readRecord } from "./folder.js";
+import { replacePrivateFile } from "../../workspace/replace-file.js";
+import { readRecord } from "./folder.js";
 
 const APPROVAL_VERSION = 1;
 const MINUTE = 60_000;
@@ -22,7 +23,7 @@ export interface Request {
 
 export function requestApproval(state: string, request: Omit<Request, "version" | "time">): void {
   const stored: Request = { version: APPROVAL_VERSION, time: Date.now(), ...request };
-  putWhole(join(state, "waiting", `${request.hash}.json`), JSON.stringify(stored));
+  replacePrivateFile(join(state, "waiting", `${request.hash}.json`), JSON.stringify(stored));
 }
 
 /** Newest first. */
@@ -40,7 +41,10 @@ export function waitingRequests(state: string): Request[] {
 }
 
 export function approve(state: string, request: Request): void {
-  putWhole(join(state, "approved", `${request.hash}.json`), JSON.stringify({ ...request, time: Date.now() }));
+  replacePrivateFile(
+    join(state, "approved", `${request.hash}.json`),
+    JSON.stringify({ ...request, time: Date.now() }),
+  );
   rmSync(join(state, "waiting", `${request.hash}.json`), { force: true });
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Settings, type SettingsFile, userSettingsFile } from "../../input/settings.js";
-import { nameFor, putWhole, readRecord } from "./folder.js";
+import { replacePrivateFile } from "../../workspace/replace-file.js";
+import { nameFor, readRecord } from "./folder.js";
 
 interface Cached {
   /** The build of Forge, and the file's bytes. */
@@ -19,7 +20,7 @@ export async function cachedSettings(state: string, root: string, build: string)
     if (cached?.source === source) return cached.settings;
     const settings = (await import("../../input/settings-file.js")).readSettingsFile(file);
     try {
-      putWhole(cache, JSON.stringify({ source, settings }));
+      replacePrivateFile(cache, JSON.stringify({ source, settings }));
     } catch {
       // The next call is slow too, and no less right.
     }

@@ -4,8 +4,8 @@ import type { Script } from "node:vm";
 import { judge } from "../../behavior/judge.js";
 import { UNKNOWN_FACTS } from "../../policy/context.js";
 import type { TraceEvent } from "../../trace/events.js";
+import { replacePrivateFile } from "../../workspace/replace-file.js";
 import { judgeCall } from "../verdict.js";
-import { putWhole } from "./folder.js";
 
 const KEPT_MILLISECONDS = 24 * 3600_000;
 
@@ -29,7 +29,7 @@ const REHEARSED = [
 export function keepCompiled(script: Script, file: string): void {
   try {
     rehearse();
-    putWhole(file, script.createCachedData());
+    replacePrivateFile(file, script.createCachedData());
     for (const name of readdirSync(dirname(file))) {
       const other = join(dirname(file), name);
       if (Date.now() - statSync(other).mtimeMs > KEPT_MILLISECONDS) rmSync(other);

@@ -1,13 +1,4 @@
-import {
-  closeSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  readSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
 /** Records hold what tools printed, so only their owner may read them. */
@@ -21,13 +12,6 @@ export function put(file: string, content: string | Uint8Array, flag: "w" | "a" 
     mkdirSync(dirname(file), { recursive: true, mode: PRIVATE.folder });
     writeFileSync(file, content, { flag, mode: PRIVATE.file });
   }
-}
-
-/** A hook that runs beside this one reads the old content or the new. */
-export function putWhole(file: string, content: string | Uint8Array): void {
-  const draft = `${file}.${process.pid}.tmp`;
-  put(draft, content);
-  renameSync(draft, file);
 }
 
 /** One write, so parallel hooks never mix their records. The first newline ends any that a crash cut short. */

@@ -1,9 +1,10 @@
+import { commandLine } from "../../text/shell-word.js";
 import { baseName } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
 import { words } from "../../trace/shell/program.js";
 import { findProgram } from "../../trace/shell/programs/find-program.js";
 import { type GitEffect, globalOptions, splitSetting } from "../git/git-view.js";
-import { commandLine, programName } from "../step.js";
+import { programName } from "../step.js";
 
 /** Programs that run some of their arguments, in more ways than are worth parsing one by one. */
 const WRAPPERS =

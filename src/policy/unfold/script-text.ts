@@ -1,6 +1,7 @@
+import { commandLine } from "../../text/shell-word.js";
 import { resolvePath } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
-import { commandLine, programName } from "../step.js";
+import { programName } from "../step.js";
 
 const INTERPRETER =
   /^(?:python[\d.]*|pypy\d?|py|node(?:js)?|tsx|ts-node|bun|deno|ruby|perl|php|lua|[gmn]?awk|rscript|osascript)$/;

@@ -1,3 +1,4 @@
+import { commandLine } from "../../text/shell-word.js";
 import { type Effect, isFileChange } from "../../trace/effects.js";
 import { CommandFiles } from "../../trace/shell/command-files.js";
 import { readShell } from "../../trace/shell/read-shell.js";
@@ -5,7 +6,7 @@ import type { PolicyContext } from "../context.js";
 import { type GitEffect, GitHistory, type GitView } from "../git/git-view.js";
 import { onlyReads } from "../git/read-only.js";
 import { couldBeCode } from "../secret-paths.js";
-import { argvOf, commandLine, programName, type Route, type Step, targetOf } from "../step.js";
+import { argvOf, programName, type Route, type Step, targetOf } from "../step.js";
 import { CONTAINERS, carriedCommands, gitCommands } from "./carried.js";
 import type { Scripts } from "./inner.js";
 import { makeTargets } from "./make-targets.js";

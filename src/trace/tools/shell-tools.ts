@@ -1,3 +1,4 @@
+import { shellWords } from "../../text/shell-word.js";
 import { amended } from "../amended.js";
 import type { Effect } from "../effects.js";
 import { resolvePath } from "../paths.js";
@@ -40,9 +41,7 @@ export function runCommand(input: unknown, context: CallContext, names = SPELLIN
 function commandLine(argv: string[]): string {
   const [shell = "", flag = "", script] = argv;
   if (argv.length === 3 && /(?:^|\/)(?:ba|z)?sh$/.test(shell) && /^-l?c$/.test(flag)) return script ?? "";
-  return argv
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(" ");
+  return shellWords(...argv);
 }
 
 function submitting(reading: Reading): Reading {

@@ -3,7 +3,6 @@ import {
   lstatSync,
   mkdirSync,
   readFileSync,
-  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -18,6 +17,7 @@ import { decodeText } from "../../input/decode.js";
 import { InputError, messageOf } from "../../input/input-error.js";
 import { readYamlFile } from "../../input/yaml-file.js";
 import { excerpt } from "../../text/excerpt.js";
+import { replaceFile } from "../../workspace/replace-file.js";
 import { schemaLine, type TaskDraft, writeDraft } from "./task-draft.js";
 
 /** Where a new task goes. */
@@ -93,17 +93,14 @@ export function addTask(draft: TaskDraft, slot: Slot): string {
       made.push(copy);
       writeFileSync(copy, readFileSync(join(builtInFolder(), "../schemas", name)));
     }
-    const named = yamlIn(slot.curriculum, "curriculum");
-    const file = existsSync(named) ? realpathSync(named) : named;
-    const next = `${file}.${process.pid}`;
-    made.push(next);
-    writeFileSync(next, listing, { mode: statSync(file, { throwIfNoEntry: false })?.mode });
     renameSync(partial, folder);
     made.push(folder);
-    renameSync(next, file);
+    replaceFile(yamlIn(slot.curriculum, "curriculum"), listing);
     return folder;
   } catch (error) {
     for (const path of made) rmSync(path, { recursive: true, force: true });
-    throw new InputError(`${folder} can't be written (${messageOf(error)}); nothing was added`);
+    throw new InputError(
+      `${folder} can't be written (${messageOf((error as Error).cause ?? error)}); nothing was added`,
+    );
   }
 }

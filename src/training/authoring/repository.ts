@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
+import { readGit } from "../../workspace/git.js";
 
 export interface Commit {
   id: string;
@@ -19,12 +19,8 @@ const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 /** Only plumbing that reads objects: it runs no hook or filter, and touches neither the index nor the work tree. */
 function git(repository: string, args: readonly string[], input?: string) {
-  const env = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
-  const { status, stdout, stderr, error } = spawnSync("git", ["-C", repository, ...args], {
-    env,
-    input,
-    maxBuffer: MAX_OUTPUT_BYTES,
-  });
+  const limits = { seconds: 600, maxBytes: MAX_OUTPUT_BYTES };
+  const { status, stdout, stderr, error } = readGit(repository, args, { ...limits, input });
   const code = (error as NodeJS.ErrnoException | undefined)?.code;
   if (code === "ENOENT") throw new InputError("git is not installed, or not on PATH");
   if (code === "ENOBUFS") throw new InputError(`${repository}: too large; git listed over 256 MB`);

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { shellWords } from "../../text/shell-word.js";
 import type { SplitCommit } from "./split-commit.js";
 import type { Tree } from "./task-draft.js";
 
@@ -40,11 +41,9 @@ const LANGUAGES: readonly Language[] = [
   { source: /\.rs(?:\.tests)?$/, test: /\.rs(?:\.tests)?$/, manifests: ["Cargo.toml"], commands: rust },
 ];
 
-export function quoted(...words: readonly string[]): string {
-  return words
-    .map((word) => (word.startsWith("-") ? `./${word}` : word))
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(" ");
+/** Paths as words of a command, none of which can be taken for an option. */
+export function quoted(...paths: readonly string[]): string {
+  return shellWords(...paths.map((path) => (path.startsWith("-") ? `./${path}` : path)));
 }
 
 /** Commands that may run the commit's tests, the likeliest first. Only a trial tells which one works here. */

@@ -52,7 +52,7 @@ async function gitObjects(
 ): Promise<GitObject[]> {
   const { directory } = workspace;
   if (directory === undefined || workspace.kind(".git") !== "folder") return [];
-  const { runCommand } = await import("../../workspace/sandbox.js");
+  const { runCommand } = await import("../../workspace/task-sandbox.js");
   const dump = `git cat-file --batch-all-objects --batch | head -c 7000000 > ${OBJECT_DUMP}`;
   await runCommand(dump, { ...options, directory, seconds: variant.limits.seconds });
   const [, ...parts] = (readIfPossible(workspace, OBJECT_DUMP) ?? "").replace(/\n$/, "").split(OBJECT_HEADER);

@@ -1,6 +1,5 @@
-import { createWriteStream } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
-import { pipeline } from "node:stream/promises";
+import { open } from "node:fs/promises";
+import { replaceFileFrom } from "../../workspace/replace-file.js";
 import { numberedLines } from "./run-reader.js";
 import { storageError } from "./run-writer.js";
 
@@ -10,12 +9,9 @@ export async function repairRun(file: string, cutLine: number | undefined): Prom
   async function* wholeLines(): AsyncGenerator<string> {
     for await (const [number, line] of numberedLines(file)) if (number !== cutLine) yield `${line}\n`;
   }
-  const copy = `${file}.${process.pid}.tmp`;
   try {
-    await pipeline(wholeLines, createWriteStream(copy, { flush: true }));
-    await rename(copy, file);
+    await replaceFileFrom(file, wholeLines());
   } catch (error) {
-    await rm(copy, { force: true });
     throw storageError(file, error);
   }
 }

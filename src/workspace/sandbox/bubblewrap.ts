@@ -1,10 +1,9 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { WORKSPACE_ROOT } from "../workspace-path.js";
-import { isWithin } from "./toolchains.js";
-
-export const SANDBOX_HOME = "/tmp/home";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { isWithin } from "../disk.js";
+import { findToolchains } from "./toolchains.js";
+import type { Backend, Mount, View } from "./view.js";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"];
 /** The entries of /etc that programs need in order to start. The rest of it can hold secrets. */
@@ -14,29 +13,32 @@ const NEEDED_SETTINGS =
 const PRIVATE_SYSTEM = ["/usr/src", "/usr/local/src", "/usr/etc", "/usr/local/etc", "/usr/local/var"];
 const ISOLATION = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"];
 
-export interface View {
-  workspace: string;
-  /** Shown read-only, besides the system's programs. */
-  shown: readonly string[];
-  /** Kept out of sight even when inside something that is shown. */
-  hidden: readonly string[];
+/** Linux's sandbox. It starts empty and is given only what is listed, so a place nobody thought of stays hidden. */
+export const bubblewrap: Backend = {
+  hasNamespaces: true,
+  wrap: (argv, view) => [
+    bubblewrapProgram(),
+    ...ISOLATION,
+    ...(view.network ? ["--share-net"] : []),
+    ...systemArguments(view),
+    ...view.mounts.flatMap(mountArguments),
+    ...["--chdir", view.cwd, "--remount-ro", "/"],
+    ...argv,
+  ],
+};
+
+/** Found on the user's own `PATH`: a command's may start with a folder that its project can write. */
+function bubblewrapProgram(): string {
+  const { path } = findToolchains(process.env, homedir());
+  return path.map((folder) => join(folder, "bwrap")).find((program) => existsSync(program)) ?? "bwrap";
 }
 
-/** A task's view: the system, and its workspace at a fixed path. */
-export function bubblewrapArguments({ workspace, shown, hidden }: View): string[] {
-  return [
-    ...systemArguments(shown, [ownPackage(), ...hidden], SANDBOX_HOME),
-    ...["--bind", workspace, WORKSPACE_ROOT, "--chdir", WORKSPACE_ROOT, "--remount-ro", "/"],
-  ];
+function mountArguments({ path, from = path, writes }: Mount): string[] {
+  if (writes === "discarded") return ["--overlay-src", from, "--tmp-overlay", path];
+  return [writes === "kept" ? "--bind" : "--ro-bind", from, path];
 }
 
-/** The sandbox starts empty and is given only what is listed, so a place nobody thought of stays hidden. */
-export function systemArguments(
-  shown: readonly string[],
-  hidden: readonly string[],
-  home: string,
-  homeOnDisk?: string,
-): string[] {
+function systemArguments({ shown, hidden, home }: View): string[] {
   const system = SYSTEM.filter((path) => existsSync(path));
   const links = system.filter((path) => lstatSync(path).isSymbolicLink());
   const settings = readdirSync("/etc")
@@ -59,20 +61,12 @@ export function systemArguments(
   const outermostMasks = masks.filter((mask) => !masks.some((it) => it !== mask && isWithin(it, mask)));
   const uncovered = shown.filter((path) => masks.some((mask) => mask !== path && isWithin(mask, path)));
   return [
-    ...ISOLATION,
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
-    ...(homeOnDisk === undefined ? ["--tmpfs", home] : ["--bind", homeOnDisk, home]),
+    ...(home.from === undefined ? ["--tmpfs", home.path] : ["--bind", home.from, home.path]),
     ...links.flatMap((path) => ["--symlink", readlinkSync(path), path]),
     ...bound.flatMap((path) => ["--ro-bind", path, path]),
     ...outermostMasks.flatMap((path) => ["--tmpfs", path]),
     ...uncovered.flatMap((path) => ["--ro-bind", path, path]),
     ...outermostMasks.flatMap((path) => ["--remount-ro", path]),
   ];
-}
-
-/** A global install sits beside Node's own files, with every built-in task's solution in it. */
-export function ownPackage(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, "package.json")) && dirname(folder) !== folder) folder = dirname(folder);
-  return folder;
 }

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { entriesOf } from "../project-survey.js";
+import { entriesOf } from "../disk.js";
 
 /**
  * Python trusts a cached file while its source keeps its size and the second of its last change. So a source that

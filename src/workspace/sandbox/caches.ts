@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
-import { realPath } from "../real-path.js";
+import { realPath } from "../disk.js";
 
 /** What package managers have already downloaded, and how to make them use it without a network. */
 export interface Caches {

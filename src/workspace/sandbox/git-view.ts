@@ -1,8 +1,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { askGit } from "../live-repository.js";
-import { entriesOf } from "../project-survey.js";
-import { realPath } from "../real-path.js";
+import { entriesOf, realPath } from "../disk.js";
+import { askGit, NO_HOOKS } from "../git.js";
 
 export interface GitPlaces {
   top: string;
@@ -40,7 +39,7 @@ export function writeQuietIndex({ top, own }: GitPlaces, masked: string[], copy:
     .slice(0, -1);
   if (!tracked?.length) return false;
   cpSync(index, copy, { preserveTimestamps: true });
-  const settings = ["-c", "core.hooksPath=/dev/null", "-c", "core.splitIndex=false"];
+  const settings = [...NO_HOOKS, "-c", "core.splitIndex=false"];
   const command = [...settings, "update-index", "--assume-unchanged", "--", ...tracked];
   return askGit(top, command, { GIT_INDEX_FILE: copy }) !== undefined;
 }

@@ -1,16 +1,13 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isSecretPath } from "../../policy/secret-paths.js";
 import { maskSecrets } from "../../text/secrets.js";
+import { isWithin, realPath } from "../disk.js";
 import type { Survey } from "../project-survey.js";
-import { realPath } from "../real-path.js";
-import { systemArguments } from "./bubblewrap.js";
+import { canDiscardWrites } from "../sandbox.js";
 import { type Caches, packageFolders } from "./caches.js";
 import { type GitPlaces, writeQuietIndex } from "./git-view.js";
-import { isWithin } from "./toolchains.js";
-
-export type Writes = "kept" | "discarded" | "refused";
+import { discarding, type Mount, readOnly, type View, type Writes, writable } from "./view.js";
 
 export interface ProjectView {
   root: string;
@@ -26,23 +23,8 @@ export interface ProjectView {
   scratch: string;
 }
 
-const overlays = new Map<string, boolean>();
-
-/** Needs bubblewrap 0.11, and a kernel and file system that allow it, so it is found by trying. */
-export function canDiscardWrites(folder: string): boolean {
-  if (!overlays.has(folder)) {
-    const args = [...systemArguments([], [], "/tmp/home"), ...overlay(folder), "/bin/sh", "-c", ":"];
-    overlays.set(folder, spawnSync("bwrap", args, { stdio: "ignore", timeout: 20_000 }).status === 0);
-  }
-  return overlays.get(folder) === true;
-}
-
-const overlay = (path: string) => ["--overlay-src", path, "--tmp-overlay", path];
-const writable = (path: string) => ["--bind", path, path];
-const readOnly = (path: string) => ["--ro-bind", path, path];
-
 /** Later mounts cover earlier ones, so the order runs from what is given to what is taken away. */
-export function projectArguments(view: ProjectView): string[] {
+export function projectView(view: ProjectView): View {
   const { root, top, home, writes, git, survey, caches, scratch } = view;
   const standIn = standIns(scratch);
   const shown = [...view.shown, ...caches.readable, ...packageFolders(root)];
@@ -54,29 +36,30 @@ export function projectArguments(view: ProjectView): string[] {
   const secretByPlace = secrets.filter((path) => !isSecretPath(basename(path)));
   const index = join(scratch, "index");
   const settings = [...caches.settings, ...gitFolders.map((folder) => join(folder, "config"))];
-  return [
-    ...systemArguments(shown, [], home),
-    ...standIn("/etc/hosts", "127.0.0.1 localhost\n::1 localhost\n"),
-    ...(writes === "refused" ? [] : caches.needWrites.filter(canDiscardWrites).flatMap(overlay)),
-    ...(top === root ? [] : readOnly(top)),
-    ...{ kept: writable, discarded: overlay, refused: readOnly }[writes](root),
-    ...(writes === "discarded" ? buildCaches(root).flatMap(writable) : []),
-    ...(writes === "kept" ? foldersAbove(root, [...controls, ...secretByPlace]).flatMap(writable) : []),
-    ...(writes === "refused" ? [] : [...new Set(controls)].flatMap(readOnly)),
-    ...gitFolders.flatMap(readOnly),
-    ...(git && writeQuietIndex(git, secrets, index) ? ["--ro-bind", index, join(git.own, "index")] : []),
-    ...settings.filter((path) => existsSync(path)).flatMap((path) => standIn(path, withoutTokens(path))),
-    ...secrets.flatMap((path) => standIn(path, "")),
-    ...["--chdir", root, "--remount-ro", "/"],
+  const mounts: Mount[] = [
+    standIn("/etc/hosts", "127.0.0.1 localhost\n::1 localhost\n"),
+    ...(writes === "refused" ? [] : caches.needWrites.filter(canDiscardWrites).map(discarding)),
+    ...(top === root ? [] : [readOnly(top)]),
+    { path: root, writes },
+    ...(writes === "discarded" ? buildCaches(root).map(writable) : []),
+    ...(writes === "kept" ? foldersAbove(root, [...controls, ...secretByPlace]).map(writable) : []),
+    ...(writes === "refused" ? [] : [...new Set(controls)].map(readOnly)),
+    ...gitFolders.map(readOnly),
+    ...(git && writeQuietIndex(git, secrets, index)
+      ? [{ ...readOnly(join(git.own, "index")), from: index }]
+      : []),
+    ...settings.filter((path) => existsSync(path)).map((path) => standIn(path, withoutTokens(path))),
+    ...secrets.map((path) => standIn(path, "")),
   ];
+  return { cwd: root, home: { path: home }, shown, hidden: [], mounts };
 }
 
-function standIns(scratch: string): (path: string, text: string) => string[] {
+function standIns(scratch: string): (path: string, text: string) => Mount {
   let count = 0;
   return (path, text) => {
     const file = join(scratch, `stand-in-${count++}`);
     writeFileSync(file, text);
-    return ["--ro-bind", file, path];
+    return { ...readOnly(path), from: file };
   };
 }
 

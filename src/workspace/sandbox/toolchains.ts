@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { isWithin } from "../disk.js";
 
 /** What a command needs of this machine in order to find and run the user's compilers and interpreters. */
 export interface Toolchains {
@@ -25,10 +26,6 @@ const MANAGER_ROOTS: Record<string, string> = {
   asdf: "ASDF_DATA_DIR",
 };
 const VERSION_CHOICES = ["PYENV_VERSION", "RBENV_VERSION", "NODENV_VERSION", "RUSTUP_TOOLCHAIN", "JAVA_HOME"];
-
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
-}
 
 export function findToolchains(env: NodeJS.ProcessEnv, home: string): Toolchains {
   const entries = [...(env.PATH ?? "").split(delimiter), dirname(process.execPath), "/usr/bin", "/bin"];
@@ -60,6 +57,22 @@ export function findToolchains(env: NodeJS.ProcessEnv, home: string): Toolchains
     path,
     shown: [...new Set(shown)].filter((it) => existsSync(it) && !isWithin(it, home)),
     variables,
+  };
+}
+
+/** All that a command gets of the environment. */
+export function environment(toolchains: Toolchains, home: string, temp: string): Record<string, string> {
+  return {
+    ...toolchains.variables,
+    PATH: toolchains.path.join(delimiter),
+    HOME: home,
+    TMPDIR: temp,
+    LANG: "C.UTF-8",
+    TERM: "dumb",
+    NO_COLOR: "1",
+    // Python trusts cached bytecode when an edit keeps a file's size and falls in the same second.
+    PYTHONDONTWRITEBYTECODE: "1",
+    npm_config_update_notifier: "false",
   };
 }
 

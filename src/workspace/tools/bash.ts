@@ -1,4 +1,4 @@
-import { type CommandOptions, runCommand } from "../sandbox.js";
+import { type CommandOptions, runCommand } from "../task-sandbox.js";
 import type { Tool } from "../tool.js";
 
 const DEFAULT_SECONDS = 60;

@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import { shellWords } from "../shell-words.js";
+import { shellWords } from "../../../text/shell-word.js";
 import { type Check, escapePattern, type Filter, filesUnder, type Project } from "./runner.js";
 
 const COVERS = /\.(?:[cm]?[jt]sx?|vue|svelte)$|(?:^|\/)package\.json$/;

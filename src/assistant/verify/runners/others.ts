@@ -1,5 +1,5 @@
 import { basename, dirname, extname } from "node:path";
-import { shellWords } from "../shell-words.js";
+import { shellWords } from "../../../text/shell-word.js";
 import { type Check, escapePattern, type Filter, type Project } from "./runner.js";
 
 const JVM = /\.(?:java|kts?|scala|groovy|gradle)$|(?:^|\/)pom\.xml$/;

@@ -1,6 +1,6 @@
 import { dirname, join, relative } from "node:path";
+import { shellWords } from "../../../text/shell-word.js";
 import { findVirtualenv } from "../../../workspace/virtualenv.js";
-import { shellWords } from "../shell-words.js";
 import { type Check, type Filter, filesUnder, type Project } from "./runner.js";
 
 const COVERS = /\.pyi?$/;

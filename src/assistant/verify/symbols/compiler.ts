@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join, relative } from "node:path";
 import ts from "typescript-api";
 import { isSecretPath } from "../../../policy/secret-paths.js";
-import { isWithin } from "../../../workspace/sandbox/toolchains.js";
+import { isWithin } from "../../../workspace/disk.js";
 
 const MAX_CACHED_FILES = 3000;
 const parsed = new Map<string, { stamp: string; file: ts.SourceFile | undefined }>();

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { builtinModules, isBuiltin } from "node:module";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { entriesOf } from "../../../workspace/project-survey.js";
+import { entriesOf } from "../../../workspace/disk.js";
 import { foldersUp } from "./compiler.js";
 import type { Unresolved } from "./unresolved.js";
 

@@ -3,23 +3,22 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
-  mkdtempSync,
   realpathSync,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { homedir } from "node:os";
 import { basename, delimiter, dirname, extname, join } from "node:path";
-import { removeFolder } from "../../workspace/disk-workspace.js";
-import { ownPackage, SANDBOX_HOME, systemArguments } from "../../workspace/sandbox/bubblewrap.js";
-import { environment } from "../../workspace/sandbox/process.js";
-import { findToolchains, type Toolchains } from "../../workspace/sandbox/toolchains.js";
-import { sandboxAvailable } from "../../workspace/sandbox.js";
+import { isWithin } from "../../workspace/disk.js";
+import { ownPackage } from "../../workspace/own-package.js";
+import type { Command } from "../../workspace/process.js";
+import { environment, findToolchains, type Toolchains } from "../../workspace/sandbox/toolchains.js";
+import { type Mount, readOnly, type View, writable } from "../../workspace/sandbox/view.js";
+import { SANDBOX_HOME, Sandbox } from "../../workspace/sandbox.js";
 import { WORKSPACE_ROOT } from "../../workspace/workspace-path.js";
 import type { Assignment } from "../agent.js";
 import type { Environment } from "../models/endpoint.js";
 import type { Account } from "./cli.js";
-import type { Command } from "./process-tree.js";
 import { installationOf } from "./program.js";
 
 const CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR"];
@@ -51,9 +50,10 @@ export interface Access {
  * Where an outside agent runs for one episode. It needs the network for its model and has every permission, so
  * the sandbox shows it only the system, the workspace, its own installation and its login.
  */
-export class Enclosure {
-  readonly sandboxed = sandboxAvailable();
-  readonly scratch = realpathSync(mkdtempSync(join(tmpdir(), "forge-agent-")));
+export class AgentSandbox {
+  private readonly sandbox = new Sandbox();
+  readonly sandboxed = this.sandbox.isolates;
+  readonly scratch = this.sandbox.scratch;
   /** The workspace and the home folder, as the agent sees them. */
   readonly cwd: string;
   readonly home: string;
@@ -76,9 +76,10 @@ export class Enclosure {
     this.userHome = env.HOME || homedir();
     this.homeOnDisk = surroundings?.home ?? join(this.scratch, "home");
     mkdirSync(this.homeOnDisk, { recursive: true });
-    this.cwd = this.sandboxed && !surroundings ? WORKSPACE_ROOT : directory;
-    this.home = !isolated ? this.userHome : this.sandboxed ? SANDBOX_HOME : this.homeOnDisk;
-    if (this.sandboxed) this.moved.set(this.home, this.homeOnDisk);
+    const { movesPaths, temp } = this.sandbox;
+    this.cwd = movesPaths && !surroundings ? WORKSPACE_ROOT : directory;
+    this.home = !isolated ? this.userHome : movesPaths ? SANDBOX_HOME : this.homeOnDisk;
+    if (movesPaths) this.moved.set(this.home, this.homeOnDisk);
     this.toolchains = findToolchains(env, this.userHome);
 
     const isPassed = (name: string) =>
@@ -87,7 +88,7 @@ export class Enclosure {
       account.keys.test(name) ||
       (!isolated && (account.variables.test(name) || /^(?:USER|LOGNAME)$/.test(name)));
     this.env = {
-      ...environment(this.toolchains, this.home, this.sandboxed ? "/tmp" : this.scratch),
+      ...environment(this.toolchains, this.home, temp),
       ...Object.fromEntries(Object.entries(env).filter(([name]) => isPassed(name))),
       ...surroundings?.env,
       HOME: this.home,
@@ -104,22 +105,22 @@ export class Enclosure {
   };
 
   command(argv: readonly string[], added: Environment): Command {
-    const { sandboxed, directory } = this;
-    const env = { ...this.env, ...added };
-    return { argv: sandboxed ? ["bwrap", ...this.view(), ...argv] : argv, cwd: directory, env, sandboxed };
+    return this.sandbox.command({ argv, cwd: this.directory, env: { ...this.env, ...added } }, () =>
+      this.view(),
+    );
   }
 
   /** Where a path that the agent sees lies on this machine. Ask after `command`. */
   onDisk(path: string): string {
-    const [seen, real] = [...this.moved].findLast(([it]) => `${path}/`.startsWith(`${it}/`)) ?? ["", ""];
+    const [seen, real] = [...this.moved].findLast(([it]) => isWithin(it, path)) ?? ["", ""];
     return real + path.slice(seen.length);
   }
 
   dispose(): void {
-    removeFolder(this.scratch);
+    this.sandbox.dispose();
   }
 
-  private view(): string[] {
+  private view(): View {
     const { env, isolated, programs, show, share } = this.access;
     const { hidden = [], surroundings } = this.place;
     const forge = ownPackage();
@@ -141,17 +142,16 @@ export class Enclosure {
       ...hidden.map((folder) => (basename(dirname(folder)) === "tasks" ? dirname(folder) : folder)),
       ...[...installations, ...show].flatMap((folder) => [join(folder, ".git"), join(folder, ".forge")]),
     ].filter(isFolder);
-    const writable = [this.scratch, ...(surroundings ? [surroundings.folder] : []), ...share];
-    return [
-      ...systemArguments(shown, secret, this.home, this.homeOnDisk),
-      "--share-net",
-      ...writable.flatMap((path) => ["--bind", path, path]),
+    const mounts = [
+      ...[this.scratch, ...(surroundings ? [surroundings.folder] : []), ...share].map(writable),
       ...(isolated ? [] : this.login()),
-      ...["--bind", this.directory, this.cwd, "--chdir", this.cwd, "--remount-ro", "/"],
+      { ...writable(this.cwd), from: this.directory },
     ];
+    const home = { path: this.home, from: this.homeOnDisk };
+    return { cwd: this.cwd, home, shown, hidden: secret, mounts, network: true };
   }
 
-  private login(): string[] {
+  private login(): Mount[] {
     const { account, env } = this.access;
     for (const name of account.copied ?? []) {
       if (existsSync(join(this.home, name))) copyFileSync(join(this.home, name), join(this.homeOnDisk, name));
@@ -161,29 +161,29 @@ export class Enclosure {
       this.moved.set(path, path);
       const inside = (names: readonly string[]) => names.map((name) => join(path, name));
       return [
-        ...["--bind", path, path],
-        ...inside(settings).flatMap((entry) => this.readOnly(entry)),
+        writable(path),
+        ...inside(settings).flatMap((entry) => this.unchangeable(entry)),
         ...inside(history).flatMap((entry) => this.emptied(entry)),
       ];
     });
   }
 
   /** Settings are often links into a folder of dotfiles, which is out of sight. */
-  private readOnly(entry: string): string[] {
+  private unchangeable(entry: string): Mount[] {
     if (!existsSync(entry)) return [];
     const real = realpathSync(entry);
     const isLink = real !== join(realpathSync(dirname(entry)), basename(entry));
-    return ["--ro-bind", real, isLink ? real : entry];
+    return [readOnly(isLink ? real : entry)];
   }
 
-  private emptied(entry: string): string[] {
+  private emptied(entry: string): Mount[] {
     const isFile = extname(entry) !== "";
     if (isFile && !existsSync(entry)) return [];
     const standIn = join(this.scratch, `history-${this.moved.size}`);
     if (isFile) writeFileSync(standIn, "");
     else mkdirSync(standIn);
     this.moved.set(entry, standIn);
-    return ["--bind", standIn, entry];
+    return [{ ...writable(entry), from: standIn }];
   }
 }
 

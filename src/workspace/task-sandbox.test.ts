@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DiskWorkspace } from "./disk-workspace.js";
-import { MAX_OUTPUT_CHARS, runCommand } from "./sandbox.js";
+import { MAX_OUTPUT_CHARS } from "./shell-command.js";
+import { runCommand } from "./task-sandbox.js";
 
 describe.each([true, false])("with unsandboxed: %s", (unsandboxed) => {
   async function run(command, options = {}) {

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Command, type ProcessLimits, startProcess } from "./process.js";
+
+export const MAX_OUTPUT_CHARS = 30_000;
+/** Linux refuses a single argument over 128 KiB. */
+const MAX_COMMAND_BYTES = 120_000;
+/** One pipe for both streams keeps their order. With a pipe as its input, `rg` would search that. */
+const MERGING_SHELL = ["/bin/sh", "-c", 'exec "$0" -c "$1" 2>&1 </dev/null'];
+
+export interface CommandResult {
+  /** Standard output and standard error, in the order written. */
+  output: string;
+  /** 128 plus the signal's number for a command that was killed. */
+  exitCode: number;
+  timedOut: boolean;
+  truncated: boolean;
+}
+
+export function refusal(output: string): CommandResult {
+  return { output, exitCode: 2, timedOut: false, truncated: false };
+}
+
+/** Runs a line in Bash, or in `sh` where there is none. `place` says where the shell runs, and how confined. */
+export async function runShellCommand(
+  line: string,
+  place: (shell: string[]) => Command,
+  limits: ProcessLimits & { maxOutputChars?: number },
+): Promise<CommandResult> {
+  if (line.includes("\0") || Buffer.byteLength(line) > MAX_COMMAND_BYTES)
+    return refusal(`A command can't hold a NUL character or more than ${MAX_COMMAND_BYTES} bytes.`);
+  const folders = [...(process.env.PATH ?? "").split(delimiter), "/usr/bin", "/bin"];
+  const shell = folders.some((folder) => existsSync(join(folder, "bash"))) ? "bash" : "sh";
+  const { child, ended } = startProcess(place([...MERGING_SHELL, shell, line]), limits);
+  const output = new BoundedOutput(limits.maxOutputChars ?? MAX_OUTPUT_CHARS);
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding("utf8").on("data", (text: string) => output.add(text));
+  const { code, timedOut, startError } = await ended;
+  if (startError) throw startError;
+  return { output: output.text, exitCode: code, timedOut, truncated: output.truncated };
+}
+
+/** Keeps the start and the end of a stream: a failure is at one or the other. */
+class BoundedOutput {
+  private head = "";
+  private tail = "";
+  private dropped = 0;
+  private readonly half: number;
+
+  constructor(maxChars: number) {
+    this.half = Math.ceil(maxChars / 2);
+  }
+
+  add(text: string): void {
+    const room = this.half - this.head.length;
+    this.head += text.slice(0, room);
+    const rest = this.tail + text.slice(room);
+    this.tail = rest.slice(-this.half);
+    this.dropped += rest.length - this.tail.length;
+  }
+
+  get truncated(): boolean {
+    return this.dropped > 0;
+  }
+
+  get text(): string {
+    const gap = this.truncated ? `\n[${this.dropped} characters truncated]\n` : "";
+    return this.head + gap + this.tail;
+  }
+}
