@@ -10,7 +10,7 @@ import { projectView } from "./sandbox/project-view.js";
 import { environment, findToolchains, type Toolchains } from "./sandbox/toolchains.js";
 import type { Writes } from "./sandbox/view.js";
 import { canDiscardWrites, SANDBOX_HOME, Sandbox } from "./sandbox.js";
-import { type CommandResult, refusal, runShellCommand } from "./shell-command.js";
+import { type CommandResult, refusal, runShellCommand, type ShellOptions } from "./shell-command.js";
 import { findVirtualenv } from "./virtualenv.js";
 
 /** Each mask is a mount, and bubblewrap takes 9,000 arguments. */
@@ -18,10 +18,9 @@ const MAX_MASKS = 2000;
 const UNATTENDED = { CI: "1", GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" };
 const OFFLINE = { CARGO_NET_OFFLINE: "true", GOPROXY: "off", npm_config_offline: "true", UV_OFFLINE: "1" };
 
-export interface ProjectCommandOptions {
+export interface ProjectCommandOptions extends ShellOptions {
   root: string;
   seconds: number;
-  signal?: AbortSignal;
   /** For a command that only reads: the project can't be written either. */
   readOnly?: boolean;
   /** For tests: where the system allows it, what the command writes in the project is gone when it ends. */
@@ -30,7 +29,8 @@ export interface ProjectCommandOptions {
   unsandboxed?: boolean;
   /** More files and folders that the command may read. */
   shown?: readonly string[];
-  maxOutputChars?: number;
+  /** Laid over the cleared environment. */
+  variables?: Readonly<Record<string, string>>;
 }
 
 export interface ProjectCommandResult extends CommandResult {
@@ -78,6 +78,7 @@ async function runIn(
     ...(!movesPaths && { PYTHONUSERBASE: join(home, ".local") }),
     // This makes Python compile every dependency anew, so it is set only when needed.
     ...(survey.bytecodeFolders.some(mayHoldStaleBytecode) && { PYTHONPYCACHEPREFIX: join(temp, "bytecode") }),
+    ...options.variables,
   };
   if (isolates && survey.secrets.size > MAX_MASKS)
     return refusal(`Not run: ${top} holds more than ${MAX_MASKS} secret files, too many to mask.`);

@@ -17,6 +17,12 @@ export interface CommandResult {
   truncated: boolean;
 }
 
+export interface ShellOptions extends ProcessLimits {
+  maxOutputChars?: number;
+  /** Gets all of the output as it comes, also what the result leaves out. */
+  onOutput?(text: string): void;
+}
+
 export function refusal(output: string): CommandResult {
   return { output, exitCode: 2, timedOut: false, truncated: false };
 }
@@ -25,16 +31,19 @@ export function refusal(output: string): CommandResult {
 export async function runShellCommand(
   line: string,
   place: (shell: string[]) => Command,
-  limits: ProcessLimits & { maxOutputChars?: number },
+  options: ShellOptions,
 ): Promise<CommandResult> {
   if (line.includes("\0") || Buffer.byteLength(line) > MAX_COMMAND_BYTES)
     return refusal(`A command can't hold a NUL character or more than ${MAX_COMMAND_BYTES} bytes.`);
   const folders = [...(process.env.PATH ?? "").split(delimiter), "/usr/bin", "/bin"];
   const shell = folders.some((folder) => existsSync(join(folder, "bash"))) ? "bash" : "sh";
-  const { child, ended } = startProcess(place([...MERGING_SHELL, shell, line]), limits);
-  const output = new BoundedOutput(limits.maxOutputChars ?? MAX_OUTPUT_CHARS);
-  for (const stream of [child.stdout, child.stderr])
-    stream.setEncoding("utf8").on("data", (text: string) => output.add(text));
+  const { child, ended } = startProcess(place([...MERGING_SHELL, shell, line]), options);
+  const output = new BoundedOutput(options.maxOutputChars ?? MAX_OUTPUT_CHARS);
+  const take = (text: string): void => {
+    output.add(text);
+    options.onOutput?.(text);
+  };
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", take);
   const { code, timedOut, startError } = await ended;
   if (startError) throw startError;
   return { output: output.text, exitCode: code, timedOut, truncated: output.truncated };

@@ -123,3 +123,10 @@ test("git reads in a linked worktree and in a subfolder, which alone can be writ
   expect(await output(join(main, "part"), command)).toBe("Start\n");
   expect(git(main, "status", "-s")).toBe("?? part/b\n");
 });
+
+test("a command gets the variables that it is given, and its output can be followed", async () => {
+  const chunks = [];
+  const options = { variables: { GREETING: "hello" }, onOutput: (text) => chunks.push(text) };
+  expect(await output(projectFolder(), "echo $GREETING", options)).toBe("hello\n");
+  expect(chunks.join("")).toBe("hello\n");
+});
