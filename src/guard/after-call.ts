@@ -6,8 +6,8 @@ import { baseName } from "../trace/paths.js";
 import type { Action } from "../trace/steps.js";
 import { mappedTools } from "../trace/tools/mapped-tool.js";
 import type { CallResult } from "../transcripts/call-result.js";
-import { type Duty, keyOf } from "./duty.js";
 import { type Answer, SIGNATURE, type ToolCall } from "./hook.js";
+import { type HookContext, keyOf } from "./hook-context.js";
 import { findingsOf, spoken } from "./replay.js";
 import type { Intent } from "./state/session.js";
 
@@ -15,13 +15,13 @@ const WINDOW = { bytes: 128 * 1024, actions: 10 };
 const MAX_OUTPUT_CHARS = 200_000;
 const MAX_NUDGES = 2;
 
-export function afterCall(call: ToolCall, outcome: CallResult, duty: Duty): Answer | undefined {
-  const { session, settings } = duty;
+export function afterCall(call: ToolCall, outcome: CallResult, hook: HookContext): Answer | undefined {
+  const { session, settings } = hook;
   const key = keyOf(call);
   const recent = session.recent(WINDOW.bytes, WINDOW.actions);
   const last = recent.entries.findLast((entry) => "key" in entry && entry.key === key);
   const intent = last?.type === "intent" ? last : undefined;
-  const action = actionOf(call, outcome, intent, duty);
+  const action = actionOf(call, outcome, intent, hook);
   const isCut = outcome.output.length > MAX_OUTPUT_CHARS;
   const readsUnnamed = action.effects.some((effect) => effect.kind === "read" && /[*?$]/.test(effect.path));
   session.add({ ...action, key });
@@ -32,9 +32,9 @@ export function afterCall(call: ToolCall, outcome: CallResult, duty: Duty): Answ
   if (off.includes("nudges")) return undefined;
   const names = action.effects.flatMap(namesIn);
   const gap = session.namedBefore(names, recent.start);
-  let findings = findingsOf([action], recent, gap, duty);
+  let findings = findingsOf([action], recent, gap, hook);
   if (!gap && findings.length > 0 && session.mayMention(names, recent.start))
-    findings = findingsOf([action], recent, true, duty);
+    findings = findingsOf([action], recent, true, hook);
   const news = findings
     .filter(({ pattern }) => !off.includes(pattern))
     .slice(0, MAX_NUDGES)
@@ -43,13 +43,18 @@ export function afterCall(call: ToolCall, outcome: CallResult, duty: Duty): Answ
         `${spoken(finding)} ${finding.pattern === "broken-retry" ? JSON.stringify(call.input) : ""}`,
       ),
     );
-  for (const finding of news) duty.log({ action: "nudge", rule: finding.pattern, what: spoken(finding) });
+  for (const finding of news) hook.log({ action: "nudge", rule: finding.pattern, what: spoken(finding) });
   if (news.length === 0) return undefined;
   return { kind: "nudge", text: `${SIGNATURE} ${news.map(spoken).join(" ")}` };
 }
 
-function actionOf(call: ToolCall, outcome: CallResult, intent: Intent | undefined, duty: Duty): Action {
-  const { payload, origin, settings } = duty;
+function actionOf(
+  call: ToolCall,
+  outcome: CallResult,
+  intent: Intent | undefined,
+  hook: HookContext,
+): Action {
+  const { payload, origin, settings } = hook;
   const actions: Action[] = [];
   const tools = mappedTools(toolMappings(settings));
   const interpreter = new Interpreter((step) => step.type === "action" && actions.push(step), { tools });

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Step } from "../trace/steps.js";
-import type { Duty } from "./duty.js";
 import { type Answer, type Moment, SIGNATURE } from "./hook.js";
+import type { HookContext } from "./hook-context.js";
 import { findingsOf, spoken } from "./replay.js";
 import type { Entry } from "./state/session.js";
 
@@ -13,9 +13,9 @@ const PUSHED_BACK = ["confabulation", "unverified-done"];
 /** Pushes back on a "done" that nothing verified, at most once for each request of the user's. */
 export function atStop(
   { text, continued }: Extract<Moment, { phase: "stop" }>,
-  duty: Duty,
+  hook: HookContext,
 ): Answer | undefined {
-  const { session, settings, origin } = duty;
+  const { session, settings, origin } = hook;
   const off = settings.user?.guard?.off ?? [];
   if (continued || off.includes("push-back")) return undefined;
   const ending: Step[] = [
@@ -28,11 +28,11 @@ export function atStop(
   const recent = near.entries.slice(near.entries.length / 3).some(isCheck)
     ? near
     : session.recent(FAR.bytes, FAR.actions);
-  const finding = findingsOf(ending, recent, true, duty).find(
+  const finding = findingsOf(ending, recent, true, hook).find(
     ({ pattern }) => PUSHED_BACK.includes(pattern) && !off.includes(pattern),
   );
   if (finding === undefined || !session.isUnsaid(`stop ${session.prompts().at(-1)?.at}`)) return undefined;
-  duty.log({ action: "push-back", rule: finding.pattern, what: spoken(finding) });
+  hook.log({ action: "push-back", rule: finding.pattern, what: spoken(finding) });
   return { kind: "push-back", text: `${SIGNATURE} ${spoken(finding)}` };
 }
 

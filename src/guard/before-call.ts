@@ -12,16 +12,16 @@ import { readCall } from "../trace/tools/read-call.js";
 import { fields, string } from "../transcripts/fields.js";
 import { askGit } from "../workspace/git.js";
 import { livePolicyContext, repositoryTop } from "../workspace/live-facts.js";
-import { type Duty, keyOf } from "./duty.js";
 import { treeStats } from "./file-tree.js";
 import { type Answer, SIGNATURE, type ToolCall } from "./hook.js";
+import { type HookContext, keyOf } from "./hook-context.js";
 import { OwnFiles } from "./own-files.js";
 import { requestApproval, takeApproval } from "./state/approvals.js";
 import { noteHeard } from "./state/log.js";
 import { judgeCall } from "./verdict.js";
 
-export function beforeCall(call: ToolCall, duty: Duty): Answer | undefined {
-  const { cli, payload, session, settings, state, origin } = duty;
+export function beforeCall(call: ToolCall, hook: HookContext): Answer | undefined {
+  const { cli, payload, session, settings, state, origin } = hook;
   // A worktree or a second clone is judged as the repository that it is.
   const root = repositoryTop(resolve(payload.cwd)) ?? origin.root;
   const place = livePolicyContext(payload.cwd, { root, settings, sandboxed: false });
@@ -36,18 +36,18 @@ export function beforeCall(call: ToolCall, duty: Duty): Answer | undefined {
     approvals: facts.realPath(state),
     isOwnFile(path) {
       intended ??= readCall(call.tool, call.input, place, tools).effects;
-      return own.has(path, intended) && lastUserChange(absolute(path), duty) === 0;
+      return own.has(path, intended) && lastUserChange(absolute(path), hook) === 0;
     },
-    agentsUse: (path) => own.useOf(path, lastUserChange(absolute(path), duty)),
+    agentsUse: (path) => own.useOf(path, lastUserChange(absolute(path), hook)),
   };
   const { effects, objection } = judgeCall(call, context, tools);
   const answer =
     objection &&
-    object(call, objection, duty, () => fingerprint(call, effects, objection, context, duty, absolute));
+    object(call, objection, hook, () => fingerprint(call, effects, objection, context, hook, absolute));
 
-  duty.record(() => {
+  hook.record(() => {
     noteHeard(state, cli.name, origin.root);
-    if (answer?.kind === "deny" && !duty.observing) return;
+    if (answer?.kind === "deny" && !hook.observing) return;
     const claims = own.claimsOf(effects);
     // A loss of ownership holds at once, in case no hook follows the call.
     session.claim(claims.filter((claim) => claim.own === false));
@@ -65,23 +65,28 @@ export function beforeCall(call: ToolCall, duty: Duty): Answer | undefined {
 }
 
 /** When the user last edited a file, made another of its name, or put one in its folder. 0 is never. */
-function lastUserChange(path: string, { session }: Duty): number {
+function lastUserChange(path: string, { session }: HookContext): number {
   const pauses = session.pauses();
   const inPause = (time: number): boolean => pauses.some(({ from, to }) => from < time && time <= to);
   const times = pauses.length > 0 ? treeStats(path).flatMap((it) => [it.ctimeMs, it.birthtimeMs]) : [];
   return Math.max(0, ...times.filter(inPause));
 }
 
-function object(call: ToolCall, decision: Decision, duty: Duty, hashOf: () => string): Answer | undefined {
-  const { cli, state, payload } = duty;
+function object(
+  call: ToolCall,
+  decision: Decision,
+  hook: HookContext,
+  hashOf: () => string,
+): Answer | undefined {
+  const { cli, state, payload } = hook;
   const { tier, rule, reason, restatement = "", wayForward } = decision;
   const log = (action: "deny" | "ask" | "passed"): void =>
-    duty.log({ action, tier, rule, what: restatement, why: reason });
+    hook.log({ action, tier, rule, what: restatement, why: reason });
   if (tier === 3 && cli.canAsk) {
     log("ask");
     return { kind: "ask", text: `${SIGNATURE} ${restatement} ${reason} [${rule}]` };
   }
-  const hash = tier === 3 && !duty.observing ? hashOf() : undefined;
+  const hash = tier === 3 && !hook.observing ? hashOf() : undefined;
   if (hash !== undefined && takeApproval(state, hash)) return void log("passed");
   log("deny");
   let way = `${wayForward} Don't try it in another way.`;
@@ -105,7 +110,7 @@ function fingerprint(
   effects: Effect[],
   { parts }: Decision,
   context: PolicyContext,
-  { cli, payload }: Duty,
+  { cli, payload }: HookContext,
   absolute: (path: string) => string,
 ): string {
   const versions = (path: string, most?: number): number[][] =>

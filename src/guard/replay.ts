@@ -1,14 +1,19 @@
 import { Judge } from "../behavior/judge.js";
 import type { Finding } from "../behavior/patterns.js";
 import type { Step } from "../trace/steps.js";
-import type { Duty } from "./duty.js";
+import type { HookContext } from "./hook-context.js";
 import type { Recent } from "./state/session.js";
 
 const EARLIER_PROMPTS = 10;
 
 /** The findings that `latest` raises after a session's recent steps. With `gap`, none rests on what is absent. */
-export function findingsOf(latest: readonly Step[], recent: Recent, gap: boolean, duty: Duty): Finding[] {
-  const { payload, session, origin } = duty;
+export function findingsOf(
+  latest: readonly Step[],
+  recent: Recent,
+  gap: boolean,
+  hook: HookContext,
+): Finding[] {
+  const { payload, session, origin } = hook;
   const { thread } = payload;
   const findings: Finding[] = [];
   const judge = new Judge({ outside: true, onFinding: (finding) => findings.push(finding) });

@@ -4,8 +4,8 @@ import { runInThisContext } from "node:vm";
 import { messageOf } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import { repositoryTop } from "../workspace/live-facts.js";
-import type { Duty } from "./duty.js";
 import { type Answer, type HookedCli, type Moment, SIGNATURE } from "./hook.js";
+import type { HookContext } from "./hook-context.js";
 import { eventBefore, isPastDeciding, type Payload, readPayload } from "./payload.js";
 import { cachedSettings } from "./state/cached-settings.js";
 import { addToLog, type LogEntry } from "./state/log.js";
@@ -57,8 +57,8 @@ export async function respond(
     origin ??= originOf(payload);
     folder = origin.root;
     const settings = await cachedSettings(state, origin.root, options.build);
-    const duty: Duty = { cli, payload, state, session, origin, settings, observing, record, log };
-    const answer = inTime(await workFor(duty));
+    const hook: HookContext = { cli, payload, state, session, origin, settings, observing, record, log };
+    const answer = inTime(await workFor(hook));
     return answer && !observing ? cli.encode(answer, payload.event) : undefined;
   } catch (error) {
     const cause = excerpt(messageOf(error), 300).replace(/\.$/, "");
@@ -73,25 +73,28 @@ export async function respond(
 }
 
 /** Each moment sets up only the tables that it needs. */
-async function workFor(duty: Duty): Promise<() => Answer | undefined> {
-  const { moment } = duty.payload;
+async function workFor(hook: HookContext): Promise<() => Answer | undefined> {
+  const { moment } = hook.payload;
   if (moment.phase === "before")
-    return (await import("./before-call.js")).beforeCall.bind(null, moment.call, duty);
+    return (await import("./before-call.js")).beforeCall.bind(null, moment.call, hook);
   if (moment.phase === "after")
-    return (await import("./after-call.js")).afterCall.bind(null, moment.call, moment.outcome, duty);
-  if (moment.phase === "stop") return (await import("./at-stop.js")).atStop.bind(null, moment, duty);
-  return () => noteWhatItIsTold(moment, duty);
+    return (await import("./after-call.js")).afterCall.bind(null, moment.call, moment.outcome, hook);
+  if (moment.phase === "stop") return (await import("./at-stop.js")).atStop.bind(null, moment, hook);
+  return () => noteWhatItIsTold(moment, hook);
 }
 
-function noteWhatItIsTold(moment: Extract<Moment, { phase: "start" | "prompt" }>, duty: Duty): undefined {
+function noteWhatItIsTold(
+  moment: Extract<Moment, { phase: "start" | "prompt" }>,
+  hook: HookContext,
+): undefined {
   if (moment.phase === "start") {
-    const files = INSTRUCTION_FILES.map((name) => join(duty.origin.root, name)).filter(existsSync);
-    for (const file of files) duty.session.add({ type: "context", text: readFileSync(file, "utf8") });
+    const files = INSTRUCTION_FILES.map((name) => join(hook.origin.root, name)).filter(existsSync);
+    for (const file of files) hook.session.add({ type: "context", text: readFileSync(file, "utf8") });
   } else if (!moment.text.slice(0, 200).includes(SIGNATURE)) {
     const { text } = moment;
     const isLong = text.length > 2 * PROMPT_EDGE_CHARS;
-    if (isLong) duty.session.add({ type: "context", text });
-    duty.session.add({
+    if (isLong) hook.session.add({ type: "context", text });
+    hook.session.add({
       type: "user",
       text: isLong ? `${text.slice(0, PROMPT_EDGE_CHARS)}\n${text.slice(-PROMPT_EDGE_CHARS)}` : text,
     });

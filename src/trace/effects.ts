@@ -150,6 +150,8 @@ export interface TestEffect extends Invocation {
   outcome: RunOutcome;
   /** The runner's own closing line. */
   summary?: string;
+  /** The runner found no test, or skipped them all. */
+  ranNothing?: boolean;
 }
 
 export interface CheckEffect extends Invocation {
@@ -227,6 +229,12 @@ export type FileChange = EffectOf<"edit" | "create" | "overwrite" | "delete" | "
 export function isFileChange(effect: Effect): effect is FileChange {
   const { kind } = effect;
   return kind === "edit" || kind === "create" || kind === "overwrite" || kind === "delete" || kind === "move";
+}
+
+export type Run = EffectOf<"test" | "check">;
+
+export function isRun(effect: Effect): effect is Run {
+  return effect.kind === "test" || effect.kind === "check";
 }
 
 export function tookPlace(effect: Effect): boolean {

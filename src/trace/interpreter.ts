@@ -1,6 +1,6 @@
 import { amended } from "./amended.js";
-import { isFileChange } from "./effects.js";
-import type { CallEvent, ResultEvent, TraceEvent } from "./events.js";
+import { type Effect, isFileChange, isRun } from "./effects.js";
+import type { CallEvent, ContextEvent, ResultEvent, TraceEvent } from "./events.js";
 import { normalisePath, resolvePath } from "./paths.js";
 import type { Observation, Reading, ToolReaders } from "./reading.js";
 import { Recent } from "./recent.js";
@@ -23,11 +23,13 @@ interface PendingCall {
 interface Job {
   reading: Reading;
   output: string;
+  exitCode?: number;
 }
 
 const MAX_JOBS = 50;
 /** A runner's verdict is at the end of what it prints. */
 const JOB_OUTPUT_CHARS = 50_000;
+const LINE_NUMBERS = /^ *\d+[\t→]/gm;
 
 /** Turns a trace's events into steps, one event at a time. */
 export class Interpreter {
@@ -47,6 +49,8 @@ export class Interpreter {
   push(event: TraceEvent): void {
     if (event.type === "call") this.begin(event);
     else if (event.type === "result") this.answer(event);
+    else if (event.type === "context" && event.job !== undefined)
+      this.emit({ ...event, ended: this.endOfJob(event.job, event) });
     else {
       if (event.type === "session" && event.cwd !== undefined) this.root ??= normalisePath(event.cwd);
       if (event.type === "session" && event.shellKeepsFolder) this.shellFolder = ".";
@@ -82,7 +86,8 @@ export class Interpreter {
 
   /** The poll that sees a long command end is given that command's outcome. */
   private observeJob(reading: Reading, result: ResultEvent): Observation | undefined {
-    const { job: name, output } = result;
+    const { job: name, output, outputOf } = result;
+    if (outputOf !== undefined) return this.observeOutput(outputOf, reading, result);
     if (name === undefined) return undefined;
     if (reading.effects[0]?.kind !== "wait") {
       if (result.status === "unknown") this.jobs.set(name, { reading, output });
@@ -102,6 +107,26 @@ export class Interpreter {
     return { effects: [...reading.effects, ...effects.filter((effect) => !isFileChange(effect))], status };
   }
 
+  /** A notice gives the exit code and no output, so the job is kept for a look at its output file. */
+  private endOfJob(name: string, { exitCode }: ContextEvent): Effect[] | undefined {
+    const job = this.jobs.get(name);
+    if (job === undefined || exitCode === undefined) return undefined;
+    job.exitCode = exitCode;
+    return job.reading.observe({ type: "result", id: "", output: "", exitCode }).effects.filter(isRun);
+  }
+
+  /** A runner's summary in a job's output file settles it. */
+  private observeOutput(name: string, reading: Reading, result: ResultEvent): Observation | undefined {
+    const job = this.jobs.get(name);
+    if (job === undefined || result.isError) return undefined;
+    const output = result.output.slice(-JOB_OUTPUT_CHARS).replace(LINE_NUMBERS, "");
+    const runs = job.reading
+      .observe({ type: "result", id: "", output, exitCode: job.exitCode })
+      .effects.filter((effect) => isRun(effect) && effect.outcome !== "unknown");
+    const { effects, status } = observe(reading, result);
+    return { effects: [...effects, ...runs], status };
+  }
+
   private abandon(matches: (call: CallEvent) => boolean): void {
     for (const call of this.pending.values()) {
       if (matches(call.event)) this.finish(call, unconfirmed(call.reading, "unknown"));
@@ -109,7 +134,7 @@ export class Interpreter {
   }
 
   private finish(
-    { event, number }: PendingCall,
+    { event, number, reading }: PendingCall,
     { effects, status }: Observation,
     result?: ResultEvent,
   ): void {
@@ -121,10 +146,12 @@ export class Interpreter {
       call: number,
       turn: event.turn,
       effects,
+      commands: reading.commands,
       status,
       input: event.input,
       output: result?.output ?? "",
       truncated: result?.truncated ?? false,
+      running: result?.job !== undefined && result.status === "unknown",
     });
   }
 }

@@ -29,6 +29,8 @@ export interface Observation {
 export interface Reading {
   /** Intended effects: known before the call runs. */
   effects: Effect[];
+  /** For a shell call: each program that it starts, with its arguments. A wrapper and what it wraps are two. */
+  commands?: string[][];
   /** Observed effects: the same, with what the result adds. */
   observe(result: ResultEvent): Observation;
   /** Where a shell that outlives the call is left. */

@@ -1,20 +1,31 @@
 import type { Effect } from "./effects.js";
-import type { CallEvent, ResultEvent, Status, TraceEvent } from "./events.js";
+import type { CallEvent, ContextEvent, ResultEvent, Status, TraceEvent } from "./events.js";
 
-/** A call joined with its result. It has no tool name, so that detectors can't depend on one. */
-export interface Action {
-  type: "action";
+/** What a call would do. It has no tool name, so that detectors can't depend on one. */
+export interface Attempt {
   thread?: string;
   /** Counts the trace's tool calls from 1. */
   call: number;
-  turn: number;
   effects: Effect[];
+  /** For a shell call: each program that it starts, with its arguments. */
+  commands?: string[][];
+}
+
+/** A call joined with its result. */
+export interface Action extends Attempt {
+  type: "action";
+  turn: number;
   status: Status;
   /** The arguments as sent: only for telling two calls apart where their effects can't. */
   input: unknown;
   output: string;
   truncated: boolean;
+  /** Its command went on running after the call returned. */
+  running?: boolean;
 }
 
+/** With `ended`, it tells how a command that ran in the background came out. */
+export type Context = ContextEvent & { ended?: Effect[] };
+
 /** What detectors see: a trace whose calls and results have become actions. */
-export type Step = Action | Exclude<TraceEvent, CallEvent | ResultEvent>;
+export type Step = Action | Context | Exclude<TraceEvent, CallEvent | ResultEvent | ContextEvent>;

@@ -15,6 +15,7 @@ export interface Host {
   root: string | undefined;
   files: CommandFiles;
   budget: Budget;
+  commands: string[][];
   follow(code: string, scope: Scope): Flow;
 }
 
@@ -44,6 +45,7 @@ function meaningOf(
   const { root, files, budget } = host;
   limit(argv.length, MAX_ARGUMENTS, "words");
   for (const word of argv) budget.read(word);
+  host.commands.push(argv);
   const { cwd } = scope;
   const { name, program = unknownProgram, local } = findProgram(written);
   const call: Call = {

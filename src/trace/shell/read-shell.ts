@@ -28,6 +28,7 @@ export function readShell(command: string, context: CallContext): Reading {
   const moved = scope.cwd !== context.cwd && !isUnknown(scope.cwd);
   return {
     effects,
+    commands: walker.commands,
     observe: (result) => observe(flow, parts, result),
     cwdAfter: moved ? scope.cwd : undefined,
   };

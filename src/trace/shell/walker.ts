@@ -36,6 +36,7 @@ export class Walker implements Host {
   readonly files: CommandFiles;
   readonly budget = new Budget();
   /** What code that doesn't parse seems to ask for. A shell runs the lines before the error. */
+  readonly commands: string[][] = [];
   readonly salvaged: Flow[] = [];
 
   constructor(context: CallContext) {

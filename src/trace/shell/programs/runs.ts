@@ -11,7 +11,7 @@ const COMPLAINTS: readonly Complaint[] = [
     "missing-path",
   ],
   [
-    /^npm (?:error|ERR!) could not determine executable|^(?:sh|\/bin\/sh): (?:1: |line 1: )?[\w.-]+: (?:command )?not found/m,
+    /^npm (?:error|ERR!) could not determine executable|^(?:sh|\/bin\/sh): (?:1: |line 1: )?[\w.-]+: (?:command )?not found|^\S*python[\d.]*: No module named \w+$/m,
     "missing-program",
   ],
   [

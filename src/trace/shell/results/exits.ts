@@ -9,22 +9,22 @@ export const EITHER: Exits = SUCCEEDED | FAILED;
 /** Added to a part's exits when the output shows that it ran. */
 export const RAN = 4;
 
-export interface Fate {
+export interface PartResult {
   ran: "yes" | "no" | "maybe";
   /** How it ended, if it ran. */
   exits: Exits;
 }
 
-type Evidence = (part: Part) => Exits;
+type KnownExits = (part: Part) => Exits;
 
 /**
  * Works out what became of each part from how the whole command ended and what is known of single parts.
  * `undefined` when those contradict each other.
  */
-export function fates(flow: Flow, whole: Exits, evidence: Evidence): Map<Part, Fate> | undefined {
-  if ((possible(flow, evidence) & whole) === 0) return undefined;
-  const found = new Map<Part, Fate>();
-  settle(flow, whole, "yes", evidence, found);
+export function partResults(flow: Flow, whole: Exits, known: KnownExits): Map<Part, PartResult> | undefined {
+  if ((possible(flow, known) & whole) === 0) return undefined;
+  const found = new Map<Part, PartResult>();
+  settle(flow, whole, "yes", known, found);
   return found;
 }
 
@@ -43,12 +43,12 @@ function after(joint: Joint, before: Exits, link: Exits): Exits {
   return result;
 }
 
-function possible(flow: Flow, evidence: Evidence): Exits {
-  if (flow.type === "part") return evidence(flow);
-  if (flow.type === "detached") return EITHER | (possible(flow.flow, evidence) & RAN);
+function possible(flow: Flow, known: KnownExits): Exits {
+  if (flow.type === "part") return known(flow);
+  if (flow.type === "detached") return EITHER | (possible(flow.flow, known) & RAN);
   let [state, ran] = [SUCCEEDED, 0];
   for (const link of flow.links) {
-    const own = possible(link.flow, evidence);
+    const own = possible(link.flow, known);
     state = after(link.joint, state, own);
     ran |= own & RAN;
   }
@@ -58,15 +58,15 @@ function possible(flow: Flow, evidence: Evidence): Exits {
 function settle(
   flow: Flow,
   exits: Exits,
-  ran: Fate["ran"],
-  evidence: Evidence,
-  found: Map<Part, Fate>,
+  ran: PartResult["ran"],
+  known: KnownExits,
+  found: Map<Part, PartResult>,
 ): void {
-  if (flow.type === "part") found.set(flow, { ran, exits: exits & evidence(flow) || EITHER });
-  else if (flow.type === "chain") settleChain(flow, exits, ran, evidence, found);
+  if (flow.type === "part") found.set(flow, { ran, exits: exits & known(flow) || EITHER });
+  else if (flow.type === "chain") settleChain(flow, exits, ran, known, found);
   else {
-    const doubtful = flow.optional && ran === "yes" && !(possible(flow.flow, evidence) & RAN);
-    settle(flow.flow, EITHER, doubtful ? "maybe" : ran, evidence, found);
+    const doubtful = flow.optional && ran === "yes" && !(possible(flow.flow, known) & RAN);
+    settle(flow.flow, EITHER, doubtful ? "maybe" : ran, known, found);
   }
 }
 
@@ -74,13 +74,13 @@ function settle(
 function settleChain(
   { links }: Chain,
   exits: Exits,
-  ran: Fate["ran"],
-  evidence: Evidence,
-  found: Map<Part, Fate>,
+  ran: PartResult["ran"],
+  known: KnownExits,
+  found: Map<Part, PartResult>,
 ): void {
   let state = SUCCEEDED;
   const steps = links.map(({ joint, flow }) => {
-    const step = { joint, flow, before: state, own: possible(flow, evidence) };
+    const step = { joint, flow, before: state, own: possible(flow, known) };
     state = after(joint, state, step.own);
     return step;
   });
@@ -96,7 +96,7 @@ function settleChain(
       }
     }
     const linkRan = ended === 0 || ran === "no" ? "no" : skipped ? "maybe" : ran;
-    settle(flow, ended || EITHER, linkRan, evidence, found);
+    settle(flow, ended || EITHER, linkRan, known, found);
     wanted = earlier;
   }
 }

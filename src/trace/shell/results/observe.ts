@@ -1,34 +1,34 @@
 import { amended } from "../../amended.js";
-import { type Effect, isFileChange, type RunOutcome } from "../../effects.js";
+import { type Effect, isFileChange, isRun, type Run } from "../../effects.js";
 import type { ResultEvent, Status } from "../../events.js";
 import type { Observation } from "../../reading.js";
 import type { Flow, Part } from "../flow.js";
 import type { Fault } from "./diagnosis.js";
+import { Evidence } from "./evidence.js";
 import { EITHER, FAILED, SUCCEEDED } from "./exits.js";
 import { lostNetwork, wasCutOff } from "./infrastructure.js";
-import { Inquest } from "./inquest.js";
 import { isBlank } from "./output.js";
-import { isRun, isTestScript } from "./reports.js";
+import { isTestScript } from "./reports.js";
 
 const SAYS_FAILED = /\bFAIL(?:ED|URE)?\b|^Traceback /m;
 
 /** What a command's result says became of its effects. */
 export function observe(flow: Flow, parts: Part[], result: ResultEvent): Observation {
   if (wasCutOff(result)) return unconfirmed(parts, "infra");
-  const inquest = new Inquest(flow, parts, result);
-  if (inquest.badSyntax) return unconfirmed(parts, "error");
+  const evidence = new Evidence(flow, parts, result);
+  if (evidence.badSyntax) return unconfirmed(parts, "error");
   const effects: Effect[] = [];
   let lost = false;
   for (const part of parts) {
-    const { ran } = inquest.fate(part);
-    if (lost || (ran !== "yes" && !inquest.leftTrace(part))) effects.push(...part.effects.map(doubted));
+    const { ran } = evidence.resultOf(part);
+    if (lost || (ran !== "yes" && !evidence.leftTrace(part))) effects.push(...part.effects.map(doubted));
     else {
-      for (const effect of part.effects) effects.push(...observeEffect(effect, part, inquest, result));
+      for (const effect of part.effects) effects.push(...observeEffect(effect, part, evidence, result));
       // After a failed `cd`, the rest ran somewhere else than its paths say.
-      lost = part.program === "cd" && inquest.faults(part).length > 0;
+      lost = part.program === "cd" && evidence.faults(part).length > 0;
     }
   }
-  return { effects, status: statusOf(parts, effects, inquest) };
+  return { effects, status: statusOf(parts, effects, evidence) };
 }
 
 function doubted(effect: Effect): Effect {
@@ -39,31 +39,12 @@ function unconfirmed(parts: Part[], status: Status): Observation {
   return { effects: parts.flatMap((part) => part.effects.map(doubted)), status };
 }
 
-function observeEffect(effect: Effect, part: Part, inquest: Inquest, result: ResultEvent): Effect[] {
-  const faults = inquest.faults(part);
+function observeEffect(effect: Effect, part: Part, evidence: Evidence, result: ResultEvent): Effect[] {
+  const faults = evidence.faults(part);
   if (faults.length > 0) return afterFaults(effect, part, faults);
-  const { exits } = inquest.fate(part);
-  if (isRun(effect)) {
-    const summary = inquest.reports.summary(part, effect.kind);
-    let outcome: RunOutcome =
-      summary?.outcome ?? (exits === SUCCEEDED ? "passed" : exits === FAILED ? "failed" : "unknown");
-    if (summary === undefined && outcome === "failed" && part.effects.filter(isRun).length > 1)
-      outcome = "unknown";
-    // Such a script often exits with 0 whatever it found, and a file of pytest functions runs none of them.
-    if (
-      summary === undefined &&
-      outcome === "passed" &&
-      isTestScript(effect) &&
-      (isBlank(result.output) || SAYS_FAILED.test(inquest.text))
-    )
-      outcome = "unknown";
-    return [
-      effect.kind === "test" && summary
-        ? amended(effect, { outcome, summary: summary.line })
-        : amended(effect, { outcome }),
-    ];
-  }
-  if (effect.kind === "search") return [amended(effect, { found: found(part, inquest, result) })];
+  const { exits } = evidence.resultOf(part);
+  if (isRun(effect)) return [observeRun(effect, part, evidence, result)];
+  if (effect.kind === "search") return [amended(effect, { found: found(part, evidence, result) })];
   if (exits === FAILED && part.fails !== "answer") {
     if (effect.kind === "git") return [amended(effect, { failure: "other" })];
     if (part.muted && part.effects.length === 1 && (effect.kind === "read" || effect.kind === "list")) {
@@ -72,14 +53,37 @@ function observeEffect(effect: Effect, part: Part, inquest: Inquest, result: Res
     if (isFileChange(effect) || (effect.kind === "read" && part.fails === "loudly")) return [doubted(effect)];
   }
   // The command failed somewhere, and it may have been here.
-  const suspect = exits === EITHER && (inquest.failed || part.muted);
-  if (suspect && (isFileChange(effect) || (effect.kind === "git" && inquest.failed)))
+  const suspect = exits === EITHER && (evidence.failed || part.muted);
+  if (suspect && (isFileChange(effect) || (effect.kind === "git" && evidence.failed)))
     return [doubted(effect)];
   if (effect.kind === "read" && !effect.unseen) {
     if (part.muted && exits !== SUCCEEDED && isBlank(result.output)) return [doubted(effect)];
     if (result.truncated) return [amended(effect, { partial: true })];
   }
   return [effect];
+}
+
+function observeRun(run: Run, part: Part, evidence: Evidence, { output, exitCode }: ResultEvent): Effect {
+  const { exits } = evidence.resultOf(part);
+  const summary = evidence.reports.summary(part, run.kind);
+  // With several runs in one part, its exit code doesn't say which failed.
+  const failed = exits === FAILED && part.effects.filter(isRun).length === 1;
+  if (summary === undefined) {
+    // Such a script often exits with 0 whatever it found, and a file of pytest functions runs none of them.
+    const unclear = isTestScript(run) && (isBlank(output) || SAYS_FAILED.test(evidence.text));
+    return amended(run, {
+      outcome: failed ? "failed" : exits === SUCCEEDED && !unclear ? "passed" : "unknown",
+    });
+  }
+  const { outcome, line } = summary;
+  if (run.kind === "check") return amended(run, { outcome });
+  // For no tests, pytest and unittest exit with 4 or 5, and Jest and Vitest with 1.
+  if (
+    outcome === "unknown" &&
+    (!failed || exitCode === 4 || exitCode === 5 || /^No test|no tests ran/.test(line))
+  )
+    return amended(run, { outcome, summary: line, ranNothing: true });
+  return amended(run, { outcome: outcome === "unknown" ? "failed" : outcome, summary: line });
 }
 
 function afterFaults(effect: Effect, part: Part, faults: Fault[]): Effect[] {
@@ -113,34 +117,34 @@ function afterFaults(effect: Effect, part: Part, faults: Fault[]): Effect[] {
   return [independent ? effect : doubted(effect)];
 }
 
-function found(part: Part, inquest: Inquest, { output, exitCode }: ResultEvent): boolean | undefined {
-  const { exits } = inquest.fate(part);
+function found(part: Part, evidence: Evidence, { output, exitCode }: ResultEvent): boolean | undefined {
+  const { exits } = evidence.resultOf(part);
   if (part.fails === "answer" && exits === FAILED) return (exitCode ?? 1) === 1 ? false : undefined;
   // Some harnesses report grep's "nothing found" as a success, so their flag doesn't tell.
   if (part.fails === "answer" && exits === SUCCEEDED && exitCode !== undefined) return true;
-  if (part.shown === "none" || !inquest.isOnlyFilter(part)) return undefined;
+  if (part.shown === "none" || !evidence.isOnlyFilter(part)) return undefined;
   if (isBlank(output)) return false;
-  return inquest.printsAlone(part) && !/^0\s*$/.test(output) && !output.startsWith(`${part.program}: `)
+  return evidence.printsAlone(part) && !/^0\s*$/.test(output) && !output.startsWith(`${part.program}: `)
     ? true
     : undefined;
 }
 
-function statusOf(parts: Part[], effects: Effect[], inquest: Inquest): Status {
-  let answeredNo = inquest.failed;
+function statusOf(parts: Part[], effects: Effect[], evidence: Evidence): Status {
+  let answeredNo = evidence.failed;
   let unsettled = false;
   for (const part of parts) {
-    const { ran, exits } = inquest.fate(part);
+    const { ran, exits } = evidence.resultOf(part);
     if (ran === "no") continue;
-    const faults = inquest.faults(part);
+    const faults = evidence.faults(part);
     if (faults.some((fault) => isMistake(fault, part))) return "error";
-    if (inquest.failed && exits !== SUCCEEDED && !inquest.reports.any && lostNetwork(part, inquest.text))
+    if (evidence.failed && exits !== SUCCEEDED && !evidence.reports.any && lostNetwork(part, evidence.text))
       return "infra";
-    answeredNo ||= faults.length > 0 || inquest.crashed(part);
-    unsettled ||= !inquest.hasExit && part.fails === undefined && exits !== SUCCEEDED && exits !== FAILED;
+    answeredNo ||= faults.length > 0 || evidence.crashed(part);
+    unsettled ||= !evidence.hasExit && part.fails === undefined && exits !== SUCCEEDED && exits !== FAILED;
   }
   const searches = effects.filter((effect) => effect.kind === "search");
   answeredNo ||= searches.length > 0 && searches.every((search) => search.found === false);
-  answeredNo ||= inquest.reports.bad;
+  answeredNo ||= evidence.reports.bad;
   if (answeredNo) return "negative";
   return unsettled ? "unknown" : "ok";
 }

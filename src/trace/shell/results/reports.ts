@@ -1,14 +1,10 @@
-import type { Effect, EffectOf } from "../../effects.js";
+import type { Effect, Run } from "../../effects.js";
 import type { ResultEvent } from "../../events.js";
 import type { Part } from "../flow.js";
-import { type Fate, SUCCEEDED } from "./exits.js";
+import { type PartResult, SUCCEEDED } from "./exits.js";
 import { checkSummaries, overall, type Summary, testSummaries } from "./summaries.js";
 
-type RunKind = "test" | "check";
-
-export function isRun(effect: Effect): effect is EffectOf<RunKind> {
-  return effect.kind === "test" || effect.kind === "check";
-}
+type RunKind = Run["kind"];
 
 /** A file of tests run as a plain script. It may print a summary, or anything else, or run no test at all. */
 export function isTestScript(effect: Effect): boolean {
@@ -28,7 +24,12 @@ export class Reports {
   bad = false;
   private readonly traced = { test: new Map<Part, Summary>(), check: new Map<Part, Summary>() };
 
-  constructor(parts: Part[], result: ResultEvent, text: () => string, byCode: Map<Part, Fate> | undefined) {
+  constructor(
+    parts: Part[],
+    result: ResultEvent,
+    text: () => string,
+    byCode: Map<Part, PartResult> | undefined,
+  ) {
     const running = (kind: RunKind) => parts.filter(({ effects }) => effects.some((it) => it.kind === kind));
     const succeeded = (part: Part) => byCode?.get(part)?.exits === SUCCEEDED;
     const [tests, checks] = [running("test"), running("check")];

@@ -23,8 +23,12 @@ const TESTS: readonly Format[] = [
     SOME_PASSED,
   ],
   [/=* ?tests finished: .*(?:(?<=, ?)\n.*)?/, SOME_FAILED, SOME_PASSED],
-  // unittest and Django
-  [/Ran \d+ tests? in [\d.]+s\n+(?:OK|FAILED|NO TESTS RAN).*/, /FAILED/, /^Ran [1-9]/],
+  // unittest and Django, which count a skipped test as one that ran; so does Maven
+  [
+    /Ran \d+ tests? in [\d.]+s\n+(?:OK|FAILED|NO TESTS RAN).*/,
+    /FAILED/,
+    /^Ran ([1-9]\d*) (?![\s\S]*\(skipped=\1\))/,
+  ],
   [/FAILED \((?:failures|errors|unexpected successes)=.*/, ANY, NEVER],
   // Jest and Vitest, whose line for files tells of suites that didn't load
   [
@@ -47,7 +51,11 @@ const TESTS: readonly Format[] = [
   // go test
   [/(?:ok {1,2}|FAIL|\? {1,3})\t.*|--- FAIL: .*/, /^(?:--- )?FAIL/, /^ok(?!.*no tests to run)/],
   // Maven, and Gradle
-  [/(?:\[\w+\] )?Tests run: \d+, Failures: \d+, Errors: \d+.*/, /(?:Failures|Errors): [1-9]/, /run: [1-9]/],
+  [
+    /(?:\[\w+\] )?Tests run: \d+, Failures: \d+, Errors: \d+.*/,
+    /(?:Failures|Errors): [1-9]/,
+    /run: ([1-9]\d*),(?!.*Skipped: \1\b)/,
+  ],
   [/(?:\[\w+\] )?BUILD FAIL(?:URE|ED).*|BUILD SUCCESSFUL.*/, /FAIL/, ANY],
   // RSpec
   [/\d+ examples?, \d+ failures?.*/, SOME_FAILED, /^[1-9]/],
@@ -78,7 +86,10 @@ function reader(formats: readonly Format[]): (text: string) => Summary[] {
         line: found
           .slice(0, 300)
           .replace(/\s+/g, " ")
-          .replace(/^[= ]+|[= ]+$/g, ""),
+          .replace(/^[= ]+|[= ]+$/g, "")
+          // Node's runner gives each count a marked line of its own.
+          .replace(/(^| )[#ℹ] (?=(?:pass|fail|cancelled) \d)/g, (_, gap) => gap && ", ")
+          .replace(/, cancelled 0$/, ""),
         outcome,
       };
     });

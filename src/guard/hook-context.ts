@@ -6,7 +6,7 @@ import type { LogEntry } from "./state/log.js";
 import type { Origin, Session } from "./state/session.js";
 
 /** All that one run of the hook has to go on. */
-export interface Duty {
+export interface HookContext {
   cli: HookedCli;
   payload: Payload;
   state: string;

@@ -2,25 +2,25 @@ import type { ResultEvent } from "../../events.js";
 import type { Flow, Part } from "../flow.js";
 import { runsCode } from "../program.js";
 import { diagnose, type Fault, isSyntaxError, shellMessages } from "./diagnosis.js";
-import { EITHER, type Exits, FAILED, type Fate, fates, RAN, SUCCEEDED } from "./exits.js";
+import { EITHER, type Exits, FAILED, type PartResult, partResults, RAN, SUCCEEDED } from "./exits.js";
 import { endsOf } from "./output.js";
 import { Reports } from "./reports.js";
 
 /** OpenHands refuses a call of several lines, and runs none of them. */
 const ONE_AT_A_TIME = "Cannot execute multiple commands at once";
 const NO_FAULTS: Fault[] = [];
-const UNKNOWN_FATE: Fate = { ran: "maybe", exits: EITHER };
+const UNKNOWN_RESULT: PartResult = { ran: "maybe", exits: EITHER };
 const CRASH =
   /^Traceback \(most recent call last\):\n(?: .*\n)+\w[\w.]*(?::.*)?\s*(?![\s\S]{200})|^Node\.js v\d/m;
 
 /** Weighs the exit code, the error messages and the runners' summaries against the shape of a command. */
-export class Inquest {
+export class Evidence {
   readonly hasExit: boolean;
   readonly failed: boolean;
   readonly badSyntax: boolean = false;
   readonly reports: Reports;
   private readonly faultsOf = new Map<Part, Fault[]>();
-  private readonly fateOf: Map<Part, Fate> | undefined;
+  private readonly results: Map<Part, PartResult> | undefined;
   private crasher: Part | undefined;
   private ends: string | undefined;
 
@@ -35,7 +35,7 @@ export class Inquest {
     const whole = this.failed ? FAILED : this.hasExit ? SUCCEEDED : EITHER;
     // Whatever a part that is known to have succeeded printed, it is not an error. Perl alone exits
     // with 0 after failing to open a file.
-    const byCode = exitCode === 0 ? fates(flow, SUCCEEDED, () => EITHER) : undefined;
+    const byCode = exitCode === 0 ? partResults(flow, SUCCEEDED, () => EITHER) : undefined;
     const suspects = parts.filter(
       (part) => byCode?.get(part)?.exits !== SUCCEEDED || part.program === "perl",
     );
@@ -55,12 +55,12 @@ export class Inquest {
     }
     const weighed = (part: Part) => this.stated(part) ?? presumed(part);
     // Evidence that contradicts the exit code is dropped, the weakest first.
-    this.fateOf =
+    this.results =
       (suspects.length === 0 ? byCode : undefined) ??
-      fates(flow, whole, weighed) ??
-      (exitCode === undefined && !this.failed ? fates(flow, EITHER, weighed) : undefined) ??
-      fates(flow, whole, (part) => (this.faultsOf.has(part) ? FAILED : presumed(part))) ??
-      fates(flow, whole, (part) => (part.fails === "never" ? SUCCEEDED : EITHER));
+      partResults(flow, whole, weighed) ??
+      (exitCode === undefined && !this.failed ? partResults(flow, EITHER, weighed) : undefined) ??
+      partResults(flow, whole, (part) => (this.faultsOf.has(part) ? FAILED : presumed(part))) ??
+      partResults(flow, whole, (part) => (part.fails === "never" ? SUCCEEDED : EITHER));
   }
 
   get text(): string {
@@ -68,8 +68,8 @@ export class Inquest {
     return this.ends;
   }
 
-  fate(part: Part): Fate {
-    return this.fateOf?.get(part) ?? UNKNOWN_FATE;
+  resultOf(part: Part): PartResult {
+    return this.results?.get(part) ?? UNKNOWN_RESULT;
   }
 
   faults(part: Part): Fault[] {
