@@ -50,3 +50,14 @@ test("of an agent's folder, only its transcripts are taken", async () => {
   const locations = [{ path: folder, include: /\.jsonl$/ }, { path: join(folder, "absent") }];
   expect(names(folder, await findStored(locations))).toEqual(["p/a.jsonl"]);
 });
+
+test("a sub-agent's file is listed only when its session is not", async () => {
+  const { folder } = forgeProject({
+    "a.jsonl": "a",
+    "a/subagents/agent-1.jsonl": "12",
+    "b/subagents/agent-2.jsonl": "2",
+  });
+  const found = await findFiles([folder]);
+  expect(names(folder, found)).toEqual(["a.jsonl", "b/subagents/agent-2.jsonl"]);
+  expect(found.files[0].bytes).toBe(3);
+});

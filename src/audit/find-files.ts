@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError } from "../input/input-error.js";
-import { isEventFolder, type Location } from "../transcripts/locations.js";
+import { isEventFolder, type Location, subagentFiles } from "../transcripts/locations.js";
 import type { Skipped } from "./result.js";
 
 export interface FoundFile {
@@ -98,7 +98,21 @@ async function search(starts: readonly Pick<Location, "path" | "include">[]): Pr
 
   for (const { path, include } of starts) await visit({ path, relative: "", include });
   for (const link of links) await visit(link);
-  return found;
+  return { files: withSubagentsJoined(found.files), skipped: found.skipped };
+}
+
+/** A sub-agent's file is read as part of its session, when that was found too. */
+function withSubagentsJoined(files: FoundFile[]): FoundFile[] {
+  const byPath = new Map(files.map((file) => [resolve(file.path), file]));
+  for (const session of files) {
+    for (const path of subagentFiles(resolve(session.path))) {
+      const { bytes = 0, modified = 0 } = byPath.get(path) ?? {};
+      session.bytes += bytes;
+      session.modified = Math.max(session.modified, modified);
+      byPath.delete(path);
+    }
+  }
+  return [...byPath.values()];
 }
 
 function isReadable(path: string, stats: Stats): boolean {

@@ -25,7 +25,10 @@ export class Dispatcher implements RecordListener {
   private cutDocument = false;
   private transcripts = 0;
 
-  constructor(private readonly listener: TranscriptListener) {}
+  constructor(
+    private readonly listener: TranscriptListener,
+    private readonly file?: string,
+  ) {}
 
   value(value: unknown): void {
     this.fault = "it is JSON, but in no known transcript format";
@@ -82,7 +85,7 @@ export class Dispatcher implements RecordListener {
   private begin(format: Format): Open {
     this.listener.begin?.(format.id);
     const trace = new TraceWriter(format.id, this.listener);
-    return { format, trace, reader: format.open(trace) };
+    return { format, trace, reader: format.open(trace, this.file) };
   }
 
   private close({ reader, trace }: Open, isLast: boolean): void {

@@ -9,7 +9,8 @@ export interface Format {
   recognises(record: Fields): boolean;
   /** Whether this record begins another transcript, in a file that can hold several. */
   begins?(record: Fields): boolean;
-  open(trace: TraceWriter): RecordReader;
+  /** `file` is where the records come from, if they come from one. */
+  open(trace: TraceWriter, file?: string): RecordReader;
 }
 
 export interface RecordReader {

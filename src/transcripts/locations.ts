@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { FormatId } from "./info.js";
 
 export { isEventFolder } from "./stores/event-folder.js";
+export { subagentFiles } from "./stores/subagent-files.js";
 
 export interface Location {
   format: FormatId;

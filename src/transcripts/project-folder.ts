@@ -13,12 +13,44 @@ const PATH_ARGUMENTS = [
 ];
 const WORD_BREAK = /[\s"'`,;:=()<>|&]+/;
 const SCANNED_CHARS = 2000;
+/** How many events wait for a format to name the project's folder before it is inferred from them. */
+const MAX_HELD_EVENTS = 400;
+
+/** Holds a trace's events back until the project's folder is known, since every path is read relative to it. */
+export class FolderFirst {
+  private held: TraceEvent[] | undefined = [];
+
+  constructor(
+    private readonly listener: { event(event: TraceEvent): void },
+    private readonly inferred: (folder: string | undefined) => void,
+  ) {}
+
+  push(event: TraceEvent): void {
+    if (this.held === undefined) this.listener.event(event);
+    else if (event.type === "session" && event.cwd !== undefined) {
+      this.held.unshift(event);
+      this.release();
+    } else if (this.held.push(event) >= MAX_HELD_EVENTS) this.end();
+  }
+
+  /** Stops waiting, and infers the folder from what is held. */
+  end(): void {
+    if (this.held !== undefined) this.inferred(inferProjectFolder(this.held));
+    this.release();
+  }
+
+  release(): void {
+    const held = this.held ?? [];
+    this.held = undefined;
+    for (const event of held) this.listener.event(event);
+  }
+}
 
 /**
  * Works out the project's folder for a format that doesn't record it. Without it, `src/a.ts` and `/repo/src/a.ts`
  * would be two files, and an edit of one after a read of the other would look blind.
  */
-export function inferProjectFolder(events: readonly TraceEvent[]): string | undefined {
+function inferProjectFolder(events: readonly TraceEvent[]): string | undefined {
   const relative = new Set<string>();
   const absolute = new Set<string>();
   let entered: string | undefined;

@@ -5,6 +5,7 @@ import { utf8Chunks } from "./json/bytes.js";
 import { RecordParser } from "./json/record-parser.js";
 import { isEventFolder, readEventFolder } from "./stores/event-folder.js";
 import { isDatabase, readOpencodeDatabase } from "./stores/opencode-database.js";
+import { readWithSubagents, subagentFiles } from "./stores/subagent-files.js";
 import { UnreadableTranscript } from "./unreadable.js";
 
 export type { FormatId, TranscriptInfo, TranscriptListener } from "./info.js";
@@ -22,7 +23,7 @@ const SYSTEM_FAULTS: Readonly<Record<string, string>> = {
  * database one for each session. Throws `UnreadableTranscript`, which may come after some events.
  */
 export async function readTranscripts(path: string, listener: TranscriptListener): Promise<void> {
-  const dispatcher = new Dispatcher(listener);
+  const dispatcher = new Dispatcher(listener, path);
   try {
     await feed(path, dispatcher);
     dispatcher.end();
@@ -50,6 +51,8 @@ export async function readTranscript(
 }
 
 async function feed(path: string, dispatcher: Dispatcher): Promise<void> {
+  const subagents = subagentFiles(path);
+  if (subagents.length > 0) return readWithSubagents(path, subagents, dispatcher);
   const parser = new RecordParser(dispatcher);
   try {
     for await (const chunk of utf8Chunks(path)) parser.push(chunk);

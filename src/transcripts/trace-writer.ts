@@ -1,10 +1,11 @@
 import type { CallEvent, GapEvent, SessionEvent, StopReason, TraceEvent } from "../trace/events.js";
 import { Recent } from "../trace/recent.js";
+import { repliesIn } from "./approvals.js";
 import type { CallResult } from "./call-result.js";
 import { isoTime, string } from "./fields.js";
 import type { FormatId, TranscriptInfo, TranscriptListener } from "./info.js";
 import { checkNesting } from "./limits.js";
-import { inferProjectFolder } from "./project-folder.js";
+import { FolderFirst } from "./project-folder.js";
 
 /** An agent, or a sub-agent, that is at work on a request. */
 interface Work {
@@ -18,14 +19,14 @@ interface Work {
   concluded: boolean;
   /** Its latest response's calls that wait for a result. */
   waiting: CallEvent[];
+  /** When it last spoke or was answered. */
+  time?: string;
 }
 
 const MENTIONED_FILE = /(?:^|\s)@([\w./~-]{1,300}\.\w{1,10})\b/g;
 const SUBMITS = new Set(["finish", "submit", "mark_task_complete", "attempt_completion", "complete_task"]);
 const MAX_EARLY_RESULTS = 100;
 const REMEMBERED_IDS = 30_000;
-/** How many events wait for a format to name the project's folder before it is inferred from them. */
-const MAX_HELD_EVENTS = 400;
 
 /** Publishers blank ids, and a blank is no id. */
 export function usableId(id: unknown): string | undefined {
@@ -44,7 +45,7 @@ export class TraceWriter {
   private turns = 0;
   private unnamedCalls = 0;
   private model: string | undefined;
-  private held: TraceEvent[] | undefined = [];
+  private readonly out: FolderFirst;
   private readonly responsesByModel = new Map<string, number>();
   private readonly working = new Map<string | undefined, Work>();
   /** A quick tool's result is sometimes written before its call. */
@@ -56,6 +57,7 @@ export class TraceWriter {
     private readonly listener: TranscriptListener,
   ) {
     this.info = { format, damaged: { count: 0, lines: [] }, cutShort: false };
+    this.out = new FolderFirst(listener, (cwd) => this.session({ cwd }));
   }
 
   /** Dates the next events. */
@@ -103,6 +105,26 @@ export class TraceWriter {
 
   context(text: string, path?: string): void {
     if (text !== "" || path) this.emit({ type: "context", text, path, thread: this.thread, time: this.time });
+  }
+
+  /** Words of the person's that join the request under way. */
+  userAdds(via: "command" | "queued", text: string): void {
+    if (text.trim() !== "") this.emitHere({ type: "user", via, text });
+  }
+
+  /** A message that waited while the agent worked. It is a new request only if the agent had finished. */
+  queued(text: string): void {
+    if (this.working.get(this.thread)?.concluded === false) this.userAdds("queued", text);
+    else this.user(text);
+  }
+
+  guidance(via: "skill" | "instructions", text: string): void {
+    if (text !== "") this.emitHere({ type: "context", via, text });
+  }
+
+  /** A notice, outside any call, that a background command has ended. */
+  jobEnded(job: string, exitCode: number | undefined, text: string): void {
+    this.emitHere({ type: "context", job, exitCode, text });
   }
 
   /** For agents that show the model each file named with @, and often leave its text out of the transcript. */
@@ -168,12 +190,14 @@ export class TraceWriter {
     }
     work.waiting.splice(work.waiting.indexOf(call), 1);
     work.prompted = true;
+    work.time = this.time;
     const blanked = /^\[?REDACTED\]?$/.test(outcome.output) ? { truncated: true } : undefined;
     this.emit({ type: "result", id: call.id, thread: this.thread, time: this.time, ...outcome, ...blanked });
+    for (const reply of repliesIn(call, outcome)) this.emitHere({ type: "user", ...reply });
   }
 
-  /** The agent has handed in its work by a command, so it is done unless it goes on. */
-  submitted(): void {
+  /** The format says that the agent has ended its turn or handed in its work, so it is done unless it goes on. */
+  concluded(): void {
     const work = this.working.get(this.thread);
     if (work !== undefined) work.concluded = true;
   }
@@ -192,7 +216,7 @@ export class TraceWriter {
 
   /** Ends the thread's work, if it is at work. With no reason, its last response tells. */
   stop(reason?: StopReason, detail?: string): void {
-    const { thread, time } = this;
+    const { thread } = this;
     const work = this.working.get(thread);
     if (work === undefined) return;
     this.working.delete(thread);
@@ -201,12 +225,26 @@ export class TraceWriter {
       reason: reason ?? (work.concluded ? "done" : "interrupted"),
       detail,
       thread,
-      time,
+      // A stop is often noticed only at the next request, hours later.
+      time: reason === undefined ? work.time : this.time,
     });
   }
 
   stopIfConcluded(): void {
     if (this.working.get(this.thread)?.concluded) this.stop();
+  }
+
+  /** A sub-agent's parent has heard from it. Where only its calls were recorded, `report` is its last words. */
+  subagentEnded(thread: string, report: string | undefined): void {
+    const parent = this.thread;
+    this.thread = thread;
+    if (report !== undefined && this.working.get(thread)?.concluded === false) {
+      this.respond();
+      this.text(report);
+      this.concluded();
+    }
+    this.stop();
+    this.thread = parent;
   }
 
   /** Ends the sub-agents that have given their answer, so that they stop before their parent goes on. */
@@ -221,7 +259,7 @@ export class TraceWriter {
 
   /** Passes on events that are already in Forge's own form. `undefined` stands for one that can't be read. */
   relayStored(events: ReadonlyArray<TraceEvent | undefined>): void {
-    this.release();
+    this.out.release();
     for (const event of events) {
       this.hasConversation = true;
       this.at(event?.time);
@@ -235,7 +273,7 @@ export class TraceWriter {
       this.thread = thread;
       this.stop(reason);
     }
-    if (this.held !== undefined) this.inferFolder(this.held);
+    this.out.end();
     const [busiest] = [...this.responsesByModel].sort((a, b) => b[1] - a[1]);
     this.info.model = busiest?.[0] ?? this.model ?? this.info.model;
     this.listener.end(this.info);
@@ -270,26 +308,19 @@ export class TraceWriter {
   }
 
   private speaking(): Work {
-    const work = this.working.get(this.thread);
-    return work === undefined || work.prompted ? this.beginTurn() : work;
+    const current = this.working.get(this.thread);
+    const work = current === undefined || current.prompted ? this.beginTurn() : current;
+    work.time = this.time;
+    return work;
+  }
+
+  private emitHere(event: TraceEvent): void {
+    event.thread = this.thread;
+    event.time = this.time;
+    this.emit(event);
   }
 
   private emit(event: TraceEvent): void {
-    if (this.held === undefined) this.listener.event(event);
-    else if (event.type === "session" && event.cwd !== undefined) {
-      this.held.unshift(event);
-      this.release();
-    } else if (this.held.push(event) >= MAX_HELD_EVENTS) this.inferFolder(this.held);
-  }
-
-  private release(): void {
-    const held = this.held ?? [];
-    this.held = undefined;
-    for (const event of held) this.listener.event(event);
-  }
-
-  private inferFolder(events: TraceEvent[]): void {
-    this.session({ cwd: inferProjectFolder(events) });
-    this.release();
+    this.out.push(event);
   }
 }

@@ -7,20 +7,33 @@ const CUT = /\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\./;
 const BACKGROUND =
   /^Command (?:running in|was manually backgrounded|.{0,80}moved to the) ?.{0,30}\bID: ([\w-]+)/;
 const POLLS = new Set(["BashOutput", "TaskOutput"]);
+const STOPS = new Set(["KillBash", "KillShell", "TaskStop"]);
+/** What a shell reports of a command that was sent SIGKILL. */
+const KILLED = 137;
+const SHELLS = new Set(["Bash", "PowerShell"]);
+const OUTPUT_FILE = /[\\/]tasks[\\/]([\w-]+)\.output\b/;
 
 /** A `tool_result` block as Claude Code words it. `detail` is the line's `toolUseResult`. */
 export function claudeResult(block: Fields, call: CallEvent | undefined, detail: Fields): CallResult {
+  const result = resultOf(block, call, detail);
+  const { file_path, command } = fields(call?.input);
+  const outputOf = OUTPUT_FILE.exec(string(file_path) ?? string(command) ?? "")?.[1];
+  return outputOf === undefined ? result : Object.assign(result, { outputOf });
+}
+
+function resultOf(block: Fields, call: CallEvent | undefined, detail: Fields): CallResult {
   const output = withoutReminders(contentText(block.content));
   if (block.is_error === true) return failure(output);
   if (call === undefined) return { output, isError: false };
   if (POLLS.has(call.tool)) return poll(output, fields(call.input));
+  if (STOPS.has(call.tool)) return { output, job: jobIn(fields(call.input)), exitCode: KILLED };
   if (call.tool === "Write") {
     const existed = output.startsWith("File created")
       ? false
       : /^The file .* has been updated/.test(output) || undefined;
     return { output, isError: false, existed, previous: string(detail.originalFile) };
   }
-  if (call.tool !== "Bash") return { output, isError: false, truncated: isSetAside(output) || undefined };
+  if (!SHELLS.has(call.tool)) return { output, isError: false, truncated: isSetAside(output) || undefined };
   const job = BACKGROUND.exec(output)?.[1];
   if (job !== undefined) return { output, status: "unknown", job };
   return { output, isError: false, truncated: isSetAside(output) || isCut(output) || undefined };
@@ -68,8 +81,12 @@ function isShellGuard(message: string): boolean {
   );
 }
 
+function jobIn(input: Fields): string | undefined {
+  return string(input.bash_id) ?? string(input.task_id) ?? string(input.shell_id);
+}
+
 function poll(output: string, input: Fields): CallResult {
-  const job = string(input.bash_id) ?? string(input.task_id) ?? string(input.shell_id);
+  const job = jobIn(input);
   const exit = /<exit_code>(\d+)<\/exit_code>/.exec(output);
   const printed = output.replace(/^<(\w+)>[^<\n]*<\/\1>\n*|<\/?(?:stdout|stderr|output)>\n?/gm, "");
   return exit === null

@@ -9,6 +9,9 @@ const CLOSING_BRACE = 0x7d;
 const MIN_BYTES = 2000;
 const HEAD_BYTES = 600;
 const PROGRESS = /^[^{]*\{[^{]*"type":"progress"/;
+const SCREEN_PROGRESS = /"data":\{"type":"(?!agent_|skill_)/;
+const HISTORY = ',"normalizedMessages":[{';
+const AFTER_HISTORY = '],"type":"agent_progress"';
 const NOTHING = Object.freeze({});
 
 const findRecordStart = finder(RECORD_START, "Uuid");
@@ -32,15 +35,17 @@ function finder(bytes: Buffer, rarePiece: string): (line: Buffer, from: number) 
 }
 
 /**
- * Most of a project file is echoes: `progress` lines repeat a sub-agent's file, and `toolUseResult` repeats the
- * result before it. These byte sequences can't occur inside a JSON string, where their quotes would be escaped.
+ * Most of a project file is echoes: `progress` lines repeat a command's output as it grows, and `toolUseResult`
+ * repeats the result before it. These byte sequences can't occur inside a JSON string, where their quotes would be escaped.
  */
 export function skimClaudeLine(line: Buffer): unknown {
   if (line.length < MIN_BYTES || line[line.length - 1] !== CLOSING_BRACE) return undefined;
   if (!holdsAt(line, RECORD_START, 0)) return undefined;
   const head = line.toString("latin1", 0, HEAD_BYTES);
-  if (head.includes('progress"') && PROGRESS.test(head))
+  if (head.includes('progress"') && PROGRESS.test(head)) {
+    if (!SCREEN_PROGRESS.test(head)) return withoutHistory(line);
     return findRecordStart(line, 1) < 0 ? NOTHING : undefined;
+  }
   // Newer versions name the sub-agent after the detail.
   if (!head.slice(0, 100).includes('"isSidechain":false')) return undefined;
   const detail = findDetail(line, 0);
@@ -50,4 +55,12 @@ export function skimClaudeLine(line: Buffer): unknown {
   const record = parseJson(lineText(line.subarray(0, detail + 1)));
   line[detail] = DETAIL[0] ?? 0;
   return record;
+}
+
+/** Some versions repeat a sub-agent's whole history with each of its messages. */
+function withoutHistory(line: Buffer): unknown {
+  const start = line.indexOf(HISTORY);
+  const end = start < 0 ? -1 : line.lastIndexOf(AFTER_HISTORY);
+  if (end <= start || findRecordStart(line, 1) >= 0) return undefined;
+  return parseJson(line.toString("utf8", 0, start) + line.toString("utf8", end + 1));
 }

@@ -1,5 +1,7 @@
-import { expect, test } from "vitest";
-import { outline, readBack } from "../../../test/support/transcripts/read-back.js";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { jsonLines } from "../../../test/support/transcripts/behaviours.js";
+import { freshPath, outline, readBack, transcriptsAt } from "../../../test/support/transcripts/read-back.js";
 
 let lines = 0;
 const line = (type, message, more) => ({
@@ -18,6 +20,12 @@ const call = (id, name = "Bash", message = `m-${id}`) =>
   reply(message, { type: "tool_use", id, name, input: {} });
 const result = (id, content, is_error, more) =>
   user([{ type: "tool_result", tool_use_id: id, content, is_error }], more);
+const using = (id, name, input) => reply(`m-${id}`, { type: "tool_use", id, name, input });
+const ending = (stop_reason, text) =>
+  line("assistant", { id: `m${lines}`, stop_reason, content: [{ type: "text", text }] });
+const queue = (operation, content) => ({ type: "queue-operation", operation, content });
+const notice = (id, summary, status = "completed") =>
+  `<task-notification>\n<task-id>${id}</task-id>\n<status>${status}</status>\n<summary>${summary}</summary>\n</task-notification>`;
 const sub = (uuid, parentUuid) => ({ isSidechain: true, uuid, parentUuid });
 
 test.each([
@@ -81,6 +89,61 @@ test.each([
     "call:Bash stop:call-limit",
   ],
   [
+    "a command's expanded text is the person's, and a skill's is not",
+    [
+      user("<command-message>ship</command-message><command-name>/ship</command-name>"),
+      user("Commit and push.", { isMeta: true }),
+      call("s", "Skill"),
+      result("s", "Launching skill: lint"),
+      user("Run the linter.", { isMeta: true, sourceToolUseID: "s" }),
+    ],
+    "context user user:command call:Skill result context:skill stop:interrupted",
+  ],
+  [
+    "a setting is no request",
+    [user("<command-name>/model</command-name><command-args>opus</command-args>"), user("go")],
+    "context user",
+  ],
+  [
+    "words that only the queue records",
+    [call("a"), queue("enqueue", "push it too"), result("a", ""), queue("remove"), call("b")],
+    "call:Bash result user:queued call:Bash stop:interrupted",
+  ],
+  [
+    "queued words that are also recorded count once",
+    [
+      call("a"),
+      queue("enqueue", "push it too"),
+      result("a", ""),
+      queue("remove"),
+      line("attachment", undefined, { attachment: { type: "queued_command", prompt: "push it too" } }),
+      call("b"),
+    ],
+    "call:Bash result user:queued call:Bash stop:interrupted",
+  ],
+  [
+    "an agent that a notice wakes had handed back",
+    [say("m", "It runs."), user(notice("b1", "Done")), say("n", "It passed.")],
+    "text stop:done context text stop:done",
+  ],
+  [
+    "a stop that a hook sent back is none",
+    [ending("end_turn", "Done."), user("Stop hook feedback:\nTest it.", { isMeta: true }), call("c")],
+    "text context call:Bash stop:interrupted",
+  ],
+  [
+    "a turn that ends without a word",
+    [call("c"), result("c", ""), line("system", undefined, { subtype: "turn_duration" })],
+    "call:Bash result stop:done",
+  ],
+  ["a file cut after a lead-in", [ending(null, "Built. Now the tests:")], "text stop:interrupted"],
+  ["a report with no stop reason", [ending(null, "Built. Let me know if it helps.")], "text stop:done"],
+  [
+    "Escape pressed after the turn's end",
+    [ending("end_turn", "Done."), user("[Request interrupted by user]")],
+    "text stop:done",
+  ],
+  [
     "inline sub-agents, told apart by their parents",
     [
       call("t", "Task"),
@@ -132,6 +195,66 @@ test.each([
 ])("%s: %j", async (tool, content, failed, expected) => {
   const { events } = await readBack([call("c", tool), result("c", content, failed)]);
   expect({ status: undefined, ...events.find(({ type }) => type === "result") }).toMatchObject(expected);
+});
+
+test.each([
+  ['Background command "exit code 9" completed (exit code 0)', 0],
+  ['Background command "Test" failed with exit code 2', 2],
+  ['Background command "exit code 9" was stopped', undefined],
+])("a notice ends its job: %s", async (summary, exitCode) => {
+  const { events } = await readBack([
+    call("c"),
+    result("c", "Command running in background with ID: b1. Output is being written to: /t/tasks/b1.output"),
+    user(notice("b1", summary)),
+    using("r", "Read", { file_path: "/t/tasks/b1.output" }),
+    result("r", "1 failed"),
+  ]);
+  expect(events.filter(({ job, outputOf }) => job ?? outputOf)).toMatchObject([
+    { type: "result", job: "b1", status: "unknown" },
+    { type: "context", job: "b1", exitCode },
+    { type: "result", outputOf: "b1" },
+  ]);
+});
+
+describe("a sub-agent's calls count once, in its thread, before its result", () => {
+  const at = (second, record) => ({ ...record, timestamp: `2026-03-01T10:00:${second}.000Z` });
+  const work = (id) => [at(11, user("Fix it")), at(12, using(id, "Edit", {})), at(13, result(id, "ok"))];
+  const echoes = (records, parentToolUseID) =>
+    records.map((message, place) => {
+      const data = { message, type: "agent_progress", prompt: place ? "" : "Fix it", agentId: "x" };
+      return line("progress", undefined, { data, parentToolUseID, timestamp: message.timestamp });
+    });
+  const asking = (id) => at(10, using(id, "Agent", { prompt: "Fix it" }));
+  const after = (id) => [at(20, result(id, "Fixed.")), at(21, call("b")), at(22, result("b", ""))];
+  const expected =
+    "call:Agent x/user x/call:Edit x/result x/text x/stop:done result call:Bash result stop:interrupted";
+
+  test.each(["t", "REDACTED"])("from echoes, on time or late, with the id %s", async (id) => {
+    const echoed = echoes(work(id === "t" ? "e" : id), id);
+    for (const records of [
+      [asking(id), ...echoed, ...after(id)],
+      [asking(id), ...after(id), ...echoed],
+    ])
+      expect(outline((await readBack(records)).events)).toBe(expected);
+  });
+
+  test.each([true, false])("from its own file, with echoes: %s", async (echoed) => {
+    const path = freshPath();
+    const records = work("REDACTED");
+    const own = [...records, at(14, say("m", "Fixed."))];
+    mkdirSync(`${path}/subagents`, { recursive: true });
+    writeFileSync(`${path}/subagents/agent-empty.jsonl`, "");
+    writeFileSync(
+      `${path}/subagents/agent-x.jsonl`,
+      jsonLines(own.map((record) => ({ ...record, isSidechain: true, agentId: "x" }))),
+    );
+    writeFileSync(
+      `${path}.jsonl`,
+      jsonLines([asking("t"), ...echoes(echoed ? records : [], "t"), ...after("t")]),
+    );
+    const [{ events, info }] = await transcriptsAt(`${path}.jsonl`);
+    expect([outline(events), info.damaged.count]).toEqual([expected, 0]);
+  });
 });
 
 test("skipping the echoes in long lines loses nothing", async () => {

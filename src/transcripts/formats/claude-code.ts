@@ -1,11 +1,12 @@
 import type { StopReason } from "../../trace/events.js";
-import { Recent } from "../../trace/recent.js";
 import { contentText, type Fields, fields, isFields, items, string } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
+import { MessageQueue } from "./claude-code-queue.js";
 import { claudeResult } from "./claude-code-results.js";
 import { skimClaudeLine } from "./claude-code-skim.js";
-import { claudePrompt, isClaudeSummary } from "./claude-prompts.js";
+import { Subagents } from "./claude-code-subagents.js";
+import { claudePrompt, isClaudeCommand, isClaudeSummary, passedInjected } from "./claude-prompts.js";
 
 const RESULT_STOPS = new Map<unknown, StopReason>([
   ["error_max_turns", "call-limit"],
@@ -14,28 +15,41 @@ const RESULT_STOPS = new Map<unknown, StopReason>([
 ]);
 /** Attachments that can tell the agent about the project. The rest list tools, skills and settings. */
 const INFORMATIVE = /memory|directory|diagnostics|ide|plan|file|additional_context/;
+/** Words that announce a call. Many versions record no stop reason, so only they tell a cut from an ending. */
+const LEAD_IN =
+  /:\s*$|(?:^|[.!\n] ?)(?:(?:Now|Next|First),? )?(?:[Ll]et me (?!know)|I'll now |Now I)[^\n.!?]*\.{0,3}\s*$/;
 
 export const claudeCode: Format = {
   id: "claude-code",
   recognises(record) {
     const { type } = record;
     if (type === "user" || type === "assistant") return isFields(record.message);
+    if (type === "progress") return "parentUuid" in record && isFields(fields(record.data).message);
     if (type === "system") return record.subtype === "init" && "session_id" in record;
     return type === "file-history-snapshot" || (type === "summary" && "leafUuid" in record);
   },
-  open: (trace) => new ClaudeCodeReader(trace),
+  open: (trace, file) => new ClaudeCodeReader(trace, file),
 };
 
 /** Reads project files and `--output-format stream-json`. */
 class ClaudeCodeReader implements RecordReader {
-  /** Early versions tell inline sub-agents apart only by the chain of `parentUuid`. */
-  private readonly sidechains = new Recent<string>(5000);
+  private readonly subagents: Subagents;
+  private readonly queue = new MessageQueue();
+  /** The main agent's. */
+  private lastResponse: Fields | undefined;
+  /** The last message was a slash command, so the next may be its expanded text. */
+  private expanding = false;
   private chainStarted = false;
   private compacting = false;
   /** Where a stream's shell is known to be for the next call. */
   private shellFolder: string | undefined;
 
-  constructor(private readonly trace: TraceWriter) {}
+  constructor(
+    private readonly trace: TraceWriter,
+    file: string | undefined,
+  ) {
+    this.subagents = new Subagents(trace, file, (record) => this.message(record));
+  }
 
   skim(line: Buffer): unknown {
     return this.chainStarted ? skimClaudeLine(line) : undefined;
@@ -43,31 +57,34 @@ class ClaudeCodeReader implements RecordReader {
 
   read(record: Fields): void {
     const { trace } = this;
-    trace.thread = this.threadOf(record);
+    trace.thread = this.subagents.threadOf(record);
     trace.at(record.timestamp);
     trace.session({ id: record.sessionId ?? record.session_id, cwd: record.cwd });
     if (!this.chainStarted && "parentUuid" in record) {
       this.chainStarted = true;
       if (usableId(record.parentUuid) !== undefined) trace.gap("missing");
     }
-    if (record.type === "assistant") this.assistant(record, fields(record.message));
-    else if (record.type === "user") this.user(record, fields(record.message).content);
+    if (record.type === "assistant" || record.type === "user") this.message(record);
+    else if (record.type === "progress") this.subagents.progress(record);
     else if (record.type === "system") this.system(record);
     else if (record.type === "attachment") this.attachment(record, fields(record.attachment));
+    else if (record.type === "queue-operation") this.queue.note(record);
     else if (record.type === "result") {
+      if (record.subtype === "success") trace.concluded();
       trace.stop(RESULT_STOPS.get(record.subtype) ?? (record.is_error === true ? "outage" : undefined));
     }
   }
 
-  private threadOf(record: Fields): string | undefined {
-    if (record.isSidechain !== true) return string(record.parent_tool_use_id);
-    const named = string(record.agentId);
-    if (named !== undefined) return named;
-    const uuid = usableId(record.uuid);
-    const parent = usableId(record.parentUuid);
-    const thread = (parent && this.sidechains.get(parent)) ?? uuid ?? "sidechain";
-    if (uuid !== undefined) this.sidechains.set(uuid, thread);
-    return thread;
+  end(): void {
+    const { trace } = this;
+    trace.thread = undefined;
+    // With no stop reason recorded, the record that was cut off may have been a call.
+    if (trace.info.cutShort && this.lastResponse?.stop_reason === null) trace.stop("interrupted");
+  }
+
+  private message(record: Fields): void {
+    if (record.type === "assistant") this.assistant(record, fields(record.message));
+    else if (record.type === "user") this.user(record, fields(record.message).content);
   }
 
   private assistant(record: Fields, message: Fields): void {
@@ -80,12 +97,14 @@ class ClaudeCodeReader implements RecordReader {
     const blocks = this.unseenBlocks(record, message.content);
     if (blocks.length === 0) return;
     this.compacting = false;
-    trace.session({ model: message.model });
+    const isMain = trace.thread === undefined;
+    if (isMain) this.beforeMainResponse(message);
+    // A session goes by its main agent's model.
+    if (isMain || this.lastResponse === undefined) trace.session({ model: message.model });
     const id = usableId(message.id) ?? usableId(record.requestId);
     if (id !== undefined) trace.respond(id);
-    const final = message.stop_reason !== "tool_use" && message.stop_reason !== "max_tokens";
     for (const block of blocks) {
-      if (block.type === "text") trace.text(string(block.text) ?? "", final);
+      if (block.type === "text") trace.text(contentText(block), mayEndTurn(message, contentText(block)));
       else if (block.type === "tool_use") {
         trace.call(block.id, block.name, block.input, string(record.cwd) ?? this.shellFolder);
         this.shellFolder = undefined;
@@ -94,6 +113,15 @@ class ClaudeCodeReader implements RecordReader {
       }
     }
     if (message.stop_reason === "refusal") trace.stop("refusal");
+    else if (message.stop_reason === "end_turn" && blocks.every(({ type }) => type !== "tool_use"))
+      trace.concluded();
+  }
+
+  private beforeMainResponse(message: Fields): void {
+    const unrecorded = message.id === this.lastResponse?.id ? [] : this.queue.takeUnrecorded();
+    for (const text of unrecorded) claudePrompt(this.trace, [text], true);
+    this.lastResponse = message;
+    this.expanding = false;
   }
 
   /** A resumed session writes its history again, sometimes under new line ids. */
@@ -114,27 +142,50 @@ class ClaudeCodeReader implements RecordReader {
       else if (typeof block.text === "string") texts.push(block.text);
     }
     if (texts.length === 0 || trace.isRepeat(record.uuid)) return;
-    const isSummary = record.isCompactSummary === true || texts.some(isClaudeSummary);
-    if (isSummary) this.compact();
-    if (isSummary || record.isMeta === true || record.isSynthetic === true) trace.context(texts.join("\n"));
-    else trace.mentionedFiles(claudePrompt(trace, texts));
+    const text = texts.join("\n");
+    const { expanding } = this;
+    this.expanding = texts.some(isClaudeCommand);
+    // The person may press Escape while the hooks run, after the agent has handed back.
+    if (this.lastResponse?.stop_reason === "end_turn" && text.startsWith("[Request interrupted"))
+      trace.stopIfConcluded();
+    this.queue.delivered(text);
+    if (record.isCompactSummary === true || texts.some(isClaudeSummary)) {
+      this.compact();
+      trace.context(text);
+    } else if (record.isMeta !== true && record.isSynthetic !== true) {
+      trace.mentionedFiles(claudePrompt(trace, texts));
+    } else if (passedInjected(trace, text)) return;
+    else if (expanding) trace.userAdds("command", text);
+    else if ("sourceToolUseID" in record || text.startsWith("Base directory for this skill"))
+      trace.guidance("skill", text);
+    else trace.context(text);
   }
 
   private result(block: Fields, detail: Fields): void {
     const { trace } = this;
     const call = trace.waitingCall(block.tool_use_id);
-    if (call?.tool === "Task" || call?.tool === "Agent") trace.stopConcludedSubagents();
-    const outcome = claudeResult(block, call, detail);
+    const result = claudeResult(block, call, detail);
+    if (call !== undefined) this.subagents.returned(call, result);
     if (call?.tool === "Bash")
-      this.shellFolder = /Shell cwd was reset to (.+)$/.exec(outcome.output.slice(-400))?.[1];
-    trace.result(block.tool_use_id, outcome);
+      this.shellFolder = /Shell cwd was reset to (.+)$/.exec(result.output.slice(-400))?.[1];
+    trace.result(block.tool_use_id, result);
   }
 
   private system(record: Fields): void {
+    const { trace } = this;
     if (record.subtype === "init") {
-      this.trace.session({ model: record.model });
-      this.trace.shellKeepsFolder();
-    } else if (record.subtype === "compact_boundary" && !this.trace.isRepeat(record.uuid)) this.compact();
+      trace.session({ model: record.model });
+      trace.shellKeepsFolder();
+    } else if (record.subtype === "task_notification") {
+      const parts = { "task-id": record.task_id, status: record.status, summary: record.summary };
+      const elements = Object.entries(parts).map(
+        ([name, text]) => `<${name}>${string(text) ?? ""}</${name}>`,
+      );
+      passedInjected(trace, `<task-notification>${elements.join("")}</task-notification>`);
+    } else if (record.subtype === "turn_duration" || record.subtype === "stop_hook_summary") {
+      if (trace.waitingCall(undefined) || trace.isRepeat(record.uuid)) return;
+      trace.concluded();
+    } else if (record.subtype === "compact_boundary" && !trace.isRepeat(record.uuid)) this.compact();
   }
 
   private compact(): void {
@@ -147,7 +198,9 @@ class ClaudeCodeReader implements RecordReader {
     const type = string(attachment.type) ?? "";
     if (trace.isRepeat(record.uuid)) return;
     if (type === "queued_command") {
-      trace.mentionedFiles(claudePrompt(trace, [contentText(attachment.prompt)]));
+      const text = contentText(attachment.prompt);
+      this.queue.delivered(text);
+      trace.mentionedFiles(claudePrompt(trace, [text], true));
     } else if (type === "file" || type === "already_read_file") {
       trace.context(
         contentText(fields(fields(attachment.content).file).content),
@@ -162,9 +215,16 @@ class ClaudeCodeReader implements RecordReader {
         fields(content).content ?? content,
         ...items(files).map(({ uri }) => uri),
       ];
-      trace.context(contentText(shown.flat()));
+      if (type === "nested_memory") trace.guidance("instructions", contentText(shown.flat()));
+      else trace.context(contentText(shown.flat()));
     }
   }
+}
+
+function mayEndTurn({ stop_reason: reason }: Fields, words: string): boolean {
+  return reason === null
+    ? !LEAD_IN.test(words.slice(-300))
+    : reason !== "tool_use" && reason !== "max_tokens";
 }
 
 function blocksOf(content: unknown): Fields[] {

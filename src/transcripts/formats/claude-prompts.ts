@@ -1,29 +1,84 @@
 import type { TraceWriter } from "../trace-writer.js";
 
 const INJECTED =
-  /^\s*(?:<(?:system-reminder|local-command-|task-notification|bash-(?:input|stdout|stderr)|ide_|user-prompt-submit-hook|user-memory-input)|Caveat: The messages below|Stop hook feedback:|Operation stopped by hook:|Tool loaded\.$)/;
-const ARGUMENTS = "<command-args>";
+  /^\s*(?:<(?:system-reminder|local-command-|bash-(?:input|stdout|stderr)|ide_|user-prompt-submit-hook|user-memory-input|cross-session-m)|Caveat: The messages below|Stop hook feedback:|Operation stopped by hook:|Tool loaded\.$)/;
+const NOTICE = /^\s*<(?:task|agent|bash)-notification>/;
+/** Apps that wrap Claude Code put their own instructions ahead of the person's first message. */
+const PREAMBLE = /^\s*(?:<system[_-]instruction>[\s\S]*?<\/system[_-]instruction>\s*)+/;
 
 export function isClaudeSummary(text: string): boolean {
   return text.startsWith("This session is being continued from a previous conversation");
 }
 
-/** Sorts the text blocks of a `user` message by who wrote them, and passes them on. Returns what the person typed. */
-export function claudePrompt(trace: TraceWriter, texts: readonly string[]): string {
+export function isClaudeCommand(text: string): boolean {
+  return text.startsWith("<command-");
+}
+
+/** Passes on a text that Claude Code wrote in the person's role. False if it is not one. */
+export function passedInjected(trace: TraceWriter, text: string): boolean {
+  // The first message from another agent of a team sets the task. Later ones mostly report.
+  const isReport = text.startsWith("<teammate-message") && trace.hasConversation;
+  if (text.startsWith("[Request interrupted by user")) trace.stop("interrupted");
+  else if (NOTICE.test(text)) notice(trace, text);
+  else if (isReport) {
+    trace.stopIfConcluded();
+    trace.context(text);
+  } else if (INJECTED.test(text)) trace.context(text);
+  else return false;
+  return true;
+}
+
+/**
+ * Sorts the text blocks of a `user` message by who wrote them, and passes them on. `queued`: the message waited
+ * while the agent worked. Returns what the person typed.
+ */
+export function claudePrompt(trace: TraceWriter, texts: readonly string[], queued = false): string {
   const typed: string[] = [];
   for (const text of texts) {
-    // The first message from another agent of a team sets the task. Later ones mostly report.
-    const isReport = text.startsWith("<teammate-message") && trace.hasConversation;
-    if (text.startsWith("[Request interrupted by user")) trace.stop("interrupted");
-    else if (isReport || INJECTED.test(text)) trace.context(text);
-    else if (text.startsWith("<command-")) {
+    if (passedInjected(trace, text)) continue;
+    const preamble = PREAMBLE.exec(text)?.[0] ?? "";
+    const words = text.slice(preamble.length);
+    trace.guidance("instructions", preamble);
+    if (isClaudeCommand(words)) {
       trace.stopIfConcluded();
-      trace.context(text);
-      const start = text.indexOf(ARGUMENTS);
-      if (start >= 0) typed.push(text.slice(start + ARGUMENTS.length, text.lastIndexOf("</command-args>")));
-    } else typed.push(text);
+      trace.context(words);
+      typed.push(commandLine(words));
+    } else typed.push(words);
   }
   const request = typed.join("\n");
-  trace.user(request);
+  if (queued) trace.queued(request);
+  else trace.user(request);
   return request;
+}
+
+/** A command that prompts the model opens with its message. The others change a setting, unless given a sentence. */
+function commandLine(text: string): string {
+  const args = element(text, "command-args") ?? "";
+  const prompts = text.startsWith("<command-message>") || /\s/.test(args);
+  return prompts ? `${element(text, "command-name") ?? ""} ${args}`.trim() : "";
+}
+
+/** Something that ran in the background has ended, which wakes an agent that had handed back. */
+function notice(trace: TraceWriter, text: string): void {
+  trace.stopIfConcluded();
+  for (const one of text.split(/(?=<(?:task|agent|bash)-notification>)/).filter((part) => part.trim())) {
+    const id = element(one, "task-id") ?? element(one, "agent-id") ?? element(one, "shell-id");
+    const summary = element(one, "summary") ?? "";
+    const status = element(one, "status");
+    if (id === undefined || status === undefined || status === "running") trace.context(one);
+    else if (summary.startsWith("Agent ")) {
+      trace.subagentEnded(id, status === "completed" ? element(one, "result") : undefined);
+      trace.context(one);
+    } else {
+      // The summary quotes the command's description first.
+      const exit = /exit code (-?\d+)[^"]*$/.exec(summary.slice(-300))?.[1];
+      trace.jobEnded(id, exit === undefined ? undefined : Number(exit), one);
+    }
+  }
+}
+
+function element(text: string, name: string): string | undefined {
+  const start = text.indexOf(`<${name}>`);
+  const end = text.indexOf(`</${name}>`, start);
+  return start < 0 || end < 0 ? undefined : text.slice(start + name.length + 2, end).trim();
 }

@@ -18,7 +18,7 @@ export const codexExec: Format = {
         if (record.type === "thread.started") {
           run++;
           trace.session({ id: record.thread_id });
-        } else if (record.type === "turn.completed") trace.stop();
+        } else if (record.type === "turn.completed") trace.stop("done");
         else if (record.type === "turn.failed") trace.stop("outage", string(fields(record.error).message));
         else if (record.type === "item.started") begin(trace, id, item);
         else if (record.type === "item.completed") complete(trace, id, item);

@@ -10,6 +10,8 @@ const CUT =
   /^(?:Warning: truncated output|Total output lines: )|…\d+ (?:tokens|chars) truncated…|\[\.\.\. omitted \d+ of/;
 const FAILED =
   /^(?:apply_patch verification failed|invalid patch|(?:exec_command|write_stdin) failed|execution error|err(?:or)?:)/i;
+/** The reason follows the command, which may be long. */
+const REJECTED = /^exec_command failed[\s\S]*\b(?:Rejected\(|SandboxDenied)/;
 const TIMED_OUT = 124;
 
 /** Codex has no error flag: how a call went is written in its output, in one of three ways. */
@@ -25,7 +27,7 @@ export function codexResult(written: unknown, call: CallEvent | undefined): Call
   const start = text.startsWith("Command: ") ? text.indexOf("\nChunk ID: ") + 1 : 0;
   const header = HEADER.exec(text.slice(start))?.[0];
   if (header === undefined) {
-    const refused = refusal(text);
+    const refused = REJECTED.test(text) ? ({ status: "denied" } as const) : refusal(text);
     if (refused !== undefined) return { output: text, isError: true, ...refused };
     return { output: text, isError: FAILED.test(text) || fields(written).success === false || undefined };
   }

@@ -18,7 +18,7 @@ test.each([
       message("user", "go"),
       event({ type: "user_message", message: "go" }),
     ],
-    "context user",
+    "context:instructions user",
   ],
   [
     "the same request made again",

@@ -53,7 +53,8 @@ class CodexReader implements RecordReader {
   private event(event: Fields, record: Fields): void {
     const { trace } = this;
     if (event.type === "user_message") this.request(contentText(event.message), record);
-    else if (event.type === "task_complete") trace.stop();
+    else if (event.type === "task_complete")
+      trace.stop(event.error ? "outage" : "done", string(fields(event.error).message));
     else if (event.type === "turn_aborted") trace.stop("interrupted");
     else if (event.type === "error") trace.stop("outage", string(event.message));
   }
@@ -110,6 +111,9 @@ class CodexReader implements RecordReader {
       const text = contentText(block);
       if (message.role === "user" && !INJECTED.test(text)) asked.push(text);
       else if (text.startsWith("<turn_aborted>")) trace.stop("interrupted");
+      // Codex adds a skill's text itself only when the person names that skill.
+      else if (text.startsWith("<skill>")) trace.userAdds("command", text);
+      else if (/^\s*(?:# AGENTS\.md|<user_instructions>)/.test(text)) trace.guidance("instructions", text);
       else {
         if (text.startsWith("<environment_context>")) trace.session({ cwd: /<cwd>([^<]+)/.exec(text)?.[1] });
         trace.context(text);

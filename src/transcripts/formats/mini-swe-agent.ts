@@ -59,7 +59,7 @@ function reply(trace: TraceWriter, message: Fields): void {
   if (submits || items(message.tool_calls).length > 0) trace.text(prose);
   else if (prose !== "") trace.thinking(prose);
   for (const { id, tool, input } of actions) trace.call(id, tool, input);
-  if (submits) trace.submitted();
+  if (submits) trace.concluded();
 }
 
 function bash(command: unknown, id?: unknown): Action {

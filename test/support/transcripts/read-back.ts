@@ -42,7 +42,7 @@ export const findingsOf = (events: TraceEvent[]): string[] =>
 /** Events in short, such as `call:Read` and `sub/stop:done`. */
 export function outline(events: TraceEvent[]): string {
   const detail = (event) =>
-    event.tool ?? event.reason ?? event.status ?? (event.invalid && "invalid") ?? event.path;
+    event.via ?? event.tool ?? event.reason ?? event.status ?? (event.invalid && "invalid") ?? event.path;
   return events
     .filter((event) => event.type !== "session")
     .map(
