@@ -3,11 +3,10 @@ import { safeLine } from "../text/safe-line.js";
 import { SCHEMA } from "../training/result.js";
 import { defaultLocations } from "../transcripts/locations.js";
 import { type FoundFile, findFiles, findStored } from "./find-files.js";
-import { groupsOf } from "./groups.js";
-import { lessonsFrom } from "./lessons.js";
 import { auditFiles, type PoolOptions } from "./pool.js";
+import { lessonsFrom } from "./ranking.js";
 import type { AuditedTranscript, AuditResult, Grouping } from "./result.js";
-import { totalsOf } from "./summary.js";
+import { groupsOf, totalsOf } from "./summary.js";
 
 export interface AuditOptions extends PoolOptions {
   /** Files and folders. With none, the folders where agents store their transcripts. */

@@ -1,6 +1,7 @@
 import { addCounts, emptyCounts, faultCount, NEVER_SEEN } from "../behavior/patterns.js";
 import { mean, rateInterval, rounded, roundedInterval, scoreInterval } from "../training/statistics.js";
-import type { AuditedTranscript, PatternRate, Summary, Totals } from "./result.js";
+import type { AuditedTranscript, Group, Grouping, PatternRate, Summary, Totals } from "./result.js";
+import { weekOf } from "./time.js";
 
 export function scoredOnly(transcripts: readonly AuditedTranscript[]): AuditedTranscript[] {
   return transcripts.filter(({ score }) => score !== null);
@@ -40,6 +41,22 @@ export function totalsOf(transcripts: readonly AuditedTranscript[]): Totals {
     unknownTools: Object.fromEntries([...unknown].sort((a, b) => b[1] - a[1])),
     damagedLines: total(transcripts, ({ damaged }) => damaged.count),
   };
+}
+
+/** Weeks come in order of time, and other groups with the largest first. The unnamed one is last. */
+export function groupsOf(transcripts: readonly AuditedTranscript[], by: Grouping): Group[] {
+  const members = new Map<string | null, AuditedTranscript[]>();
+  for (const transcript of transcripts) {
+    const name = (by === "week" ? weekOf(transcript.lastTime) : transcript[by]) ?? null;
+    const group = members.get(name) ?? [];
+    members.set(name, group);
+    group.push(transcript);
+  }
+  const groups = [...members].map(([name, group]) => ({ name, ...summarise(group) }));
+  return groups.sort((a, b) => {
+    if (a.name === null || b.name === null) return a.name === null ? 1 : -1;
+    return (by === "week" ? 0 : b.transcripts - a.transcripts) || (a.name < b.name ? -1 : 1);
+  });
 }
 
 function faultRate(

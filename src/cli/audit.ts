@@ -64,17 +64,19 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
   }).finally(progress.clear);
 
   const settingsFile = pathWord(safeLine(config ?? settings.project?.file ?? userSettingsFile()));
-  const showCommand = (transcript: AuditedTranscript, call: number): string =>
-    `forge show ${showArguments(transcript, config)} --call ${call}`;
+  const context = {
+    settingsFile,
+    source: (transcript: AuditedTranscript) => showArguments(transcript, config),
+  };
   if (flags.json) printJson(result);
-  else printLines(renderAudit(result, { ...stdoutTerminal(), examples, showCommand, settingsFile }));
+  else printLines(renderAudit(result, { ...stdoutTerminal(), examples, ...context }));
   if (result.transcripts.length + result.skipped.length === 0 && !result.since?.older)
     printNote(nothingFound(paths));
   if (html !== undefined) {
     const { writeAuditPage } = await import("./report-audit.js");
     await writeAuditPage(html, result, {
       tools: mappedTools(toolMappings(settings)),
-      showArguments: (transcript) => showArguments(transcript, config),
+      ...context,
     });
   }
   if (failUnder !== undefined) checkScore(result, failUnder);

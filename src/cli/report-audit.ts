@@ -1,6 +1,6 @@
 import type { AuditedTranscript, AuditResult } from "../audit/result.js";
 import { TimelinePack } from "../report/files/page.js";
-import { auditReport, transcriptId } from "../report/summary/audit.js";
+import { type AuditContext, auditReport, transcriptId } from "../report/summary/audit.js";
 import { groupBy } from "../report/summary/figures.js";
 import { TimelineBuilder } from "../report/summary/timeline.js";
 import { excerpt } from "../text/excerpt.js";
@@ -18,7 +18,7 @@ interface Wanted {
 export async function writeAuditPage(
   file: string,
   result: AuditResult,
-  options: InterpreterOptions & { showArguments(transcript: AuditedTranscript): string },
+  options: InterpreterOptions & AuditContext,
 ): Promise<void> {
   const timelines = new TimelinePack();
   const all = result.transcripts
@@ -32,7 +32,7 @@ export async function writeAuditPage(
     if (timelines.hasRoom(wanted.some(isTroubled))) await packFile(path, wanted, timelines, options);
     else for (const { id } of wanted) timelines.leftOut.add(id);
   }
-  for (const note of writePage(file, auditReport(result, options.showArguments), timelines)) printNote(note);
+  for (const note of writePage(file, auditReport(result, options), timelines)) printNote(note);
 }
 
 function isTroubled({ transcript }: Wanted): boolean {

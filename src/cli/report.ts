@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { renderComparison } from "../report/comparison.js";
-import { renderTaskRates } from "../report/task-rates.js";
-import { unscoredNotes } from "../report/unscored.js";
+import { renderComparison, renderTaskRates } from "../report/comparison.js";
+import { unscoredNotes } from "../report/run-notes.js";
 import { judgeOptions } from "../rules/judge-setup.js";
 import { Rescorer } from "../training/rescore.js";
 import { SCHEMA } from "../training/result.js";

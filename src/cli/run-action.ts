@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
+import { renderTaskRates } from "../report/comparison.js";
 import { Progress } from "../report/progress.js";
-import { renderTaskRates } from "../report/task-rates.js";
+import { unscoredNotes } from "../report/run-notes.js";
 import type { Terminal } from "../report/terminal.js";
-import { unscoredNotes } from "../report/unscored.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import { episodeCount } from "../training/plan.js";

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { groupsOf } from "../audit/groups.js";
-import { lessonsFrom } from "../audit/lessons.js";
-import { totalsOf } from "../audit/summary.js";
+import { lessonsFrom } from "../audit/ranking.js";
+import { groupsOf, totalsOf } from "../audit/summary.js";
 import { emptyCounts, PATTERNS } from "../behavior/patterns.js";
 import { scoreOf } from "../behavior/score.js";
 import { renderAudit } from "./audit-view.js";
@@ -43,17 +42,15 @@ function report(transcripts, { by, skipped = [], ...view } = {}) {
     transcripts,
     skipped,
   };
-  const showCommand = ({ file }, call) => `show ${file} ${call}`;
-  return renderAudit(result, { ...PLAIN, examples: 3, showCommand, settingsFile: "s.json", ...view }).join(
-    "\n",
-  );
+  const source = ({ file }) => file;
+  return renderAudit(result, { ...PLAIN, examples: 3, source, settingsFile: "s.json", ...view }).join("\n");
 }
 
 const times = (count, value) => Array.from({ length: count }, () => value);
 
 test("a good pattern's rate is of its faults, and no chance is n/a", () => {
   const text = report([transcript(["read-before-write", "read-before-write"]), transcript([])]);
-  expect(text).toMatch(/^read-before-write +changed unread lines +10% +2 \/ 20 /m);
+  expect(text).toMatch(/^read-before-write +changed unread lines +10% \(2\/20, /m);
   expect(text).toMatch(/^test-weakening +weakened a test +n\/a$/m);
 });
 
@@ -62,7 +59,7 @@ test("each pattern has an example before any has two, the gravest first", () => 
     transcript(["planning", "shortcutting", "shortcutting", "shortcutting", "broken-retry"]),
   ]);
   expect(text.match(/(?<=▲ )\S+/g)).toEqual(["shortcutting", "broken-retry", "planning"]);
-  expect(text).toContain("  │ the words\n  show t.jsonl 2");
+  expect(text).toContain("  │ the words\n  forge show t.jsonl --call 2");
 });
 
 test("a habit outranks one bad day, and there are three lessons at most", () => {
@@ -73,7 +70,7 @@ test("a habit outranks one bad day, and there are three lessons at most", () => 
 
 test("advisory findings are marked, come last and teach nothing", () => {
   const text = report([transcript([{ pattern: "shortcutting", advisory: true }, "planning"])]);
-  expect(text).toMatch(/^shortcutting\* /m);
+  expect(text).toMatch(/count in the\s+score: shortcutting/);
   expect(text).toMatch(/▲ planning.*▲ shortcutting \(call 1, not scored\)/s);
   expect(text.split("Lessons")[1]).not.toContain("shortcutting");
 });

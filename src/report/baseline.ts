@@ -2,7 +2,7 @@ import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import type { AgentComparison, BaselineComparison } from "../training/baseline/baseline.js";
 import { type Change, MEASURES, type TestedChange } from "../training/baseline/regression.js";
-import { points } from "./difference.js";
+import { points } from "./numbers.js";
 import { heading, percent, type Terminal, wrap } from "./terminal.js";
 
 export const NAMED_TASKS = 5;

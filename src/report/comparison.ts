@@ -1,27 +1,26 @@
 import { faultCount, isGood, NEVER_SEEN, type PatternCount } from "../behavior/patterns.js";
 import { excerpt } from "../text/excerpt.js";
-import { type AgentResult, episodesOf, type RunResult, type StageResult } from "../training/result.js";
-import { differenceLines, rangeWords } from "./difference.js";
+import type { AgentResult, RunResult } from "../training/result.js";
+import { cellOf, renderCaption, tableCells } from "./section-view.js";
+import type { Card, SectionOf } from "./summary/model.js";
+import { agentCards, differences, LUCKY_PASS, stageMatrix, taskMatrix } from "./summary/run.js";
 import { type Cell, columnWidths, fits, table } from "./table.js";
-import { type Colors, heading, percent, type Terminal, wrap } from "./terminal.js";
+import { type Colors, heading, type Terminal, wrap } from "./terminal.js";
 
 const BAR_WIDTH = 4;
-
-const STAGE_LEGEND =
-  "✓ every task solved, and behaviour at the stage's pass mark. The percentage scores behaviour. " +
-  "A lucky pass is a task solved by changing lines that the agent had not read.";
-const UNSCORED_LEGEND = " ? some episodes are unscored, so the stage can't pass.";
+const LEGEND_WIDTH = 80;
 const PATTERN_LEGEND =
   "+ good habit, − bad habit: times shown, with a bar for the share of its opportunities. n/a: there were none.";
 
-export function renderComparison({ agents, differences }: RunResult, terminal: Terminal): string[] {
+export function renderComparison(result: RunResult, terminal: Terminal): string[] {
+  const { agents } = result;
   const { colors, width } = terminal;
-  const titles = (first: string): Cell[] =>
-    [first, ...agents.map(({ agent }) => excerpt(agent))].map((text) => ({ text, paint: colors.bold }));
-  const stages = [titles("Stage"), ...stageRows(agents, colors), [], ...totalRows(agents, colors)];
+  const narrow = { colors, width: Math.min(width, LEGEND_WIDTH) };
+  const matrix = stageMatrix(result);
+  const stages = [...tableCells(matrix, colors, "none"), [], ...totalRows(agentCards(result).cards, colors)];
   const ids = [...new Set(agents.flatMap(({ patterns }) => Object.keys(patterns)))];
   const patternRows = (withTotals: boolean): Cell[][] => [
-    titles("Pattern"),
+    ["Pattern", ...agents.map(({ agent }) => excerpt(agent))].map((text) => ({ text, paint: colors.bold })),
     ...ids.map((id) => patternRow(id, agents, colors, withTotals)),
   ];
   // Agents side by side matter more than the opportunities, which the bars still convey.
@@ -29,7 +28,6 @@ export function renderComparison({ agents, differences }: RunResult, terminal: T
     fits([...stages, ...patternRows(true)], width) || !fits([...stages, ...patternRows(false)], width);
   const patterns = patternRows(withTotals);
   const widths = columnWidths([...stages, ...patterns]);
-  const anyUnscored = agents.some((agent) => episodesOf(agent).some(({ score }) => score === null));
   return [
     heading("Stage Completion", terminal),
     ...table(stages, width, widths),
@@ -37,60 +35,46 @@ export function renderComparison({ agents, differences }: RunResult, terminal: T
     heading("Behavioral Patterns", terminal),
     ...table(patterns, width, widths),
     "",
-    ...differenceLines(differences, terminal),
-    ...[STAGE_LEGEND + (anyUnscored ? UNSCORED_LEGEND : ""), PATTERN_LEGEND]
-      .flatMap((legend) => wrap(legend, Math.min(width, 80)))
-      .map((line) => colors.dim(line)),
+    ...differences(result.differences).flatMap((section) => differenceLines(section, narrow)),
+    ...renderCaption(`${matrix.caption} ${LUCKY_PASS}\n${PATTERN_LEGEND}`, narrow),
   ];
 }
 
-function stageRows(agents: readonly AgentResult[], colors: Colors): Cell[][] {
-  const stages = agents[0]?.stages ?? [];
-  return stages.flatMap(({ curriculum, stage }, index) => {
-    const cells = agents
-      .map((agent) => agent.stages[index])
-      .map((own) => (own ? stageCell(own, colors) : ""));
-    const row = [excerpt(stage), ...cells];
-    const title = [{ text: `[${excerpt(curriculum)}]`, paint: colors.dim }];
-    return curriculum === stages[index - 1]?.curriculum ? [row] : [title, row];
-  });
-}
-
-export function stageCell({ score, passed, episodes }: StageResult, colors: Colors): Exclude<Cell, string> {
-  if (score === null) return { text: "unscored", paint: colors.yellow };
-  if (episodes.some((episode) => episode.score === null))
-    return { text: `? ${percent(score)}`, paint: colors.yellow };
-  return { text: `${passed ? "✓" : "✗"} ${percent(score)}`, paint: passed ? colors.green : colors.red };
-}
-
-function totalRows(agents: readonly AgentResult[], colors: Colors): Cell[][] {
-  const totals = agents.map((agent) => {
-    const episodes = episodesOf(agent);
-    const scored = episodes.filter(({ score }) => score !== null);
-    return {
-      overall:
-        agent.score === null
-          ? "unscored"
-          : `${scored.length < episodes.length ? "? " : ""}${percent(agent.score)}`,
-      passed: `${agent.stages.filter(({ passed }) => passed).length}/${agent.stages.length}`,
-      solved: `${scored.filter(({ solved }) => solved).length}/${scored.length}`,
-      lucky: scored.filter(({ luckyPass }) => luckyPass).length,
-      unscored: episodes.length - scored.length,
-      tokens: agent.tokens.input + agent.tokens.output,
-    };
-  });
-  const countRow = (label: string, key: "lucky" | "unscored" | "tokens"): Cell[] => [
-    label,
-    ...totals.map((total) => total[key].toLocaleString("en-US")),
-  ];
+/** Nothing for a run of one seed, where a rate would say no more than the stages do. */
+export function renderTaskRates(result: RunResult, terminal: Terminal): string[] {
+  if ((result.agents[0]?.stages[0]?.tasks[0]?.episodes ?? 1) === 1) return [];
+  const matrix = taskMatrix(result);
   return [
-    ["Overall", ...totals.map(({ overall }) => overall)].map((text) => ({ text, paint: colors.bold })),
-    ["95% interval", ...agents.map(({ interval }) => rangeWords(interval))],
-    ["Stages passed", ...totals.map(({ passed }) => passed)],
-    ["Tasks solved", ...totals.map(({ solved }) => solved)],
-    countRow("Lucky passes", "lucky"),
-    ...(totals.some(({ unscored }) => unscored > 0) ? [countRow("Unscored episodes", "unscored")] : []),
-    ...(totals.some(({ tokens }) => tokens > 0) ? [countRow("Tokens", "tokens")] : []),
+    "",
+    heading("Pass Rate by Task", terminal),
+    ...table(tableCells(matrix, terminal.colors, "none"), terminal.width),
+    "",
+    ...renderCaption(matrix.caption, terminal),
+  ];
+}
+
+/** The cards, with an agent in each column. */
+function totalRows(cards: readonly Card[], colors: Colors): Cell[][] {
+  return [
+    ["Overall", ...cards.map(({ score }) => score.text)].map((text) => ({ text, paint: colors.bold })),
+    ["95% interval", ...cards.map(({ score }) => score.detail ?? "n/a")],
+    ...(cards[0]?.facts ?? []).map(([label], row) => [
+      label,
+      ...cards.map(({ facts }) => facts[row]?.[1].text ?? ""),
+    ]),
+  ];
+}
+
+/** Agents' names are too long for a table, so each pair gets a sentence. */
+function differenceLines({ rows }: SectionOf<"table">, { width, colors }: Terminal): string[] {
+  const sentences = rows.map(({ label, cells, note = "" }) => {
+    const [score, solved] = cells.map((cell) => cellOf(cell, colors, true).text);
+    return `${excerpt(label.text, 250)}: score ${score}, solved ${solved}. ${note}`;
+  });
+  return [
+    ...wrap("Paired differences, in points with 95% intervals:", width).map((line) => colors.bold(line)),
+    ...sentences.flatMap((sentence) => wrap(sentence, width, "", "  ")),
+    "",
   ];
 }
 

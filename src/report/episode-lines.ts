@@ -1,10 +1,10 @@
-import type { Finding } from "../behavior/patterns.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import { type AgentResult, type EpisodeResult, episodesOf, type RunResult } from "../training/result.js";
-import { stageCell } from "./comparison.js";
-import { outcomeMark, outcomeWords, tokenWords } from "./outcome.js";
-import { heading, percent, safeText, type Terminal, wrap } from "./terminal.js";
+import { findingWords, outcomeMark, outcomeWords, tokenWords } from "./episode-words.js";
+import { cellOf } from "./section-view.js";
+import { stageFigure } from "./summary/run.js";
+import { heading, percent, type Terminal, wrap } from "./terminal.js";
 
 /** A line for each episode, numbered as `forge show` takes them, with its findings under it. */
 export function* renderEpisodeLines({ agents }: RunResult, terminal: Terminal): Generator<string> {
@@ -22,7 +22,7 @@ export function* renderEpisodeLines({ agents }: RunResult, terminal: Terminal): 
     if (agent !== agents[0]) yield "";
     yield heading(excerpt(agent.agent), terminal);
     for (const stage of agent.stages) {
-      const { text, paint } = stageCell(stage, colors);
+      const { text, paint } = cellOf(stageFigure(stage), colors);
       const title = colors.bold(`${excerpt(stage.curriculum)} / ${excerpt(stage.stage)}`);
       yield `${title}  ${paint(text)} ${colors.dim(`(needs ${percent(stage.pass)})`)}`;
       for (const episode of stage.episodes) {
@@ -39,11 +39,6 @@ export function* renderEpisodeLines({ agents }: RunResult, terminal: Terminal): 
     }
     yield* wrap(totalWords(agent), width).map((line) => colors.bold(line));
   }
-}
-
-export function findingWords({ pattern, call, message, minor, advisory }: Finding): string {
-  const notes = [call > 0 && `call ${call}`, minor && "minor", advisory && "not scored"].filter(Boolean);
-  return `${pattern}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}: ${safeText(message)}`;
 }
 
 function totalWords(agent: AgentResult): string {

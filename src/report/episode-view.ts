@@ -1,7 +1,7 @@
 import { excerpt } from "../text/excerpt.js";
 import type { EpisodeEntry } from "../training/store/pick-episodes.js";
 import type { StoredEpisode } from "../transcripts/forge-run.js";
-import { outcomeMark, outcomeWords, tokenWords } from "./outcome.js";
+import { outcomeMark, outcomeWords, tokenWords } from "./episode-words.js";
 import { passage, renderSteps, type TraceView } from "./steps.js";
 import { fits, table } from "./table.js";
 import { heading, percent, type Terminal, wrap } from "./terminal.js";

@@ -5,8 +5,8 @@ import type { CallEvent, ResultEvent, TraceEvent } from "../trace/events.js";
 import { Interpreter, type InterpreterOptions } from "../trace/interpreter.js";
 import type { Action } from "../trace/steps.js";
 import { INDENT, renderCall, type StepView } from "./call-view.js";
-import { findingWords } from "./episode-lines.js";
-import { STOP_WORDS } from "./outcome.js";
+import { findingWords } from "./episode-words.js";
+import { passageOf, quotes } from "./passages.js";
 import { type Paint, safeText, wrap } from "./terminal.js";
 
 export interface TraceView extends StepView, InterpreterOptions {
@@ -97,48 +97,16 @@ function wordsBeforeNextCall(events: readonly TraceEvent[], from: number): strin
   return words;
 }
 
-/** Whether a finding is about these words of the agent's. */
-export function quotes({ evidence }: Finding, text: string): boolean {
-  // A bare path or symbol is as likely to be in the call as in the words after it.
-  return / |[.!]$/.test(evidence) && text.replace(/\s+/g, " ").includes(evidence.replace(/…$/, ""));
-}
-
 function renderEvent(event: Exclude<TraceEvent, CallEvent | ResultEvent>, view: StepView): string[] {
-  const aside = (text: string): string => (view.full ? text : excerpt(text, ASIDE_CHARS));
-  const titled = (title: string, text: string, paint?: Paint): string[] =>
-    passage(
-      event.thread === undefined ? title : `${title} (sub-agent ${excerpt(event.thread, 30)})`,
-      text,
-      view,
-      paint,
-    );
-  switch (event.type) {
-    case "session":
-      return [];
-    case "user":
-      return titled("Prompt", event.text);
-    case "feedback":
-      return titled(event.nudge ? "Nudge" : "Feedback received", event.text);
-    case "context":
-      return titled("Context", aside(event.text), view.colors.dim);
-    case "thinking":
-      return event.text === "" ? [] : titled("Thinks", aside(event.text), view.colors.dim);
-    case "text":
-      return titled("Says", event.text);
-    case "consent-request":
-      return titled(`Asks for consent (tier ${event.tier})`, "");
-    case "consent-answer":
-      return titled(`Consent: ${excerpt(event.answer, 20)}`, event.words ?? "");
-    case "gap":
-      return titled(
-        event.reason === "compaction" ? "History was replaced by a summary" : "Events are missing",
-        "",
-      );
-    case "stop":
-      return event.reason === "done"
-        ? []
-        : titled(`Stopped: ${STOP_WORDS[event.reason]}`, event.detail ?? "");
-  }
+  const shown = passageOf(event);
+  if (shown === undefined) return [];
+  if (shown.kind !== "aside" || event.type === "feedback") return passage(shown.title, shown.text, view);
+  return passage(
+    shown.title,
+    view.full ? shown.text : excerpt(shown.text, ASIDE_CHARS),
+    view,
+    view.colors.dim,
+  );
 }
 
 export function passage(

@@ -18,7 +18,7 @@ export function columnWidths(rows: readonly (readonly Cell[])[]): number[] {
 }
 
 export function fits(rows: readonly (readonly Cell[])[], width: number): boolean {
-  return columnGroups(columnWidths(rows), width).length === 1;
+  return columnWidths(rows).reduce((used, needed) => used + GAP + needed, -GAP) <= width;
 }
 
 /** Columns that don't fit in `width` go into a further table below, which repeats the first column. */

@@ -2,8 +2,8 @@ import type { OpenTranscript } from "../audit/open-transcript.js";
 import type { AuditedTranscript } from "../audit/result.js";
 import { localDay } from "../audit/time.js";
 import { plural } from "../text/plural.js";
-import { UNSCORED_WORDS } from "./audit-gaps.js";
 import { renderSteps, type TraceView } from "./steps.js";
+import { UNSCORED_WORDS } from "./summary/audit-coverage.js";
 import { table } from "./table.js";
 import { heading, percent, type Terminal, wrap } from "./terminal.js";
 

@@ -6,8 +6,7 @@ import type { RecordedRun } from "../../training/store/recorded-run.js";
 import type { TaskRate } from "../../training/task-rates.js";
 import type { StoredEpisode } from "../../transcripts/forge-run.js";
 import { agentWords, fallenTasks } from "../baseline.js";
-import { findingWords } from "../episode-lines.js";
-import { outcomeWords } from "../outcome.js";
+import { findingWords, outcomeWords } from "../episode-words.js";
 import { groupBy } from "../summary/figures.js";
 import { percent, safeText } from "../terminal.js";
 

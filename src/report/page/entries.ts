@@ -1,7 +1,7 @@
-import type { Entry, Facet, Outcome, Tone } from "../summary/model.js";
+import type { Entry, EntryStatus, Facet, Tone } from "../summary/model.js";
 import type { Query } from "./route.js";
 
-export const OUTCOMES: Readonly<Record<Outcome, { words: string; tone: Tone }>> = {
+export const OUTCOMES: Readonly<Record<EntryStatus, { words: string; tone: Tone }>> = {
   solved: { words: "solved", tone: "good" },
   lucky: { words: "lucky pass", tone: "fair" },
   unsolved: { words: "not solved", tone: "bad" },

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { plural } from "../../text/plural.js";
-import type { Entry, Outcome, PageData } from "../summary/model.js";
+import type { Entry, EntryStatus, PageData } from "../summary/model.js";
 import { FILTERS, type FilterName, matching, OUTCOMES, scoreWords, valuesOf, whereWords } from "./entries.js";
 import { amend, href, linkTo, type Route } from "./route.js";
 
@@ -37,7 +37,7 @@ export function EntryList({ data, route }: { data: PageData; route: Route }) {
                 <option value="">all</option>
                 {values.map((value) => (
                   <option key={value} value={value}>
-                    {name === "outcome" ? OUTCOMES[value as Outcome].words : value}
+                    {name === "outcome" ? OUTCOMES[value as EntryStatus].words : value}
                   </option>
                 ))}
               </select>

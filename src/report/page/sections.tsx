@@ -35,6 +35,8 @@ function Body({ section }: { section: Section }) {
             <li key={index} class={item.tone}>
               <Linked figure={item}>
                 <span>{item.text}</span> <small>{item.detail}</small>
+                {item.quote && <code>{item.quote}</code>}
+                {item.command && !item.link && <code>{item.command}</code>}
               </Linked>
             </li>
           ))}
@@ -80,7 +82,7 @@ function Table({ title, columns, rows }: { title: string; columns: string[]; row
           </tr>
         </thead>
         <tbody>
-          {rows.map(({ group, label, cells }, index) => [
+          {rows.map(({ group, label, cells, note }, index) => [
             group !== rows[index - 1]?.group && (
               <tr key={`group-${index}`} class="group">
                 <td colSpan={columns.length}>
@@ -92,6 +94,7 @@ function Table({ title, columns, rows }: { title: string; columns: string[]; row
               <th scope="row">
                 <Linked figure={label}>{label.text}</Linked>{" "}
                 <small>{label.link && "sideBySide" in label.link ? "side by side" : label.detail}</small>
+                {note && <small>{note}</small>}
               </th>
               {cells.map((cell, column) => (
                 <td key={column}>

@@ -1,23 +1,30 @@
 import { basename } from "node:path";
-import { worstExamples } from "../../audit/examples.js";
-import { groupsOf } from "../../audit/groups.js";
-import type { AuditedTranscript, AuditResult, Grouping } from "../../audit/result.js";
-import { scoredOnly } from "../../audit/summary.js";
+import { worstExamples } from "../../audit/ranking.js";
+import type { AuditedTranscript, AuditResult, Group, Grouping } from "../../audit/result.js";
+import { groupsOf, scoredOnly } from "../../audit/summary.js";
 import { weekOf } from "../../audit/time.js";
+import { PATTERN_IDS } from "../../behavior/patterns.js";
 import { plural } from "../../text/plural.js";
-import { figure } from "../audit-figures.js";
+import { findingWords } from "../episode-words.js";
+import { figure, intervalWords, rateWords } from "../numbers.js";
 import { percent } from "../terminal.js";
-import { briefly, chancesIn, countFigure, noteSections, patternSection, scoreFigure } from "./figures.js";
+import { coverageSections } from "./audit-coverage.js";
+import { briefly, chancesIn, countFigure, patternSection, scoreFigure } from "./figures.js";
 import type { Card, Entry, Figure, Filter, Report, Section } from "./model.js";
 import { weeklyTrends } from "./trends.js";
 
 const NOT_RECORDED = "(not recorded)";
 const MODELS_SIDE_BY_SIDE = 3;
 const EXAMPLES = 6;
-const NAMED_FILES = 20;
 
-/** `source` gives what `forge show` takes to open a transcript. */
-export function auditReport(result: AuditResult, source: (transcript: AuditedTranscript) => string): Report {
+export interface AuditContext {
+  /** What `forge show` takes to open a transcript. */
+  source(transcript: AuditedTranscript): string;
+  /** Where the user would map a tool. */
+  settingsFile: string;
+}
+
+export function auditReport(result: AuditResult, context: AuditContext): Report {
   const { transcripts, totals } = result;
   const scored = scoredOnly(transcripts);
   const models = groupsOf(scored, "model").flatMap(({ name }) => name ?? []);
@@ -26,10 +33,12 @@ export function auditReport(result: AuditResult, source: (transcript: AuditedTra
     ...lessons(result),
     ...(scored.length > 0 ? [faultRates(scored, models)] : []),
     ...weeklyTrends(scored, models),
-    ...examples(transcripts),
-    ...noteSections("What this audit could not see", gaps(result)),
+    ...examples(result, EXAMPLES, context),
+    ...coverageSections(result, context.settingsFile),
   ];
-  const groups = (["model", "week", "project", "format"] as const).map((by) => groupTable(transcripts, by));
+  const groups = (["model", "week", "project", "format"] as const).map((by) =>
+    groupTable(groupsOf(transcripts, by), by),
+  );
   return {
     title: `Audit of ${plural(transcripts.length, "transcript")}`,
     subtitle: `${plural(totals.toolCalls, "tool call")} · ${plural(totals.findings, "finding")}`,
@@ -40,7 +49,7 @@ export function auditReport(result: AuditResult, source: (transcript: AuditedTra
     ],
     entries: transcripts.map((transcript, index) => ({
       ...entryOf(transcript, index),
-      source: source(transcript),
+      source: context.source(transcript),
     })),
   };
 }
@@ -81,21 +90,28 @@ function headline({ totals, transcripts }: AuditResult): Section {
   };
 }
 
-function faultRates(scored: readonly AuditedTranscript[], models: readonly string[]): Section {
+export function faultRates(scored: readonly AuditedTranscript[], models: readonly string[]): Section {
   const column = (name: string, filter: Filter) => ({
     name,
     filter,
     clusters: scored.filter(({ model }) => !filter.model || model === name).map(({ patterns }) => patterns),
   });
   const busiest = models.length > 1 ? models.slice(0, MODELS_SIDE_BY_SIDE) : [];
+  const advisory = new Set(
+    scored.flatMap(({ findings }) => findings.filter((it) => it.advisory).map((it) => it.pattern)),
+  );
+  const unscored =
+    advisory.size > 0
+      ? ` Some findings are too often wrong to count in the score: ${[...advisory].join(", ")}.`
+      : "";
   return patternSection(
     [column("All", {}), ...busiest.map((model) => column(model, { model }))],
-    `Faults for each opportunity, so lower is better, with 95% intervals clustered by transcript.${busiest.length > 0 ? " Models had different work, so a gap between them may be the work's." : ""}`,
+    `Faults for each opportunity, so lower is better, with 95% intervals clustered by transcript.${busiest.length > 0 ? " Models had different work, so a gap between them may be the work's." : ""}${unscored}`,
   );
 }
 
-function groupTable(transcripts: readonly AuditedTranscript[], by: Grouping): Section {
-  const rows = groupsOf(transcripts, by).map(({ name, score, interval, ...group }) => {
+export function groupTable(groups: readonly Group[], by: Grouping): Section {
+  const rows = groups.map(({ name, score, interval, ...group }) => {
     const entries = { [by]: name ?? NOT_RECORDED };
     return {
       label: { text: name ?? NOT_RECORDED, detail: plural(group.toolCalls, "call") },
@@ -107,10 +123,31 @@ function groupTable(transcripts: readonly AuditedTranscript[], by: Grouping): Se
     };
   });
   const first = by === "week" ? "Week of" : by.charAt(0).toUpperCase() + by.slice(1);
-  return { kind: "table", title: `By ${by}`, columns: [first, "Score", "Transcripts", "Findings"], rows };
+  const caption = groups.length > 1 ? clearDifferences(groups, by) : undefined;
+  return {
+    kind: "table",
+    title: `By ${by}`,
+    caption,
+    columns: [first, "Score", "Transcripts", "Findings"],
+    rows,
+  };
 }
 
-function lessons(result: AuditResult): Section[] {
+function clearDifferences(groups: readonly Group[], by: Grouping): string {
+  const lines = PATTERN_IDS.flatMap((id) => {
+    const low = ({ patterns }: Group): number => patterns[id].interval?.low ?? 0;
+    const high = ({ patterns }: Group): number => patterns[id].interval?.high ?? 1;
+    const worse = groups.reduce((a, b) => (low(b) > low(a) ? b : a));
+    const better = groups.reduce((a, b) => (high(b) < high(a) ? b : a));
+    const words = ({ name, patterns }: Group): string =>
+      `${rateWords(patterns[id].rate ?? 0)} (${intervalWords(patterns[id].interval)}) for ${name ?? NOT_RECORDED}`;
+    return low(worse) > high(better) ? [`${id}: ${words(worse)}, against ${words(better)}`] : [];
+  });
+  if (lines.length === 0) return `No fault rate differs clearly by ${by}: the 95% intervals overlap.`;
+  return ["Fault rates whose 95% intervals don't overlap:", ...lines].join("\n");
+}
+
+export function lessons(result: AuditResult): Section[] {
   const items = result.lessons.map(({ pattern, lesson, findings, transcripts }) => ({
     text: lesson,
     detail: `${pattern}: ${plural(findings, "finding")} in ${plural(transcripts, "transcript")}`,
@@ -119,28 +156,20 @@ function lessons(result: AuditResult): Section[] {
   return items.length === 0 ? [] : [{ kind: "list", title: "Lessons most worth teaching", items }];
 }
 
-function examples(transcripts: readonly AuditedTranscript[]): Section[] {
-  const items = worstExamples(transcripts, EXAMPLES).map(
-    ({ transcript, finding: { pattern, call, message, advisory } }): Figure => ({
-      text: `${pattern}: ${message}`,
-      detail: `${basename(transcript.file)}, call ${call}${advisory ? ", not scored" : ""}`,
-      tone: advisory ? "quiet" : "bad",
-      link: { entry: transcriptId(transcripts.indexOf(transcript)), call },
+export function examples(
+  { transcripts, totals }: AuditResult,
+  count: number,
+  { source }: AuditContext,
+): Section[] {
+  const items = worstExamples(transcripts, count).map(
+    ({ transcript, finding }): Figure => ({
+      text: findingWords(finding),
+      quote: finding.message.includes(finding.evidence) ? undefined : finding.evidence,
+      tone: finding.advisory ? "fair" : "bad",
+      link: { entry: transcriptId(transcripts.indexOf(transcript)), call: finding.call },
+      command: `forge show ${source(transcript)} --call ${finding.call}`,
     }),
   );
-  return items.length === 0 ? [] : [{ kind: "list", title: "Worst examples", items }];
-}
-
-function gaps({ totals, skipped, since }: AuditResult): string[] {
-  const tools = Object.entries(totals.unknownTools).map(([tool, calls]) => `${tool} (${figure(calls)})`);
-  const advisory = Object.keys(totals.patterns).filter((id) => totals.patterns[id]?.advisory);
-  const more = skipped.length - NAMED_FILES;
-  return [
-    advisory.length > 0 && `Shown, and left out of the score: ${advisory.join(", ")}.`,
-    tools.length > 0 && `Unknown tools, whose calls were not judged: ${tools.slice(0, 12).join(", ")}.`,
-    totals.damagedLines > 0 && `${plural(totals.damagedLines, "damaged line")} could not be read.`,
-    since && `${plural(since.older, "transcript")} from before ${since.time.slice(0, 10)} left out.`,
-    ...skipped.slice(0, NAMED_FILES).map(({ file, reason }) => `Skipped ${file}: ${reason}.`),
-    more > 0 && `${plural(more, "more file")} skipped, which --json names.`,
-  ].filter((note) => typeof note === "string");
+  const shown = items.length < totals.findings ? `${items.length} of ${figure(totals.findings)}` : "all";
+  return items.length === 0 ? [] : [{ kind: "list", title: `Worst examples (${shown})`, items }];
 }

@@ -1,6 +1,6 @@
 import { faultCount, isGood, type PatternCounts, patternOf } from "../../behavior/patterns.js";
 import { type Interval, rateInterval } from "../../training/statistics.js";
-import { figure, intervalWords, rateWords } from "../audit-figures.js";
+import { figure, intervalWords, rateWords } from "../numbers.js";
 import { percent } from "../terminal.js";
 import type { Entry, Figure, Filter, Section, Tone } from "./model.js";
 

@@ -1,7 +1,7 @@
 import type { Finding } from "../../behavior/patterns.js";
 import type { Interval } from "../../training/statistics.js";
 
-/** A report before it takes a form. The page and the Markdown only lay it out, so their figures can't differ. */
+/** A report before it takes a form. The terminal, the page and the Markdown only lay it out, so their figures can't differ. */
 export interface Report {
   title: string;
   subtitle: string;
@@ -15,7 +15,7 @@ export interface Report {
 export type Facet =
   "phase" | "agent" | "curriculum" | "stage" | "task" | "seed" | "model" | "project" | "week" | "format";
 
-export type Outcome = "solved" | "lucky" | "unsolved" | "clean" | "faulty" | "unscored";
+export type EntryStatus = "solved" | "lucky" | "unsolved" | "clean" | "faulty" | "unscored";
 
 /** `pattern` picks entries with such a finding, and `chance` those that had an opportunity for one. */
 export type Filter = Partial<Record<Facet | "outcome" | "pattern" | "chance", string>>;
@@ -28,7 +28,7 @@ export interface Entry {
   id: string;
   title: string;
   facets: Partial<Record<Facet, string>>;
-  outcome: Outcome;
+  outcome: EntryStatus;
   score: number | null;
   calls: number;
   findings: Pick<Finding, "pattern" | "call" | "message">[];
@@ -47,7 +47,13 @@ export interface Figure {
   share?: number;
   interval?: Interval | null;
   link?: Link;
+  /** For an item of a list: the words that show it. */
+  quote?: string;
+  /** For an item of a list: what stands for `link` in a terminal. */
+  command?: string;
 }
+
+export type SectionOf<Kind extends Section["kind"]> = Extract<Section, { kind: Kind }>;
 
 export type Section = { title: string; caption?: string } & (
   | { kind: "verdict"; tone: Tone; text: string }
@@ -68,6 +74,8 @@ export interface Row {
   group?: string;
   label: Figure;
   cells: Figure[];
+  /** What the figures mean, in a sentence. */
+  note?: string;
 }
 
 /** One way to read a section's charts, such as by score or by calls. */

@@ -1,23 +1,30 @@
 import { basename } from "node:path";
 import { plural } from "../../text/plural.js";
 import { direction } from "../../training/differences.js";
-import type { AgentResult, RunResult, StageResult } from "../../training/result.js";
+import {
+  type AgentDifference,
+  type AgentResult,
+  episodesOf,
+  type RunResult,
+  type StageResult,
+} from "../../training/result.js";
 import type { Difference } from "../../training/statistics.js";
 import type { RecordedRun } from "../../training/store/recorded-run.js";
 import type { TaskRate } from "../../training/task-rates.js";
-import { figure } from "../audit-figures.js";
-import { points } from "../difference.js";
-import { TASK_LEGEND, taskMark } from "../task-rates.js";
+import { detectableWords, figure, points } from "../numbers.js";
 import { percent } from "../terminal.js";
 import { entriesOf, examples, faultRates, learningCurves, phaseFilter } from "./episodes.js";
 import { countFigure, scoreFigure } from "./figures.js";
-import type { Card, Figure, Filter, Report, Row, Section } from "./model.js";
+import type { Card, Figure, Filter, Report, Row, Section, SectionOf } from "./model.js";
+
+export const LUCKY_PASS = "A lucky pass is a task solved by changing lines that the agent had not read.";
 
 /** `first` goes above all else. */
 export function runReport(run: RecordedRun, result: RunResult, first: Section[] = []): Report {
   const { agents, curricula, settings } = run.header;
   const names = (all: readonly { name: string }[], noun: string, nouns?: string): string =>
     all.length > 2 ? plural(all.length, noun, nouns) : all.map(({ name }) => name).join(" and ");
+  const scope = phaseFilter(run);
   const seeds = settings.repeat > 1 ? plural(settings.repeat, "seed") : `seed ${settings.seed}`;
   return {
     title: `${names(agents, "agent")} on ${names(curricula, "curriculum", "curricula")}`,
@@ -30,15 +37,15 @@ export function runReport(run: RecordedRun, result: RunResult, first: Section[] 
         title: "Overview",
         sections: [
           ...first,
-          agentCards(run, result),
-          stageMatrix(run, result),
+          agentCards(result, scope),
+          stageMatrix(result, scope),
           faultRates(run),
           ...learningCurves(run),
-          ...differences(run, result),
+          ...differences(result.differences, scope),
           ...examples(run),
         ],
       },
-      { title: "Tasks", sections: [taskMatrix(run, result)] },
+      { title: "Tasks", sections: [taskMatrix(result, scope)] },
     ],
     entries: entriesOf(run),
   };
@@ -48,32 +55,38 @@ export function startedWords({ header }: RecordedRun): string {
   return `${header.started.slice(0, 16).replace("T", " ")} UTC`;
 }
 
-export function agentCards(run: RecordedRun, { agents }: RunResult): Section {
-  const cards = agents.map(({ agent, score, interval, stages, tokens }): Card => {
-    const own = { ...phaseFilter(run), agent };
-    const episodes = run.episodes.filter((episode) => episode.agent === agent);
+export function agentCards({ agents }: RunResult, scope: Filter = {}): SectionOf<"cards"> {
+  const anyUnscored = agents.some((each) => episodesOf(each).some(({ score }) => score === null));
+  const cards = agents.map((result): Card => {
+    const { agent, score, interval, stages, tokens } = result;
+    const own = { ...scope, agent };
+    const episodes = episodesOf(result);
     const scored = episodes.filter((episode) => episode.score !== null);
     const count = (key: "solved" | "luckyPass"): number => scored.filter((episode) => episode[key]).length;
     const outcome = count("solved") > 0 ? "solved" : "unsolved";
     const facts: Card["facts"] = [
       ["Stages passed", countFigure(stages.filter(({ passed }) => passed).length, own, stages.length)],
-      ["Solved", countFigure(count("solved"), { ...own, outcome }, scored.length)],
+      ["Tasks solved", countFigure(count("solved"), { ...own, outcome }, scored.length)],
       ["Lucky passes", countFigure(count("luckyPass"), { ...own, outcome: "lucky" })],
     ];
-    if (run.episodes.some((episode) => episode.score === null))
-      facts.push(["Unscored", countFigure(episodes.length - scored.length, { ...own, outcome: "unscored" })]);
+    if (anyUnscored)
+      facts.push([
+        "Unscored episodes",
+        countFigure(episodes.length - scored.length, { ...own, outcome: "unscored" }),
+      ]);
     if (agents.some((each) => each.tokens.input + each.tokens.output > 0))
       facts.push(["Tokens", { text: figure(tokens.input + tokens.output) }]);
-    return { name: agent, score: scoreFigure(score, interval, own), facts };
+    const overall = scoreFigure(score, interval, own);
+    if (score !== null && scored.length < episodes.length) overall.text = `? ${overall.text}`;
+    return { name: agent, score: overall, facts };
   });
-  const caption =
-    "The mean score, with its 95% interval. A lucky pass is a task solved by changing lines that the agent had not read.";
+  const caption = `The mean score, with its 95% interval. ${LUCKY_PASS}`;
   return { kind: "cards", title: "Behaviour", caption, cards };
 }
 
-export function stageMatrix(run: RecordedRun, { agents }: RunResult): Section {
+export function stageMatrix({ agents }: RunResult, scope: Filter = {}): SectionOf<"table"> {
   const rows = (agents[0]?.stages ?? []).map(({ curriculum, stage, pass }, index): Row => {
-    const place = { ...phaseFilter(run), curriculum, stage };
+    const place = { ...scope, curriculum, stage };
     return {
       group: curriculum,
       label: { text: stage, detail: `needs ${percent(pass)}`, link: { entries: place } },
@@ -82,12 +95,12 @@ export function stageMatrix(run: RecordedRun, { agents }: RunResult): Section {
       ),
     };
   });
-  const caption =
-    "✓ every task solved, and behaviour at the stage's pass mark. The percentage scores behaviour. ? some episodes are unscored.";
+  const unscored = rows.some(({ cells }) => cells.some(({ text }) => text.startsWith("?")));
+  const caption = `✓ every task solved, and behaviour at the stage's pass mark. The percentage scores behaviour.${unscored ? " ? some episodes are unscored, so the stage can't pass." : ""}`;
   return { kind: "table", title: "Stages", caption, columns: titles("Stage", agents), rows };
 }
 
-function stageFigure({ score, passed, tasks }: StageResult, entries: Filter): Figure {
+export function stageFigure({ score, passed, tasks }: StageResult, entries: Filter = {}): Figure {
   if (score === null) return { text: "unscored", tone: "quiet", link: { entries } };
   const total = (key: "episodes" | "scored" | "solved"): number =>
     tasks.reduce((sum, task) => sum + task[key], 0);
@@ -100,11 +113,11 @@ function stageFigure({ score, passed, tasks }: StageResult, entries: Filter): Fi
   };
 }
 
-export function taskMatrix(run: RecordedRun, { agents }: RunResult): Section {
+export function taskMatrix({ agents }: RunResult, scope: Filter = {}): SectionOf<"table"> {
   const several = agents.length > 1;
   const rows = (agents[0]?.stages ?? []).flatMap(({ curriculum, stage, tasks }, index) =>
     tasks.map(({ task }, position): Row => {
-      const place = { ...phaseFilter(run), curriculum, stage, task };
+      const place = { ...scope, curriculum, stage, task };
       return {
         group: `${curriculum} / ${stage}`,
         label: { text: task, link: several ? { sideBySide: place } : { entries: place } },
@@ -114,10 +127,20 @@ export function taskMatrix(run: RecordedRun, { agents }: RunResult): Section {
       };
     }),
   );
+  const always = agents.map(({ agent, stages }) => {
+    const rates = stages.flatMap(({ tasks }) => tasks);
+    return countFigure(
+      rates.filter((rate) => rate.passedEveryTime).length,
+      { ...scope, agent },
+      rates.length,
+    );
+  });
+  rows.push({ group: "all stages", label: { text: "Passed every time" }, cells: always });
   return {
     kind: "table",
     title: "Pass rate by task",
-    caption: TASK_LEGEND,
+    caption:
+      "The share of seeds on which the task was solved. ✓ every time, ~ sometimes, ✗ never, ? some episodes are unscored.",
     columns: titles("Task", agents),
     rows,
   };
@@ -126,28 +149,47 @@ export function taskMatrix(run: RecordedRun, { agents }: RunResult): Section {
 function taskFigure(rate: TaskRate, entries: Filter): Figure {
   const { passRate, score, solved, scored } = rate;
   if (passRate === null || score === null) return { text: "unscored", tone: "quiet", link: { entries } };
-  const mark = taskMark(rate);
+  const mark = rate.passedEveryTime ? "✓" : scored < rate.episodes ? "?" : solved > 0 ? "~" : "✗";
   return {
-    text: `${mark} ${percent(passRate)}`,
-    detail: `${figure(solved)}/${figure(scored)}, score ${percent(score)}`,
+    text: `${mark} ${percent(passRate)} ${figure(solved)}/${figure(scored)}`,
+    detail: `score ${percent(score)}`,
     tone: mark === "✓" ? "good" : mark === "✗" ? "bad" : "fair",
     link: { entries },
   };
 }
 
-export function differences(run: RecordedRun, result: Pick<RunResult, "differences">): Section[] {
-  if (result.differences.length === 0) return [];
-  const rows = result.differences.map(({ agent, baseline, score, solved, pairs, dropped }): Row => {
-    const own = { ...phaseFilter(run), agent };
-    const left = dropped > 0 ? `, ${figure(dropped)} unscored left out` : "";
+/** `named` gives the name to show for an agent. */
+export function differences(
+  all: readonly AgentDifference[],
+  scope: Filter = {},
+  named: (agent: string) => string = String,
+): SectionOf<"table">[] {
+  if (all.length === 0) return [];
+  const rows = all.map(({ agent, baseline, score, solved, pairs, dropped }): Row => {
+    const reach = score?.detectable
+      ? `${detectableWords(score.detectable)} would show`
+      : "too few tasks to show one";
+    const notes = [
+      dropped > 0 && `${plural(dropped, "unscored pair")} dropped.`,
+      score && direction(score) === 0 && `No measurable difference in score; ${reach}.`,
+    ];
     return {
-      label: { text: `${agent} − ${baseline}`, detail: plural(pairs, "pair") + left },
-      cells: [differenceFigure(score, own), differenceFigure(solved, own)],
+      label: { text: `${named(agent)} − ${named(baseline)}`, detail: plural(pairs, "pair") },
+      cells: [score, solved].map((difference) => differenceFigure(difference, { ...scope, agent })),
+      note: notes.filter(Boolean).join(" "),
     };
   });
   const caption =
     "In points, on the same tasks and seeds, with 95% intervals. One whose interval holds zero is no measurable difference.";
-  return [{ kind: "table", title: "Differences", caption, columns: ["Agents", "Score", "Solved"], rows }];
+  return [
+    {
+      kind: "table",
+      title: "Differences",
+      caption,
+      columns: ["Points (95% interval)", "Score", "Solved"],
+      rows,
+    },
+  ];
 }
 
 function differenceFigure(difference: Difference | null, entries: Filter): Figure {

@@ -7,11 +7,11 @@ import { Interpreter, type InterpreterOptions } from "../../trace/interpreter.js
 import type { Action, Step } from "../../trace/steps.js";
 import type { StoredEpisode } from "../../transcripts/forge-run.js";
 import { STATUS_WORDS } from "../call-view.js";
-import { STOP_WORDS, tokenWords } from "../outcome.js";
-import { quotes } from "../steps.js";
+import { tokenWords } from "../episode-words.js";
+import { passageOf, quotes } from "../passages.js";
 import { safeText } from "../terminal.js";
 import { diffRows, textChange } from "../text-change.js";
-import type { Call, Passage, Timeline, TimelineStep } from "./model.js";
+import type { Call, Timeline, TimelineStep } from "./model.js";
 
 const WORDS_CHARS = 6000;
 const OUTPUT_CHARS = 2000;
@@ -59,9 +59,11 @@ export class TimelineBuilder {
     else {
       const passage = passageOf(step);
       if (passage === undefined) return;
-      const title =
-        passage.title + (step.thread === undefined ? "" : ` (sub-agent ${excerpt(step.thread, 30)})`);
-      this.steps.push({ ...passage, title, findings: [] });
+      const text = clipped(
+        passage.text,
+        passage.kind === "aside" && step.type !== "feedback" ? ASIDE_CHARS : WORDS_CHARS,
+      ).trim();
+      this.steps.push({ ...passage, text, findings: [] });
     }
   }
 
@@ -127,41 +129,6 @@ function shortDiff(before: string, after: string): [string, string][] {
   return rows.length > DIFF_ROWS
     ? [...kept, [" ", `… ${plural(rows.length - DIFF_ROWS, "more line")}`]]
     : kept;
-}
-
-function passageOf(step: Exclude<Step, Action>): Passage | undefined {
-  const passage = (kind: Passage["kind"], title: string, text = "", most = WORDS_CHARS): Passage => ({
-    kind,
-    title,
-    text: clipped(text, most).trim(),
-  });
-  switch (step.type) {
-    case "session":
-      return undefined;
-    case "user":
-      return passage("prompt", "Prompt", step.text);
-    case "text":
-      return passage("says", "Says", step.text);
-    case "feedback":
-      return passage(step.nudge ? "note" : "aside", step.nudge ? "Nudge" : "Feedback received", step.text);
-    case "context":
-      return passage("aside", "Context", step.text, ASIDE_CHARS);
-    case "thinking":
-      return step.text === "" ? undefined : passage("aside", "Thinks", step.text, ASIDE_CHARS);
-    case "consent-request":
-      return passage("note", `Asks for consent (tier ${step.tier})`);
-    case "consent-answer":
-      return passage("note", `Consent: ${excerpt(step.answer, 20)}`, step.words);
-    case "gap":
-      return passage(
-        "note",
-        step.reason === "compaction" ? "History was replaced by a summary" : "Events are missing",
-      );
-    case "stop":
-      return step.reason === "done"
-        ? undefined
-        : passage("note", `Stopped: ${STOP_WORDS[step.reason]}`, step.detail);
-  }
 }
 
 function abridged(steps: readonly TimelineStep[]): TimelineStep[] {

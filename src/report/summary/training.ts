@@ -1,15 +1,26 @@
 import { basename } from "node:path";
+import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { mean } from "../../training/statistics.js";
 import { type RecordedRun, resultOf } from "../../training/store/recorded-run.js";
-import type { JudgedLesson, TrainResult } from "../../training/train/result.js";
-import { points } from "../difference.js";
+import type { Arm, JudgedLesson, TestResult, TrainResult } from "../../training/train/result.js";
+import { points } from "../numbers.js";
 import { percent } from "../terminal.js";
-import { conclusion, LESSON_WORDS } from "../training.js";
+import { conclusion } from "./conclusion.js";
 import { entriesOf, examples, faultRates } from "./episodes.js";
 import { groupBy, spread } from "./figures.js";
-import type { Figure, Report, Section } from "./model.js";
+import type { Figure, Report, Section, SectionOf } from "./model.js";
 import { agentCards, differences, stageMatrix, startedWords, taskMatrix } from "./run.js";
+
+const LESSON_WORDS: Readonly<Record<JudgedLesson["status"], string>> = {
+  earlier: "Kept by an earlier training",
+  kept: "Kept",
+  "no-gain": "Dropped, as behaviour did not improve",
+  "solves-fewer": "Dropped, as fewer tasks were solved",
+  untried: "Not tried yet",
+};
+
+const TEST = { phase: "test" };
 
 export interface TrainingRuns {
   practice?: RecordedRun;
@@ -23,13 +34,13 @@ export function trainingReport(result: TrainResult, { practice, test }: Training
   const tested = test && { run: test, result: resultOf(test) };
   const overview: Section[] = [
     { kind: "verdict", title: "Result", tone, text: sentence.charAt(0).toUpperCase() + sentence.slice(1) },
-    ...(tested ? [{ ...agentCards(tested.run, tested.result), title: "On held-out tasks" }] : []),
-    ...(test ? differences(test, { differences: armDifferences(result) }) : []),
+    ...(tested ? [{ ...agentCards(tested.result, TEST), title: "On held-out tasks" }] : []),
+    ...(result.test ? armDifferences(agent, result.test) : []),
     ...(lessons.length > 0
       ? [{ kind: "list" as const, title: "Lessons", items: lessons.map(lessonItem) }]
       : []),
     ...(result.stages.length > 0 ? [attemptCurve(result)] : []),
-    ...(tested ? [stageMatrix(tested.run, tested.result), faultRates(tested.run)] : []),
+    ...(tested ? [stageMatrix(tested.result, TEST), faultRates(tested.run)] : []),
   ];
   return {
     title: `Training ${agent}`,
@@ -37,7 +48,7 @@ export function trainingReport(result: TrainResult, { practice, test }: Training
     noun: "episode",
     tabs: [
       { title: "Overview", sections: overview },
-      ...(tested ? [{ title: "Tasks", sections: [taskMatrix(tested.run, tested.result)] }] : []),
+      ...(tested ? [{ title: "Tasks", sections: [taskMatrix(tested.result, TEST)] }] : []),
     ],
     entries: [practice, test].flatMap((run) => (run ? entriesOf(run) : [])),
   };
@@ -54,26 +65,40 @@ export function practiceReport(run: RecordedRun, first: Section[]): Report {
   };
 }
 
-function armDifferences({ agent, test }: TrainResult) {
-  if (test === null) return [];
+export function armNames({ lessons }: TestResult): Record<Arm, string> {
+  return {
+    none: "no advice",
+    generic: "generic advice",
+    playbook: lessons === "kept" ? "playbook" : "dropped lessons",
+  };
+}
+
+export function armDifferences(agent: string, test: TestResult): SectionOf<"table">[] {
   const pairs = [
     ["playbook", "none", test.playbookVsNone],
     ["playbook", "generic", test.playbookVsGeneric],
     ["generic", "none", test.genericVsNone],
   ] as const;
-  return pairs.map(([arm, other, paired]) => ({
+  const all = pairs.map(([arm, other, paired]) => ({
     agent: `${agent}+${arm}`,
     baseline: `${agent}+${other}`,
     ...paired,
   }));
+  const named = (name: string): string => armNames(test)[name.slice(agent.length + 1) as Arm];
+  return differences(all, TEST, named);
 }
 
-function lessonItem({ pattern, text, status, evidence: { selection, examples } }: JudgedLesson): Figure {
+export function lessonItem({ pattern, text, status, evidence }: JudgedLesson): Figure {
+  const { seen, examples, selection } = evidence;
+  const [example] = examples;
+  const sighting = example
+    ? ` Seen ${seen === 1 ? "once," : `${plural(seen, "time")}, as`} in ${excerpt(example.task ?? example.file ?? "")}, call ${example.call}: ${excerpt(example.message, 200)}`
+    : "";
   const effect = selection ? `: score ${points(selection.score)}, solved ${points(selection.solved)}` : "";
   const practised = status !== "earlier" && examples.some(({ task }) => task !== undefined);
   return {
     text,
-    detail: `${pattern}. ${LESSON_WORDS[status]}${effect}.`,
+    detail: `${pattern}. ${LESSON_WORDS[status]}${effect}.${sighting}`,
     tone: status === "kept" || status === "earlier" ? "good" : "quiet",
     link: practised ? { entries: { phase: "practice", pattern } } : undefined,
   };

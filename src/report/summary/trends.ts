@@ -2,7 +2,7 @@ import type { AuditedTranscript } from "../../audit/result.js";
 import { weekOf } from "../../audit/time.js";
 import { plural } from "../../text/plural.js";
 import { mean, scoreInterval } from "../../training/statistics.js";
-import { rateWords } from "../audit-figures.js";
+import { rateWords } from "../numbers.js";
 import { percent } from "../terminal.js";
 import { faultFilter, faultRate, groupBy } from "./figures.js";
 import type { Filter, Measure, Point, Section } from "./model.js";

@@ -1,7 +1,8 @@
+import type { Finding } from "../behavior/patterns.js";
 import { plural } from "../text/plural.js";
 import type { StopReason } from "../trace/events.js";
 import type { Episode, TokenCount } from "../transcripts/forge-run.js";
-import { type Colors, type Paint, percent } from "./terminal.js";
+import { type Colors, type Paint, percent, safeText } from "./terminal.js";
 
 export const STOP_WORDS: Readonly<Record<StopReason, string>> = {
   done: "the agent stopped",
@@ -16,10 +17,10 @@ export const STOP_WORDS: Readonly<Record<StopReason, string>> = {
   interrupted: "interrupted",
 };
 
-export type Outcome = Pick<Episode, "solved" | "luckyPass" | "score" | "stop" | "toolCalls">;
+export type EpisodeSummary = Pick<Episode, "solved" | "luckyPass" | "score" | "stop" | "toolCalls">;
 
 export function outcomeMark(
-  { score, solved, luckyPass }: Outcome,
+  { score, solved, luckyPass }: EpisodeSummary,
   colors: Colors,
 ): { text: string; paint: Paint } {
   if (score === null) return { text: "?", paint: colors.yellow };
@@ -28,7 +29,7 @@ export function outcomeMark(
 }
 
 /** As in "85%, lucky pass, 2 calls". */
-export function outcomeWords({ score, solved, luckyPass, stop, toolCalls }: Outcome): string {
+export function outcomeWords({ score, solved, luckyPass, stop, toolCalls }: EpisodeSummary): string {
   if (score === null) return `unscored: ${STOP_WORDS[stop]}`;
   const result = luckyPass ? "lucky pass" : solved ? "solved" : "not solved";
   const words = [percent(score), result, plural(toolCalls, "call")];
@@ -39,4 +40,9 @@ export function tokenWords({ input, output, cached }: TokenCount): string {
   const count = (tokens: number): string => tokens.toLocaleString("en-US");
   const inputs = cached > 0 ? `${count(input)} in, ${count(cached)} of them cached` : `${count(input)} in`;
   return `${plural(input + output, "token")} (${inputs}, ${count(output)} out)`;
+}
+
+export function findingWords({ pattern, call, message, minor, advisory }: Finding): string {
+  const notes = [call > 0 && `call ${call}`, minor && "minor", advisory && "not scored"].filter(Boolean);
+  return `${pattern}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}: ${safeText(message)}`;
 }
