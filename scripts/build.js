@@ -50,7 +50,9 @@ await build({
   platform: "node",
   target: "node20",
   supported: { "dynamic-import": false },
-  banner: { js: `${licence("unbash")}(function (require) { "use strict"; const module = {};` },
+  banner: {
+    js: `${licence("unbash")}${licence("picomatch")}(function (require) { "use strict"; const module = {};`,
+  },
   footer: { js: "return module.exports; })" },
   logLevel: "warning",
 });

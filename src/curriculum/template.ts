@@ -1,3 +1,4 @@
+import { escapePattern } from "../text/escape-pattern.js";
 import { memoAll } from "../text/memo.js";
 
 /** Text split once at its placeholders: literal text at even places, var names at odd ones. */
@@ -38,10 +39,7 @@ const compiled = memoAll((source: string, flags: string) => new RegExp(source, f
 
 /** A var's value stands for itself in a pattern, as it does in the files. */
 export function renderPattern(template: Template, values: Values, flags = "m"): RegExp {
-  return compiled(
-    render(template, values, (value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")),
-    flags,
-  );
+  return compiled(render(template, values, escapePattern), flags);
 }
 
 /** The path in its plain form, or `undefined` if it does not name something inside the workspace. */

@@ -1,5 +1,6 @@
+import { matchesName, matchesPath } from "../text/glob.js";
 import { baseName } from "../trace/paths.js";
-import { isGlob, matchesName, matchesPath } from "./glob.js";
+import { isGlob } from "./glob.js";
 
 const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.\w+)?$/;
 const SOURCE_OR_DOCS = /\.(?:[cm]?[jt]sx?|pyi?|go|rs|rb|java|md|rst|pub)$/;

@@ -33,7 +33,10 @@ export interface ReplaceOptions {
   check?(): void;
 }
 
-/** All or nothing. A symlink still leads where it did, and the file keeps its mode and owner. */
+/**
+ * All or nothing. A symlink still leads where it did, and the file keeps its mode and owner. `write-file-atomic` would
+ * not do: it ignores a short write, so on a full disk it swaps in half a file.
+ */
 export function replaceFile(path: string, content: Content, options: ReplaceOptions = {}): void {
   const { owner, staging, check } = options;
   try {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
+import { shellWords } from "../text/shell-word.js";
 
 const USUAL_NAMES = [".venv", "venv", "env", ".env", ".virtualenv"];
 
@@ -13,4 +14,12 @@ export function findVirtualenv(root: string): string | undefined {
   return [...USUAL_NAMES.map((name) => join(root, name)), ...active].find(
     (folder) => isVirtualenv(folder) && existsSync(join(folder, "bin/python")),
   );
+}
+
+/** The interpreter, as a word of a command that runs in `root`. */
+export function projectPython(root: string): string {
+  const virtualenv = findVirtualenv(root);
+  if (virtualenv === undefined) return "python3";
+  const python = join(virtualenv, "bin/python");
+  return shellWords(dirname(virtualenv) === root ? relative(root, python) : python);
 }

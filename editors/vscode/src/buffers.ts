@@ -11,7 +11,7 @@ import {
   window,
   workspace,
 } from "vscode";
-import { decodeFile } from "../../../src/assistant/files/encoding.js";
+import { decodeFile } from "../../../src/input/decode.js";
 import { changedLines, plain } from "./text-change.js";
 import { openDocument, realOrSame, shortPath, uriOf } from "./workspace-paths.js";
 

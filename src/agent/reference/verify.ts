@@ -1,3 +1,4 @@
+import { testRunners } from "../../workspace/test-runners/find.js";
 import { isTest, languageOf } from "./code/source.js";
 import type { Desk } from "./desk.js";
 import type { Steps } from "./script.js";
@@ -20,14 +21,14 @@ export function* runTests(desk: Desk, prompt: string): Steps<TestRun | undefined
 
 function* projectCommand(desk: Desk): Steps<string | undefined> {
   const paths = desk.offers("Glob") ? yield* desk.glob("**/*") : [];
-  if (paths.includes("Cargo.toml")) return "cargo test --offline";
-  if (paths.includes("package.json") && (yield* desk.read("package.json"))?.includes('"test"'))
-    return "npm test";
+  const manifest = paths.includes("package.json") ? yield* desk.read("package.json") : undefined;
+  const runnerWith = (test = "") => {
+    const read = (path: string) => (path === "package.json" ? (manifest ?? "") : isTest(path) ? test : "");
+    return testRunners({ files: paths, has: (path) => paths.includes(path), read, bareCheckout: true })[0];
+  };
+  const runner = runnerWith();
+  if (runner && !runner.guessed) return runner.command;
+  // One test stands for all, so that finding the command costs one call.
   const test = paths.find((path) => isTest(path) && languageOf(path) && !path.endsWith("__init__.py"));
-  if (test === undefined || languageOf(test) === "rust") return undefined;
-  if (languageOf(test) === "script") return "node --test";
-  if (!(yield* desk.read(test))?.includes("unittest")) return "python3 -m pytest";
-  const folder = test.slice(0, Math.max(0, test.lastIndexOf("/")));
-  const found = folder === "" || paths.includes(`${folder}/__init__.py`);
-  return found ? "python3 -m unittest" : `python3 -m unittest discover -s ${folder}`;
+  return test && runnerWith(yield* desk.read(test))?.command;
 }

@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ToolCall } from "../../agent/model.js";
+import { canEncode, UTF8 } from "../../input/decode.js";
 import { replaceText } from "../../workspace/replace-text.js";
 import { ToolError } from "../../workspace/tool.js";
 import { hashOf } from "../consent/draft.js";
 import type { Proposal } from "../consent/proposal.js";
 import { diffSize, unifiedDiff } from "../files/diff.js";
-import { canEncode, UTF8 } from "../files/encoding.js";
 import { MAX_FILE_BYTES, type Snapshot, versionOf } from "../files/project-files.js";
 import { judgeCall, type Project, realPath } from "./project.js";
 import { isWeakened, weakenedTests } from "./weakened-tests.js";

@@ -9,13 +9,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { decodeText, encodingOf } from "../../input/decode.js";
+import { decodeText, type Encoding, encodeFile, encodingOf, UTF8 } from "../../input/decode.js";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
 import type { AssistantEvent } from "../events.js";
-import { type Encoding, encodeFile, UTF8 } from "../files/encoding.js";
 import { conversationEvent } from "./stored-events.js";
 
 const FORMAT = "forge-conversation";

@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { decodeFile, type Encoding, encodeFile, UTF8 } from "../../input/decode.js";
 import { messageOf } from "../../input/input-error.js";
 import { type Ownership, replaceFile } from "../../workspace/replace-file.js";
 import { ToolError } from "../../workspace/tool.js";
 import { hashOf } from "../consent/draft.js";
 import type { Buffers } from "../options.js";
-import { decodeFile, type Encoding, encodeFile, UTF8 } from "./encoding.js";
 
 export const MAX_FILE_BYTES = 10_000_000;
 

@@ -1,6 +1,6 @@
+import { decodeFile } from "../../input/decode.js";
 import type { Project } from "../actions/project.js";
 import type { FileVersions } from "../events.js";
-import { decodeFile } from "../files/encoding.js";
 import { versionOf } from "../files/project-files.js";
 
 /** Stands for a file's version where it was the same as in the last commit. */

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { encodingOf } from "../../input/decode.js";
+import { encodeFile, encodingOf } from "../../input/decode.js";
 import { InputError, messageOf } from "../../input/input-error.js";
 import { safeValue } from "../../text/safe-value.js";
 import { maskSecrets } from "../../text/secrets.js";
@@ -91,11 +91,8 @@ function appendLine(path: string, line: string): void {
       return bytes.subarray(0, readSync(file, bytes, 0, length, Math.max(position, 0)));
     };
     // An editor may have saved it as UTF-16.
-    const encoding = encodingOf(bytesAt(0, 4));
-    const encode = (text: string): Buffer => {
-      const bytes = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
-      return encoding === "utf-16be" ? bytes.swap16() : bytes;
-    };
+    const encoding = { name: encodingOf(bytesAt(0, 4)), mark: false };
+    const encode = (text: string): Buffer => encodeFile(text, encoding);
     const newline = encode("\n");
     const end = bytesAt(fstatSync(file).size - newline.length, newline.length);
     writeFileSync(file, encode(end.length === 0 || end.equals(newline) ? `${line}\n` : `\n${line}\n`));

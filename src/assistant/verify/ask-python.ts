@@ -6,7 +6,7 @@ import { shellWords } from "../../text/shell-word.js";
 import { removeFolder } from "../../workspace/disk.js";
 import { runInProject } from "../../workspace/project-sandbox.js";
 import { sandboxAvailable } from "../../workspace/sandbox.js";
-import { projectPython } from "./runners/python.js";
+import { projectPython } from "../../workspace/virtualenv.js";
 
 /** The build copies this folder beside its chunks. */
 const SCRIPTS = fileURLToPath(new URL("./python", import.meta.url));

@@ -11,6 +11,7 @@ test.each([
   [{ ...script("jest"), "pnpm-lock.yaml": "" }, ["pnpm test"]],
   [{ ...script("jest"), "bun.lock": "" }, ["bun run test"]],
   [script('echo "Error: no test specified" && exit 1'), []],
+  [{ "package.json": '{"devDependencies": {"vitest": "4"}}' }, ["vitest run"]],
   [{ "package.json": "{not json" }, []],
   [{ "my test/a.test.mjs": "import 'node:test'" }, ["node --test 'my test/a.test.mjs'"]],
   [{ "auth_test.py": "import unittest" }, ["python3 -m unittest auth_test.py"]],
@@ -28,7 +29,9 @@ test.each([
 
 test("a name reaches the runner as one literal word", () => {
   const [check] = findChecks(projectFolder(script("tsc && vitest run")));
-  expect(check.filtered({ name: "a (b); c" })).toBe("npm test -- '--testNamePattern=a \\(b\\); c'");
+  expect(check.filtered({ paths: [], name: "a (b); c" })).toBe(
+    "npm test -- '--testNamePattern=a \\(b\\); c'",
+  );
 });
 
 test.each(["--update", "@options", "a\nb", "a.py::-p"])("refuses the filter %j", async (filter) => {

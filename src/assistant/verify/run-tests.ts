@@ -4,10 +4,10 @@ import { isCode } from "../../behavior/file-kinds.js";
 import type { RunOutcome } from "../../trace/effects.js";
 import { runInProject } from "../../workspace/project-sandbox.js";
 import { sandboxAvailable } from "../../workspace/sandbox.js";
+import type { Filter, TestRunner } from "../../workspace/test-runners/runner.js";
 import { projectFiles } from "../search/project-files.js";
 import { checkChanged } from "./fallback.js";
-import { type Check, findChecks } from "./find-checks.js";
-import type { Filter } from "./runners/runner.js";
+import { findChecks } from "./find-checks.js";
 import { readTestRun } from "./test-outcome.js";
 
 const DEFAULT_SECONDS = 600;
@@ -53,7 +53,7 @@ export async function runTests(folder: string, options: TestOptions = {}): Promi
   const changed = options.changed ?? [];
   const runs: TestRun[] = [];
   const empty: TestRun[] = [];
-  for (const check of relevant(findChecks(root), filter?.path ? [filter.path] : changed)) {
+  for (const check of relevant(findChecks(root), filter?.paths.length ? filter.paths : changed)) {
     const narrow = filter && check.filtered?.(filter);
     const command = narrow ?? check.command;
     const limits = { seconds: options.seconds ?? DEFAULT_SECONDS, maxOutputChars: MAX_OUTPUT_CHARS };
@@ -90,7 +90,7 @@ function readFilter(root: string, text: string): Filter | undefined {
     [path ?? "", name].some((it) => /^[-@]/.test(it))
   )
     return undefined;
-  return { path: path || undefined, name: name || undefined };
+  return { paths: path ? [path] : [], name: name || undefined };
 }
 
 function projectPath(root: string, text: string): string | undefined {
@@ -101,7 +101,7 @@ function projectPath(root: string, text: string): string | undefined {
 }
 
 /** In a project of several languages, the runners for these files; all of them for a file that none claims. */
-function relevant(checks: Check[], files: readonly string[]): Check[] {
+function relevant(checks: TestRunner[], files: readonly string[]): TestRunner[] {
   const claimed = files.length > 0 && files.every((file) => checks.some(({ covers }) => covers.test(file)));
   return claimed ? checks.filter(({ covers }) => files.some((file) => covers.test(file))) : checks;
 }

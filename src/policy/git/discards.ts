@@ -1,6 +1,6 @@
+import { matchesName } from "../../text/glob.js";
 import { resolvePath } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
-import { matchesName } from "../glob.js";
 import { isWithin } from "../places.js";
 import { listed, running, type Step } from "../step.js";
 import { gitOptions, isDryRun } from "./git-options.js";

@@ -1,5 +1,5 @@
+import { matchesName } from "../../text/glob.js";
 import { plural } from "../../text/plural.js";
-import { matchesName } from "../glob.js";
 import { listed, type Step } from "../step.js";
 import { gitOptions, isDryRun } from "./git-options.js";
 import type { GitView } from "./git-view.js";

@@ -1,8 +1,8 @@
 import type { CustomRule } from "../../input/policy-settings.js";
 import type { Settings } from "../../input/settings.js";
+import { matchesName, matchesPath } from "../../text/glob.js";
 import { readShell } from "../../trace/shell/read-shell.js";
 import { UNKNOWN_FACTS } from "../context.js";
-import { matchesName, matchesPath } from "../glob.js";
 import type { Rule } from "../rule.js";
 import { argvOf, naming, programName, running, type Step } from "../step.js";
 

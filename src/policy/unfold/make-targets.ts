@@ -1,10 +1,10 @@
+import { matchesName } from "../../text/glob.js";
 import { commandLine } from "../../text/shell-word.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
 import { words } from "../../trace/shell/program.js";
 import type { PolicyContext } from "../context.js";
 import { splitSetting } from "../git/git-view.js";
-import { matchesName } from "../glob.js";
 import { programName } from "../step.js";
 import type { Scripts } from "./inner.js";
 import { Makefile } from "./makefile.js";

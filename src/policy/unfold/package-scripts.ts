@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import { matchesName } from "../../text/glob.js";
 import { commandLine } from "../../text/shell-word.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
 import { words } from "../../trace/shell/program.js";
 import type { PolicyContext } from "../context.js";
-import { expandGlob, inFolder, matchesName } from "../glob.js";
+import { expandGlob, inFolder } from "../glob.js";
 import { programName } from "../step.js";
 import type { Inner, Scripts } from "./inner.js";
 

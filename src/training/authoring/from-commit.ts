@@ -70,9 +70,7 @@ export async function taskFromCommit(commit: Commit, options: CommitOptions): Pr
       : { text: options.prompt, removed: [], vague: false };
   const candidates = options.test === undefined ? testCommands(after.files, split) : [{ run: options.test }];
   if (candidates.length === 0) {
-    throw new InputError(
-      `${name} has no Python, JavaScript, TypeScript, Rust or Go to tell the test command from; give it with --test COMMAND`,
-    );
+    throw new InputError(`${name} has no test runner that Forge knows; give it with --test COMMAND`);
   }
 
   const failures: string[] = [];

@@ -11,7 +11,7 @@ test.each([
   [
     ["src/app/core.py", "tests/test_core.py", "tests/conftest.py"],
     {},
-    "PYTHONPATH=src python3 -m pytest -q -o addopts= tests/test_core.py",
+    "PYTHONPATH=src python3 -m pytest -q -p no:cacheprovider -o addopts= tests/test_core.py",
   ],
   [
     ["web/a.ts", "web/it's.test.ts"],
@@ -25,10 +25,27 @@ test.each([
     { "core/Cargo.toml": "" },
     "cd core && cargo test --offline --test parse",
   ],
+  [["a.c", "tests/a.c"], { Makefile: "test:\n\t./run" }, "make test"],
   [["a.rb", "spec/a_spec.rb"], {}, undefined],
 ])("a commit of %j", (changed, others, command) => {
   const after = snapshot({ ...others, ...Object.fromEntries(changed.map((path) => [path, "new"])) });
   expect(testCommands(after.files, splitCommit("c", snapshot(others), after))[0]?.run).toBe(command);
+});
+
+test("a package's own script is tried after its runner, and the repository's root after both", () => {
+  const script = (text) => JSON.stringify({ scripts: { test: text } });
+  const others = { "package.json": script("./all"), "web/package.json": script("mocha -r setup") };
+  const after = snapshot({
+    ...others,
+    "web/a.js": "new",
+    "web/test/a.js": "new",
+    "web/test/support/b.js": "",
+  });
+  expect(testCommands(after.files, splitCommit("c", snapshot(others), after)).map(({ run }) => run)).toEqual([
+    "cd web && mocha test/a.js",
+    "cd web && npm test -- test/a.js",
+    "npm test",
+  ]);
 });
 
 test("a Rust test module is hidden apart from the fix in its file", () => {

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { escapePattern } from "../../text/escape-pattern.js";
 import type { Change, Hunk } from "./changes.js";
 import { type Token, tokensOf } from "./loose-text.js";
 
@@ -110,7 +111,7 @@ function cut(text: string, tokens: readonly Token[], from: number, to: number): 
 
 /** Replaces `old` wherever it is not part of a longer name or number. */
 export function replaceWord(text: string, old: string, next: string): string {
-  const literal = old.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const literal = escapePattern(old);
   const pattern = `${/^\w/.test(old) ? "\\b" : ""}${literal}${/\w$/.test(old) ? "\\b" : ""}`;
   return text.replace(new RegExp(pattern, "g"), () => next);
 }

@@ -14,7 +14,8 @@ const held = new Set<string>();
 
 /**
  * Makes this process a run's only writer, and returns the function that lets go. Each process leaves a claim of its own
- * and then looks for others, so two can never both take over from one that was killed.
+ * and then looks for others, so two can never both take over from one that was killed. Lock libraries that go by age
+ * can't promise that, and take a suspended writer's run from it.
  */
 export async function lockRun(file: string): Promise<() => void> {
   const prefix = `${realpathSync(file)}.lock-`;

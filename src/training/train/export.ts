@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Block, findBlock, markedBlock } from "../../agent/playbook/marked-block.js";
-import { encodingOf } from "../../input/decode.js";
+import { decodeFile, type Encoding, encodeFile } from "../../input/decode.js";
 import { InputError, messageOf } from "../../input/input-error.js";
 import { replaceFile } from "../../workspace/replace-file.js";
 
@@ -9,15 +9,11 @@ export type ExportOutcome = "created" | "added" | "updated" | "unchanged";
 const MAX_BYTES = 1024 * 1024;
 const NOT_PROSE = /\.(?:jsonc?|jsonl|ya?ml|toml)$/i;
 
-/** A file as text that encodes back to the very same bytes, valid or not. */
 interface InstructionFile {
   exists: boolean;
-  bom: string;
   text: string;
+  encoding: Encoding;
   block?: Block;
-  /** New text, in the terms of `text`. */
-  adapt(text: string): string;
-  encode(text: string): Buffer;
 }
 
 /** Throws what exporting would, so that a training doesn't end in it. */
@@ -27,15 +23,17 @@ export function checkExportTarget(path: string): void {
 
 /** Writes the advice into the file's marked block, or appends such a block. No other byte changes. */
 export function exportAdvice(path: string, advice: string): ExportOutcome {
-  const { exists, bom, text, block, adapt, encode } = openInstructions(path);
+  const { exists, text, encoding, block } = openInstructions(path);
   const lineEnd = /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
-  const fresh = adapt(markedBlock(advice).replaceAll("\n", lineEnd));
+  const marked = markedBlock(advice).replaceAll("\n", lineEnd);
+  // Agents read UTF-8, so the block is written in it even where the rest is not.
+  const fresh = encoding.name === "latin1" ? Buffer.from(marked).toString("latin1") : marked;
   const gap = text === "" ? "" : lineEnd.repeat(/[\r\n]$/.test(text) ? 1 : 2);
   const changed = block
     ? text.slice(0, block.from) + fresh + text.slice(block.to)
     : text + gap + fresh + lineEnd;
   if (changed === text) return "unchanged";
-  replaceFile(path, encode(bom + changed));
+  replaceFile(path, encodeFile(changed, encoding));
   return block ? "updated" : exists ? "added" : "created";
 }
 
@@ -43,20 +41,10 @@ function openInstructions(path: string): InstructionFile {
   if (NOT_PROSE.test(path))
     throw new InputError(`${path}: lessons go into a Markdown or text file, such as AGENTS.md.`);
   const found = readIfThere(path);
-  const bytes = found ?? Buffer.alloc(0);
-  const encoding = encodingOf(bytes);
-  const wide = encoding !== "utf-8";
-  const notText = new InputError(`${path} is not a text file, so it can't hold lessons. It is as it was.`);
-  if (wide && bytes.length % 2 === 1) throw notText;
-  const ordered = (buffer: Buffer): Buffer => (encoding === "utf-16be" ? buffer.swap16() : buffer);
-  const units = wide ? "utf16le" : "latin1";
-  const adapt = (text: string): string => (wide ? text : Buffer.from(text).toString(units));
-  const whole = ordered(bytes).toString(units);
-  if (whole.includes("\0")) throw notText;
-  const bom = whole.startsWith(adapt("\ufeff")) ? adapt("\ufeff") : "";
-  const text = whole.slice(bom.length);
-  const encode = (changed: string): Buffer => ordered(Buffer.from(changed, units));
-  return { exists: found !== undefined, bom, text, block: findBlock(text, path), adapt, encode };
+  const file = decodeFile(found ?? Buffer.alloc(0));
+  if (file === undefined)
+    throw new InputError(`${path} is not a text file, so it can't hold lessons. It is as it was.`);
+  return { ...file, exists: found !== undefined, block: findBlock(file.text, path) };
 }
 
 function readIfThere(path: string): Buffer | undefined {

@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { constants, createGunzip } from "node:zlib";
+import { encodingOf } from "../../input/decode.js";
 import { UnreadableTranscript } from "../unreadable.js";
 
 const CHUNK_BYTES = 1 << 20;
@@ -20,8 +21,8 @@ export async function* utf8Chunks(file: string): AsyncGenerator<Buffer> {
   try {
     let [head, chunks] = await peek(raw);
     if (head[0] === 0x1f && head[1] === 0x8b) [head, chunks] = await peek(unzipped(chunks));
-    const utf16 = utf16Order(head);
-    if (utf16 !== undefined) [head, chunks] = await peek(transcoded(chunks, utf16));
+    const encoding = encodingOf(head);
+    if (encoding !== "utf-8") [head, chunks] = await peek(transcoded(chunks, encoding));
     if (head.length === 0) throw new UnreadableTranscript("the file is empty");
     if (head.subarray(0, HEAD_BYTES).includes(0)) throw new UnreadableTranscript("the file is binary");
     let skip = head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 3 : 0;
@@ -77,13 +78,6 @@ async function* unzipped(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer>
   } finally {
     source.destroy();
   }
-}
-
-/** By its BOM or, without one, by the zero half of its first two characters. */
-function utf16Order([a, b, c, d]: Buffer): "utf-16le" | "utf-16be" | undefined {
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "utf-16le";
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "utf-16be";
-  return undefined;
 }
 
 async function* transcoded(chunks: AsyncGenerator<Buffer>, encoding: string): AsyncGenerator<Buffer> {

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { isCode } from "../../../behavior/file-kinds.js";
+import { escapePattern } from "../../../text/escape-pattern.js";
 import { projectFiles, readText } from "../../search/project-files.js";
-import { escapePattern } from "../runners/runner.js";
 import type { Draft, Unresolved } from "./unresolved.js";
 
 const MANIFEST =

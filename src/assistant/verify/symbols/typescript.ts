@@ -1,6 +1,6 @@
 import ts from "typescript-api";
+import { escapePattern } from "../../../text/escape-pattern.js";
 import { readText } from "../../search/project-files.js";
-import { escapePattern } from "../runners/runner.js";
 import { compilerSetup, createProgram } from "./compiler.js";
 import { existsAtRunTime, hasFixedExports, missingMember } from "./missing-member.js";
 import { missingModule } from "./missing-module.js";
