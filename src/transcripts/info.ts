@@ -1,4 +1,5 @@
 import type { TraceEvent } from "../trace/events.js";
+import type { ResponseUsage } from "./usage.js";
 
 export type FormatId =
   | "claude-code"
@@ -26,6 +27,12 @@ export interface TranscriptInfo {
   /** ISO 8601, as is `lastTime`. */
   firstTime?: string;
   lastTime?: string;
+  /** The address of the project's git remote, where the format records it. */
+  remote?: string;
+  /** Time at work, without the waits for a person. */
+  seconds?: number;
+  /** The tokens of each response, sub-agents' included. */
+  responses?: ResponseUsage[];
   /** Lines in the middle that could not be read, with the numbers of the first few. */
   damaged: { count: number; lines: number[] };
   /** The file ends in the middle of a record, as it does while an agent is still writing. */

@@ -9,6 +9,7 @@ import { readWithSubagents, subagentFiles } from "./stores/subagent-files.js";
 import { UnreadableTranscript } from "./unreadable.js";
 
 export type { FormatId, TranscriptInfo, TranscriptListener } from "./info.js";
+export type { ResponseUsage } from "./usage.js";
 export { UnreadableTranscript };
 
 const SYSTEM_FAULTS: Readonly<Record<string, string>> = {

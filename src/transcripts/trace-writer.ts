@@ -6,6 +6,7 @@ import { isoTime, string } from "./fields.js";
 import type { FormatId, TranscriptInfo, TranscriptListener } from "./info.js";
 import { checkNesting } from "./limits.js";
 import { FolderFirst } from "./project-folder.js";
+import { type Tokens, UsageMeter } from "./usage.js";
 
 /** An agent, or a sub-agent, that is at work on a request. */
 interface Work {
@@ -19,6 +20,8 @@ interface Work {
   concluded: boolean;
   /** Its latest response's calls that wait for a result. */
   waiting: CallEvent[];
+  /** How many calls the trace had when `turn` began. */
+  callsBefore: number;
   /** When it last spoke or was answered. */
   time?: string;
 }
@@ -43,6 +46,8 @@ export class TraceWriter {
   hasConversation = false;
   private time: string | undefined;
   private turns = 0;
+  private calls = 0;
+  private readonly meter = new UsageMeter();
   private unnamedCalls = 0;
   private model: string | undefined;
   private readonly out: FolderFirst;
@@ -139,6 +144,12 @@ export class TraceWriter {
     else work.prompted = false;
   }
 
+  /** The tokens of the thread's latest response. `id` tells it from its repeats, in this file and in others. */
+  used(tokens: Tokens, id?: string, model?: unknown): void {
+    const calls = this.working.get(this.thread)?.callsBefore ?? this.calls;
+    this.meter.add({ id, model: string(model) ?? this.model, time: this.time, calls, ...tokens });
+  }
+
   thinking(text: string): void {
     this.emit({ type: "thinking", turn: this.speaking().turn, text, thread: this.thread, time: this.time });
   }
@@ -164,6 +175,7 @@ export class TraceWriter {
       thread: this.thread,
       time: this.time,
     };
+    this.calls++;
     work.called = true;
     work.concluded = SUBMITS.has(event.tool);
     work.waiting.push(event);
@@ -192,8 +204,10 @@ export class TraceWriter {
     work.prompted = true;
     work.time = this.time;
     const blanked = /^\[?REDACTED\]?$/.test(outcome.output) ? { truncated: true } : undefined;
-    this.emit({ type: "result", id: call.id, thread: this.thread, time: this.time, ...outcome, ...blanked });
-    for (const reply of repliesIn(call, outcome)) this.emitHere({ type: "user", ...reply });
+    const replies = repliesIn(call, outcome);
+    const event: TraceEvent = { type: "result", id: call.id, ...outcome, ...blanked };
+    this.emitHere(event, replies.length > 0 || outcome.status === "denied");
+    for (const reply of replies) this.emitHere({ type: "user", ...reply });
   }
 
   /** The format says that the agent has ended its turn or handed in its work, so it is done unless it goes on. */
@@ -276,6 +290,8 @@ export class TraceWriter {
     this.out.end();
     const [busiest] = [...this.responsesByModel].sort((a, b) => b[1] - a[1]);
     this.info.model = busiest?.[0] ?? this.model ?? this.info.model;
+    this.info.seconds = this.meter.seconds;
+    if (this.meter.responses.length > 0) this.info.responses = this.meter.responses;
     this.listener.end(this.info);
   }
 
@@ -295,6 +311,7 @@ export class TraceWriter {
       called: false,
       concluded: false,
       waiting: [],
+      callsBefore: this.calls,
     };
     this.working.set(this.thread, work);
     this.hasConversation = true;
@@ -314,13 +331,16 @@ export class TraceWriter {
     return work;
   }
 
-  private emitHere(event: TraceEvent): void {
+  private emitHere(event: TraceEvent, waited?: boolean): void {
     event.thread = this.thread;
     event.time = this.time;
-    this.emit(event);
+    this.emit(event, waited);
   }
 
-  private emit(event: TraceEvent): void {
+  private emit(event: TraceEvent, waited = !("turn" in event || event.type === "result")): void {
+    // A notice that comes while the agent works neither ends a wait nor begins one.
+    const isNotice = waited && event.type !== "result" && this.working.has(undefined);
+    if (!isNotice && event.type !== "session") this.meter.clock(event, waited);
     this.out.push(event);
   }
 }

@@ -3,6 +3,7 @@ import { contentText, type Fields, fields, isFields, items, string, unpacked } f
 import { documentFormat } from "../format.js";
 import { checkNesting } from "../limits.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
+import { chatTokens } from "../usage.js";
 import { wrappedResult } from "./wrapped-results.js";
 
 /** Agents whose shell lives from call to call. */
@@ -61,6 +62,7 @@ function reply(trace: TraceWriter, step: Fields, message: string, results: Field
   if (calls.length === 0 && listed.length > 0) return;
   trace.session({ model: step.model_name });
   trace.respond();
+  trace.used(chatTokens(fields(step.metrics)));
   if (typeof step.reasoning_content === "string") trace.thinking(step.reasoning_content);
   if (!NO_WORDS.test(message)) trace.text(message, calls.length > 0 || results.length === 0);
   for (const call of calls) trace.call(call.tool_call_id, call.function_name, unpacked(call.arguments));

@@ -274,3 +274,34 @@ test("skipping the echoes in long lines loses nothing", async () => {
     expect(results).toMatchObject([{ output: long }, { existed: true, previous: long }]);
   }
 });
+
+test("a response's tokens count once, and time at work leaves out the person's", async () => {
+  const at = (time, record) => ({ ...record, timestamp: `2026-03-01T10:${time}.000Z` });
+  const spending = (record, output_tokens) => {
+    const usage = {
+      input_tokens: 3,
+      cache_read_input_tokens: 50,
+      cache_creation_input_tokens: 7,
+      output_tokens,
+    };
+    return { ...record, message: { ...record.message, model: "m", usage } };
+  };
+  const first = at("00:05", spending(say("m1", "So."), 1));
+  const { info } = await readBack([
+    at("00:00", user("go")),
+    first,
+    at("00:06", spending(call("a", "Bash", "m1"), 40)),
+    at("00:10", result("a", "")),
+    first,
+    at("00:12", spending(say("m2", "Done."), 9)),
+    at("20:00", user("more")),
+    at("20:03", call("b")),
+    at("25:00", result("b", "The user doesn't want to proceed with this tool use.", true)),
+  ]);
+  const common = { model: "m", input: 3, cacheRead: 50, cacheWrite: 7 };
+  expect(info.responses).toMatchObject([
+    { ...common, id: "m1", output: 40, calls: 0 },
+    { ...common, id: "m2", output: 9, calls: 1 },
+  ]);
+  expect(info.seconds).toBe(15);
+});

@@ -2,6 +2,7 @@ import type { StopReason } from "../../trace/events.js";
 import { contentText, type Fields, fields, isFields, items, string } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
+import { anthropicTokens } from "../usage.js";
 import { MessageQueue } from "./claude-code-queue.js";
 import { claudeResult } from "./claude-code-results.js";
 import { skimClaudeLine } from "./claude-code-skim.js";
@@ -95,7 +96,22 @@ class ClaudeCodeReader implements RecordReader {
       return;
     }
     const blocks = this.unseenBlocks(record, message.content);
-    if (blocks.length === 0) return;
+    if (blocks.length > 0) this.respond(record, message, blocks);
+    if (isFields(message.usage))
+      trace.used(anthropicTokens(message.usage), this.responseId(record, message), message.model);
+    if (message.stop_reason === "refusal") trace.stop("refusal");
+  }
+
+  /** Where a publisher blanked both ids, the lines of one response still share their count of its input. */
+  private responseId({ requestId }: Fields, { id, usage }: Fields): string {
+    const named = usableId(id) ?? usableId(requestId);
+    if (named !== undefined) return named;
+    const { input, cacheRead, cacheWrite } = anthropicTokens(fields(usage));
+    return [this.trace.info.sessionId, this.trace.thread, input, cacheRead, cacheWrite].join(" ");
+  }
+
+  private respond(record: Fields, message: Fields, blocks: Fields[]): void {
+    const { trace } = this;
     this.compacting = false;
     const isMain = trace.thread === undefined;
     if (isMain) this.beforeMainResponse(message);
@@ -112,8 +128,7 @@ class ClaudeCodeReader implements RecordReader {
         trace.thinking(string(block.thinking) ?? "");
       }
     }
-    if (message.stop_reason === "refusal") trace.stop("refusal");
-    else if (message.stop_reason === "end_turn" && blocks.every(({ type }) => type !== "tool_use"))
+    if (message.stop_reason === "end_turn" && blocks.every(({ type }) => type !== "tool_use"))
       trace.concluded();
   }
 

@@ -1,6 +1,8 @@
-import { contentText, type Fields, fields, isFields, items, string, unpacked } from "../fields.js";
+import { contentText, type Fields, fields, isFields, items, number, string, unpacked } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import type { TraceWriter } from "../trace-writer.js";
+import { inclusiveTokens, tokenCount } from "../usage.js";
+import { ParentHistory } from "./codex-fork.js";
 import { codexResult } from "./codex-results.js";
 
 /** A request that happens to look like this is not lost, since an `event_msg` repeats it. */
@@ -14,7 +16,7 @@ export const codex: Format = {
       ? ["session_meta", "response_item", "turn_context", "event_msg"].includes(string(record.type) ?? "")
       : record.record_type === "state" ||
         ("instructions" in record && "id" in record && "timestamp" in record),
-  open: (trace) => new CodexReader(trace),
+  open: (trace, file) => new CodexReader(trace, file),
 };
 
 /** Reads rollout files: `{timestamp, type, payload}` lines, or the older bare items. */
@@ -24,11 +26,24 @@ class CodexReader implements RecordReader {
   /** `event_msg` repeats what the person typed, before or after the item that holds it. */
   private lastRequest: string | undefined;
 
-  constructor(private readonly trace: TraceWriter) {}
+  private forkedFrom: string | undefined;
+  private parentHistory: ParentHistory | undefined;
+  private totalTokens = 0;
+  private lastTotal: Fields = {};
+
+  constructor(
+    private readonly trace: TraceWriter,
+    private readonly file: string | undefined,
+  ) {}
 
   read(record: Fields): void {
     const { trace } = this;
     const payload = fields(record.payload);
+    if (this.parentHistory?.holds(record)) {
+      this.inherit(record.type, payload);
+      return;
+    }
+    this.parentHistory = undefined;
     trace.at(record.timestamp);
     if (record.type === "session_meta" || "instructions" in record)
       this.begin(isFields(record.payload) ? payload : record);
@@ -44,10 +59,43 @@ class CodexReader implements RecordReader {
   }
 
   private begin(meta: Fields): void {
+    const { trace, forkedFrom } = this;
+    const id = trace.info.sessionId;
+    if (id !== undefined && forkedFrom !== undefined && meta.id === forkedFrom && !trace.hasConversation)
+      this.parentHistory = new ParentHistory({ id, parent: forkedFrom }, this.file);
     this.cwd ??= string(meta.cwd);
-    this.trace.session({ id: meta.id, cwd: meta.cwd });
-    if (!this.opened && meta.forked_from_id) this.trace.gap("missing");
+    trace.session({ id: meta.id, cwd: meta.cwd });
+    trace.info.remote ??= string(fields(meta.git).repository_url);
+    if (!this.opened) this.forkedFrom = string(meta.forked_from_id);
+    if (!this.opened && meta.forked_from_id) trace.gap("missing");
     this.opened = true;
+  }
+
+  /** The parent's calls and tokens are the parent's, but its settings carry over. */
+  private inherit(type: unknown, payload: Fields): void {
+    if (type === "turn_context") this.trace.session({ model: payload.model });
+    const total = fields(fields(payload.info).total_token_usage).total_tokens;
+    if (payload.type === "token_count") this.totalTokens = number(total) ?? this.totalTokens;
+  }
+
+  /** The event is written again whenever the rate limits change, with the same running total. */
+  private countTokens(info: Fields): void {
+    const { trace } = this;
+    const total = fields(info.total_token_usage);
+    const sum = number(total.total_tokens) ?? tokenCount(total.input_tokens, total.output_tokens);
+    if (sum === 0 || sum === this.totalTokens) return;
+    const last = isFields(info.last_token_usage) ? info.last_token_usage : growth(this.lastTotal, total);
+    this.totalTokens = sum;
+    this.lastTotal = total;
+    trace.used(
+      inclusiveTokens(
+        last.input_tokens,
+        last.output_tokens,
+        last.cached_input_tokens,
+        last.cache_write_input_tokens,
+      ),
+      `${trace.info.sessionId} ${sum}`,
+    );
   }
 
   private event(event: Fields, record: Fields): void {
@@ -55,6 +103,7 @@ class CodexReader implements RecordReader {
     if (event.type === "user_message") this.request(contentText(event.message), record);
     else if (event.type === "task_complete")
       trace.stop(event.error ? "outage" : "done", string(fields(event.error).message));
+    else if (event.type === "token_count") this.countTokens(fields(event.info));
     else if (event.type === "turn_aborted") trace.stop("interrupted");
     else if (event.type === "error") trace.stop("outage", string(event.message));
   }
@@ -136,4 +185,9 @@ class CodexReader implements RecordReader {
       this.trace.isRepeat(JSON.stringify([timestamp, text.length, text.slice(0, 40)]))
     );
   }
+}
+
+function growth(before: Fields, after: Fields): Fields {
+  const names = Object.keys(after);
+  return Object.fromEntries(names.map((name) => [name, tokenCount(after[name]) - tokenCount(before[name])]));
 }

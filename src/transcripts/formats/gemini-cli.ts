@@ -1,6 +1,7 @@
 import { contentText, type Fields, fields, items, number, string } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
+import { inclusiveTokens, tokenCount } from "../usage.js";
 import { geminiResult } from "./gemini-results.js";
 
 const ATTACHMENTS = "--- Content from referenced files ---";
@@ -73,6 +74,9 @@ class GeminiReader implements RecordReader {
       }
       trace.text(contentText(message.content));
     }
+    const { input, tool, output, thoughts, cached } = fields(message.tokens);
+    const tokens = inclusiveTokens(tokenCount(input, tool), tokenCount(output, thoughts), cached);
+    trace.used(tokens, usableId(message.id), message.model);
     for (const batch of batches(items(message.toolCalls).filter((call) => !trace.isRepeat(call.id)))) {
       for (const call of batch) trace.call(call.id, call.name, call.args);
       for (const call of batch) {

@@ -3,6 +3,7 @@ import type { CallResult } from "../call-result.js";
 import { contentText, type Fields, fields, items, number, string, unpacked } from "../fields.js";
 import { documentFormat } from "../format.js";
 import type { TraceWriter } from "../trace-writer.js";
+import { chatTokens } from "../usage.js";
 
 const SUBMIT = /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT/;
 const FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/g;
@@ -54,6 +55,8 @@ function reply(trace: TraceWriter, message: Fields): void {
   const actions = listedActions(message) ?? (commands.length === 1 ? [bash(commands[0])] : []);
   const submits = actions.some(({ input }) => SUBMIT.test(string(fields(input).command) ?? ""));
   trace.respond();
+  const response = fields(fields(message.extra).response);
+  trace.used(chatTokens(fields(response.usage)), undefined, response.model);
   if (typeof message.reasoning_content === "string") trace.thinking(message.reasoning_content);
   // Only what it says as it submits is addressed to anyone; in the text format the rest is its thinking.
   if (submits || items(message.tool_calls).length > 0) trace.text(prose);

@@ -2,7 +2,8 @@ import type { StopReason } from "../../trace/events.js";
 import { type CallResult, refusal } from "../call-result.js";
 import { contentText, type Fields, fields, isFields, items, number, string } from "../fields.js";
 import { documentFormat, type Format } from "../format.js";
-import type { TraceWriter } from "../trace-writer.js";
+import { type TraceWriter, usableId } from "../trace-writer.js";
+import { type Tokens, tokenCount } from "../usage.js";
 
 const ERROR_STOPS = new Map<unknown, StopReason>([
   ["MessageAbortedError", "interrupted"],
@@ -25,11 +26,16 @@ export const opencode = documentFormat(
       if (trace.isRepeat(info.id)) continue;
       trace.at(fields(info.time).created);
       if (info.role === "user") request(trace, items(message.parts));
-      else if (info.summary === true) trace.context(contentText(message.parts));
-      else {
+      else if (info.summary === true) {
+        trace.context(contentText(message.parts));
+        trace.used(opencodeTokens(info.tokens), usableId(info.id), info.modelID);
+      } else {
         trace.session({ cwd: fields(info.path).cwd, model: info.modelID });
         parts.beginStep();
         for (const part of items(message.parts)) parts.read(part);
+        // A message's own count is that of its last step only.
+        if (!items(message.parts).some((part) => part.type === "step-finish" && part.tokens))
+          trace.used(opencodeTokens(info.tokens), usableId(info.id));
         if (info.error) fail(trace, info.error);
       }
     }
@@ -53,6 +59,16 @@ export const opencodeRun: Format = {
     };
   },
 };
+
+export function opencodeTokens(tokens: unknown): Tokens {
+  const { input, output, reasoning, cache } = fields(tokens);
+  return {
+    input: tokenCount(input),
+    output: tokenCount(output, reasoning),
+    cacheRead: tokenCount(fields(cache).read),
+    cacheWrite: tokenCount(fields(cache).write),
+  };
+}
 
 function fail(trace: TraceWriter, error: unknown): void {
   const { name, data } = fields(error);
@@ -85,8 +101,10 @@ class PartReader {
   read(part: Fields): void {
     const { trace } = this;
     if (part.type === "step-start") this.beginStep();
-    else if (part.type === "step-finish" && part.reason === "length") trace.stop("token-limit");
-    else if (part.type === "text" && part.synthetic === true) trace.context(contentText(part));
+    else if (part.type === "step-finish") {
+      trace.used(opencodeTokens(part.tokens), usableId(part.id));
+      if (part.reason === "length") trace.stop("token-limit");
+    } else if (part.type === "text" && part.synthetic === true) trace.context(contentText(part));
     else if (part.type === "text") this.responding().text(contentText(part));
     else if (part.type === "reasoning") this.responding().thinking(contentText(part));
     else if (part.type === "tool") {

@@ -1,6 +1,7 @@
 import { contentText, type Fields, fields, items, string, unpacked } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
+import { chatTokens } from "../usage.js";
 import { openhandsResult } from "./openhands-results.js";
 
 const NOT_CALLS = new Set<unknown>(["recall", "change_agent_state", "condensation_request", "null"]);
@@ -64,6 +65,7 @@ class ClassicReader implements RecordReader {
     const response = fields(metadata.model_response);
     trace.session({ model: response.model });
     trace.respond(usableId(response.id));
+    trace.used(chatTokens(fields(response.usage)), usableId(response.id));
     if (event.action === "think") trace.thinking(contentText(args.thought));
     else trace.text(contentText(args.thought));
     const [tool, input] = callOf(event.action, args, sentArguments(response, metadata.tool_call_id));

@@ -3,6 +3,7 @@ import { type CallResult, refusal } from "../call-result.js";
 import { contentText, type Fields, fields, isFields, items, number, string } from "../fields.js";
 import type { Format } from "../format.js";
 import { type TraceWriter, usableId } from "../trace-writer.js";
+import { inclusiveTokens, tokenCount } from "../usage.js";
 
 const STOPS = new Map<unknown, StopReason>([
   ["aborted", "interrupted"],
@@ -79,6 +80,9 @@ function reply(trace: TraceWriter, message: Fields): void {
     else if (block.type === "toolCall" && !trace.isRepeat(block.id))
       trace.call(block.id, block.name, block.arguments);
   }
+  const { input, output, cacheRead, cacheWrite } = fields(message.usage);
+  const tokens = inclusiveTokens(tokenCount(input, cacheRead, cacheWrite), output, cacheRead, cacheWrite);
+  trace.used(tokens, usableId(message.responseId));
   const stop = STOPS.get(message.stopReason);
   if (stop !== undefined) trace.stop(stop, string(message.errorMessage));
 }
