@@ -1,11 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
 
+const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+
 // Splitting keeps each dynamic import in a chunk of its own, so a command loads only what it uses.
-await build({
+// The model providers are no `dependencies`, and so are bundled: as packages they would take 45 MB.
+const { metafile } = await build({
   entryPoints: {
     forge: "src/cli/main.ts",
     index: "src/index.ts",
@@ -15,12 +18,27 @@ await build({
   outdir: "dist",
   bundle: true,
   splitting: true,
-  packages: "external",
+  external: Object.keys(manifestOf(".").dependencies),
+  // Google's login library is CommonJS, and requires Node's own modules.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  metafile: true,
   format: "esm",
   platform: "node",
   target: "node20",
   logLevel: "warning",
 });
+const bundled = Object.keys(metafile.inputs).flatMap(
+  (file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
+);
+const notices = [...new Set(bundled)].sort().map((folder) => {
+  const { name, version, license } = manifestOf(folder);
+  const texts = readdirSync(folder).filter((file) => /^(?:licen[cs]e|notice)/i.test(file));
+  return [
+    `${name} ${version} (${license})`,
+    ...texts.map((file) => readFileSync(`${folder}/${file}`, "utf8")),
+  ].join("\n\n");
+});
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join(`\n${"-".repeat(80)}\n`));
 await build({
   entryPoints: ["src/cli/bin.ts"],
   outfile: "dist/forge.cjs",
