@@ -16,7 +16,7 @@ import { REFERENCE_AGENTS } from "./reference/agents.js";
 
 const MAX_PROMPT_BYTES = 1024 * 1024;
 const MAX_TIMEOUT_SECONDS = 86_400;
-const REQUEST_FIELDS = ["api", "maxOutputTokens", "timeout", "request"] as const;
+const REQUEST_FIELDS = ["api", "maxOutputTokens", "timeout", "request", "headers"] as const;
 const CLI_FIELDS = ["command", "args", "isolated", "show", "share", "passEnv"] as const;
 
 const text = z.string().trim().min(1);
@@ -57,6 +57,12 @@ export const AgentFile = z.strictObject({
   maxOutputTokens: z.int().min(1).optional(),
   timeout: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional(),
   request: z.record(z.string(), z.unknown()).optional(),
+  headers: z
+    .record(
+      z.string().regex(/^[\w-]+$/, "a header's name has only letters, digits and hyphens"),
+      z.string().regex(/^[ -~]*$/, "a header's value must be one line of ASCII"),
+    )
+    .optional(),
 });
 
 /** The agent that a YAML file describes. Paths in it are relative to the file. */

@@ -67,6 +67,10 @@ export interface ModelRequest {
   onText?(text: string): void;
   /** The pieces so far are no part of the reply: its request failed and is sent again, or they were thinking. */
   onRestart?(): void;
+  /** Told of each piece of a streamed reply, be it text, thinking or a call's arguments. */
+  onProgress?(): void;
+  /** Told before each wait for another attempt. */
+  onRetry?(wait: { rateLimit: boolean; message: string; waitMs: number }): void;
 }
 
 /** A provider's model or a reference agent. One instance serves many episodes at once. */
@@ -84,3 +88,6 @@ export class OutageError extends Error {
     super(message);
   }
 }
+
+/** The request is over a limit that is not the model's own, such as an account's tokens a minute. A shorter one may do. */
+export class TooLargeError extends OutageError {}

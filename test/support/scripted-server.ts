@@ -3,6 +3,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chat } from "./wire/chat.js";
+import { CLOUD_WIRES } from "./wire/clouds.js";
 import { eventsOf, frame } from "./wire/events.js";
 import { gemini } from "./wire/gemini.js";
 import { messages } from "./wire/messages.js";
@@ -61,7 +62,7 @@ export function byTurn(...replies: Step[]): Script {
   return ({ turn }) => replies[Math.min(turn, replies.length - 1)] as Step;
 }
 
-/** A model on loopback that speaks Anthropic Messages, Chat Completions, Responses and Gemini, whole or streamed. */
+/** A model on loopback that speaks every API of Forge's, whole or streamed. */
 export async function startScriptedServer(
   script: Script,
   options: ServerOptions = {},
@@ -72,6 +73,7 @@ export async function startScriptedServer(
     responses,
     gemini(":generateContent"),
     gemini(":streamGenerateContent"),
+    ...CLOUD_WIRES,
   ];
   const requests: SeenRequest[] = [];
   const rejections: string[] = [];
@@ -94,7 +96,7 @@ export async function startScriptedServer(
       if (options.record !== false) requests.push(request);
       const step = await nextStep(request);
       const write = (reply: ScriptedReply) => wire.write(reply, body, memory);
-      const asksForStream = body.stream === true || wire.route === ":streamGenerateContent";
+      const asksForStream = body.stream === true || wire.streams;
       const streams = asksForStream && options.streams !== false && !("status" in step);
       if (streams) await stream(step, response, wire, (reply) => eventsOf(wire.api, write(reply), body));
       else await play(step, response, wire, write);
@@ -142,7 +144,7 @@ async function stream(
 ) {
   if ("fault" in step && step.fault === "reset") return void response.destroy();
   if ("delayMs" in step) await sleep(step.delayMs);
-  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.writeHead(200, { "content-type": wire.binary?.type ?? "text/event-stream" });
   if ("fault" in step || "streamError" in step) {
     const frames = write({ text: "This reply never arrives whole." }).map(frame);
     const half = frames.slice(0, frames.length / 2).join("");
@@ -153,7 +155,7 @@ async function stream(
     return;
   }
   for (const event of write(step)) {
-    response.write(frame(event));
+    response.write((wire.binary?.frame ?? frame)(event));
     if (step.pieceDelayMs !== undefined && !response.destroyed) await sleep(step.pieceDelayMs);
   }
   response.end();

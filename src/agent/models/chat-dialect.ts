@@ -1,65 +1,28 @@
 import { randomUUID } from "node:crypto";
 import type { JSONObject, LanguageModelV3Content, SharedV3ProviderOptions } from "@ai-sdk/provider";
-import { chatRequest, chatResult } from "./chat-whole.js";
-import { type Ask, DEFAULT_OUTPUT_TOKENS, type Dialect, type Exchange } from "./dialect.js";
-import type { Endpoint } from "./endpoint.js";
+import type { Dialect } from "./dialect.js";
 import { isObject, type JsonObject, objectsIn } from "./json.js";
 
 /** Servers differ in where they put thinking, and each wants its own field back. */
 const THINKING_FIELDS = ["reasoning_content", "reasoning", "reasoning_details"];
 
 /** OpenAI's Chat Completions, as OpenAI, MiniMax, llama.cpp, Ollama and vLLM speak it. */
-export function createDialect(
-  endpoint: Endpoint,
-  fetch: typeof globalThis.fetch,
-  exchange: Exchange,
-): Dialect {
-  const limitField = endpoint.provider === "openai-compatible" ? "max_tokens" : "max_completion_tokens";
-  const limit =
-    endpoint.maxOutputTokens ?? (endpoint.provider === "minimax" ? DEFAULT_OUTPUT_TOKENS : undefined);
-  const url = `${endpoint.baseUrl}/chat/completions`;
-  const headers = {
-    "content-type": "application/json",
-    "user-agent": "forge",
-    ...(endpoint.key && { authorization: `Bearer ${endpoint.key}` }),
-  };
-  const model: Parameters<Ask>[0] = {
-    async doGenerate(options) {
-      const body = chatRequest(endpoint.model, options);
-      body[limitField] = limit;
-      return chatResult(await exchange(url, headers, JSON.stringify(body), options.abortSignal));
-    },
-    async doStream(options) {
-      const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-      const provider = createOpenAICompatible({
-        // Gemini's thought signatures are read under the provider's name and written from "google".
-        name: "google",
-        baseURL: endpoint.baseUrl,
-        apiKey: endpoint.key,
-        fetch,
-        includeUsage: true,
-        transformRequestBody: (body) => ({ ...body, [limitField]: limit }),
-      });
-      return provider.chatModel(endpoint.model).doStream(options);
-    },
-  };
-  return {
-    async generate(options, ask) {
-      const result = await ask(model, options);
-      const message = messageIn(result.response?.body);
-      const refused = typeof message.refusal === "string" && message.refusal !== "";
-      return {
-        ...result,
-        content: withThinking(result.content, message),
-        finishReason: refused ? { ...result.finishReason, unified: "content-filter" } : result.finishReason,
-      };
-    },
-    mend,
-    mendEvent,
-    assemble,
-    keep,
-  };
-}
+export const createDialect = (): Dialect => ({
+  async generate(options, ask) {
+    const result = await ask(options);
+    const message = messageIn(result.response?.body);
+    const refused = typeof message.refusal === "string" && message.refusal !== "";
+    return {
+      ...result,
+      content: withThinking(result.content, message),
+      finishReason: refused ? { ...result.finishReason, unified: "content-filter" } : result.finishReason,
+    };
+  },
+  mend,
+  mendEvent,
+  assemble,
+  keep,
+});
 
 function messageIn(body: unknown): JsonObject {
   const message = isObject(body) ? objectsIn(body.choices)[0]?.message : undefined;
@@ -110,7 +73,7 @@ function assemble(events: readonly JsonObject[]): JsonObject {
     }
   }
   if (details.length > 0) message.reasoning_details = details;
-  return { choices: [{ message }] };
+  return { ...events.at(-1), choices: [{ message }] };
 }
 
 function append(whole: JsonObject, piece: JsonObject, fields: readonly string[]): void {

@@ -14,10 +14,10 @@ export function readKey(variable: string, env: Environment): string | undefined 
   return key;
 }
 
-export function requireKey(variable: string, env: Environment, user: string): string {
+export function requireKey(variable: string, env: Environment, user: string, otherwise = ""): string {
   const key = readKey(variable, env);
   if (key === undefined) {
-    throw new InputError(`${user} needs a key: set the environment variable ${variable}.`);
+    throw new InputError(`${user} needs a key: set the environment variable ${variable}${otherwise}.`);
   }
   return key;
 }
@@ -28,11 +28,13 @@ export function missingKey(error: unknown): string | undefined {
   return /needs a key: set the environment variable (\w+)/.exec(error.message)?.[1];
 }
 
-/** Hides the key as it is, and as JSON or a URL would spell it. */
-export function withoutKey(text: string, key: string | undefined): string {
+type Keys = string | readonly string[] | undefined;
+
+/** Hides each key as it is, and as JSON or a URL would spell it. */
+export function withoutKey(text: string, keys: Keys): string {
   // Masking a stand-in such as "x" would only garble the text.
-  if (key === undefined || key.length < 4) return text;
-  return spellingsOf(key).reduce((masked, spelling) => masked.replaceAll(spelling, MASK), text);
+  const spellings = listOf(keys).flatMap((key) => (key.length < 4 ? [] : spellingsOf(key)));
+  return spellings.reduce((masked, spelling) => masked.replaceAll(spelling, MASK), text);
 }
 
 export function spellingsOf(key: string): string[] {
@@ -41,7 +43,11 @@ export function spellingsOf(key: string): string[] {
 }
 
 /** For a model's own words, where a stand-in key such as "ollama" may be an honest part of an edit. */
-export function withoutRealKey(text: string, key: string | undefined): string {
-  const looksReal = key !== undefined && key.length >= (/\d/.test(key) ? 8 : 16);
-  return looksReal ? withoutKey(text, key) : text;
+export function withoutRealKey(text: string, keys: Keys): string {
+  const looksReal = (key: string): boolean => key.length >= (/\d/.test(key) ? 8 : 16);
+  return withoutKey(text, listOf(keys).filter(looksReal));
+}
+
+function listOf(keys: Keys = []): readonly string[] {
+  return typeof keys === "string" ? [keys] : keys;
 }

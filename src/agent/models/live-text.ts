@@ -1,5 +1,15 @@
+import type {
+  LanguageModelV3Content,
+  LanguageModelV3GenerateResult,
+  LanguageModelV3Reasoning,
+  LanguageModelV3StreamPart,
+  LanguageModelV3Text,
+} from "@ai-sdk/provider";
 import type { ModelRequest } from "../model.js";
+import { Failure } from "./failure.js";
 import { spellingsOf, withoutRealKey } from "./key.js";
+
+type Block = LanguageModelV3Text | LanguageModelV3Reasoning;
 
 const OPENING = "<think>";
 const CLOSING = "</think>";
@@ -13,11 +23,11 @@ export class LiveText {
 
   constructor(
     private readonly listener: Pick<ModelRequest, "onText" | "onRestart">,
-    private readonly key: string | undefined,
+    private readonly keys: readonly string[],
     thinksInTags: boolean,
   ) {
     this.phase = thinksInTags ? "start" : "text";
-    this.spellings = key === undefined ? [] : spellingsOf(key);
+    this.spellings = keys.flatMap(spellingsOf);
   }
 
   push(piece: string): void {
@@ -33,7 +43,7 @@ export class LiveText {
       if (end === -1) return;
       this.phase = "text";
     }
-    const masked = withoutRealKey(this.sent === "" ? this.held.trimStart() : this.held, this.key);
+    const masked = withoutRealKey(this.sent === "" ? this.held.trimStart() : this.held, this.keys);
     const ready = masked.length - Math.max(0, ...this.spellings.map((key) => overlap(masked, key)));
     this.held = masked.slice(ready);
     this.send(masked.slice(0, ready));
@@ -63,4 +73,45 @@ function overlap(text: string, word: string): number {
   let length = Math.min(text.length, word.length - 1);
   while (length > 0 && !text.endsWith(word.slice(0, length))) length--;
   return length;
+}
+
+/** Reads a stream to its end, and gives what `doGenerate` would have given. */
+export async function collect(
+  stream: ReadableStream<LanguageModelV3StreamPart>,
+  live: LiveText,
+  onProgress?: () => void,
+): Promise<LanguageModelV3GenerateResult> {
+  const content: LanguageModelV3Content[] = [];
+  const blocks = new Map<string, Block>();
+  for await (const part of stream) {
+    onProgress?.();
+    switch (part.type) {
+      case "text-start":
+      case "text-delta":
+      case "text-end":
+      case "reasoning-start":
+      case "reasoning-delta":
+      case "reasoning-end": {
+        const type = part.type.startsWith("text") ? "text" : "reasoning";
+        const block: Block = blocks.get(`${type} ${part.id}`) ?? { type, text: "" };
+        if (!content.includes(block)) {
+          if (type === "text" && content.some((earlier) => earlier.type === "text")) live.push("\n\n");
+          blocks.set(`${type} ${part.id}`, block);
+          content.push(block);
+        }
+        block.providerMetadata = part.providerMetadata ?? block.providerMetadata;
+        if ("delta" in part) block.text += part.delta;
+        if (part.type === "text-delta") live.push(part.delta);
+        break;
+      }
+      case "tool-call":
+        content.push(part);
+        break;
+      case "error":
+        throw part.error;
+      case "finish":
+        return { content, finishReason: part.finishReason, usage: part.usage, warnings: [] };
+    }
+  }
+  throw new Failure("transient", "the stream ended before the reply did");
 }

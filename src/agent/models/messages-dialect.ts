@@ -1,7 +1,6 @@
-import { createAnthropic } from "@ai-sdk/anthropic";
 import { getModelCapabilities } from "@ai-sdk/anthropic/internal";
 import type { LanguageModelV3GenerateResult, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import { DEFAULT_OUTPUT_TOKENS, type Dialect, NO_KEY } from "./dialect.js";
+import { DEFAULT_OUTPUT_TOKENS, type Dialect } from "./dialect.js";
 import type { Endpoint } from "./endpoint.js";
 import { isObject, type JsonObject, objectsIn } from "./json.js";
 
@@ -9,15 +8,13 @@ const CACHED = { anthropic: { cacheControl: { type: "ephemeral" } } };
 /** Without `display`, newer models return their thinking with no text. */
 const VISIBLE_THINKING = { anthropic: { thinking: { type: "adaptive", display: "summarized" } } };
 
-/** Anthropic's Messages API, which MiniMax and llama.cpp speak too. */
-export function createDialect(endpoint: Endpoint, fetch: typeof globalThis.fetch): Dialect {
-  const provider = createAnthropic({ baseURL: endpoint.baseUrl, apiKey: endpoint.key ?? NO_KEY, fetch });
-  const model = provider(endpoint.model);
+/** Anthropic's Messages API, which Bedrock, Vertex, MiniMax and llama.cpp speak too. */
+export function createDialect(endpoint: Endpoint): Dialect {
   const known = getModelCapabilities(endpoint.model);
   const ceiling = known.isKnownModel ? known.maxOutputTokens : DEFAULT_OUTPUT_TOKENS;
   return {
     generate: (options, ask) =>
-      ask(model, {
+      ask({
         ...options,
         prompt: withCacheMarks(options.prompt),
         maxOutputTokens: endpoint.maxOutputTokens ?? Math.min(ceiling, DEFAULT_OUTPUT_TOKENS),

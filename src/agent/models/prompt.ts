@@ -1,14 +1,49 @@
-import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import { type Message, type Reply, shownOutput, type ToolAnswer } from "../model.js";
-import { type AssistantMessage, callPart } from "./reply.js";
+import { createHash } from "node:crypto";
+import type {
+  LanguageModelV3FunctionTool,
+  LanguageModelV3Message,
+  LanguageModelV3Prompt,
+} from "@ai-sdk/provider";
+import { type ModelRequest, type Reply, shownOutput, type ToolAnswer } from "../model.js";
+import { type AssistantMessage, callPart, type RawReply } from "./reply.js";
 
-/** The history in the SDK's terms, and in a shape that every API accepts. */
-export function promptOf(system: string, messages: readonly Message[]): LanguageModelV3Prompt {
+/** A request in the SDK's terms, and in a shape that every API accepts. */
+export interface Prompt {
+  messages: LanguageModelV3Prompt;
+  tools: LanguageModelV3FunctionTool[];
+  digest: string;
+  /** The longest start of it that was sent before: so many messages, which the server counted as so many tokens. */
+  counted: { messages: number; tokens: number };
+}
+
+/**
+ * Claude binds its thinking to all that came before it, and refuses it once any of that has changed, as it does when
+ * a history is trimmed. With `bindsThinking`, such thinking is left out. Other models need theirs back regardless.
+ */
+export function promptOf({ system, messages, tools: specs }: ModelRequest, bindsThinking: boolean): Prompt {
+  const tools = specs.map(({ name, description, parameters }) => ({
+    type: "function" as const,
+    name,
+    description,
+    inputSchema: parameters,
+  }));
   const prompt: LanguageModelV3Prompt = system.trim() === "" ? [] : [{ role: "system", content: system }];
+  const hash = createHash("sha256").update(JSON.stringify(tools));
+  let hashed = 0;
+  const digest = (): string => {
+    while (hashed < prompt.length) hash.update(JSON.stringify(prompt[hashed++]));
+    return hash.copy().digest("base64");
+  };
+  let counted = { messages: 0, tokens: 0 };
+
   for (const [index, message] of messages.entries()) {
     if (message.role === "assistant") {
+      const { reply } = message;
       const next = messages[index + 1];
-      prompt.push(assistantMessage(message.reply, next?.role === "tool" ? next.answers : []));
+      const unchanged = (reply.raw as RawReply | undefined)?.answered === digest();
+      if (unchanged) counted = { messages: prompt.length, tokens: reply.usage?.inputTokens ?? 0 };
+      const sent = assistantMessage(reply, next?.role === "tool" ? next.answers : []);
+      prompt.push(bindsThinking && !unchanged ? withoutThinking(sent) : sent);
     } else if (message.role === "tool") {
       prompt.push(toolMessage(message.answers));
     } else {
@@ -19,12 +54,17 @@ export function promptOf(system: string, messages: readonly Message[]): Language
       else prompt.push({ role: "user", content: [{ type: "text", text: message.text }] });
     }
   }
-  return prompt;
+  return { messages: prompt, tools, digest: digest(), counted };
+}
+
+/** A gateway's thinking is kept in the message's options. */
+function withoutThinking({ role, content }: AssistantMessage): AssistantMessage {
+  return { role, content: content.filter((part) => part.type !== "reasoning") };
 }
 
 /** The APIs refuse a call with no result, blank text, and a message that is empty or only thinks. */
 function assistantMessage(reply: Reply, answers: readonly ToolAnswer[]): AssistantMessage {
-  const message = (reply.raw as AssistantMessage | undefined) ?? {
+  const message: AssistantMessage = (reply.raw as RawReply | undefined)?.message ?? {
     role: "assistant",
     content: [{ type: "text", text: reply.text }, ...reply.calls.map(callPart)],
   };

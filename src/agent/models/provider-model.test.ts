@@ -198,12 +198,35 @@ describe("requests", () => {
     expect(body).not.toHaveProperty("model");
   });
 
+  test("headers are sent, and a variable in one is masked like a key", async () => {
+    const server = await startScriptedServer(({ headers }) => ({
+      status: 403,
+      error: `Bad ${headers["x-gate"]}`,
+    }));
+    onTestFinished(server.close);
+    const headers = { "X-Team": "docs", "X-Gate": "pass $".concat("{GATE}"), Authorization: "Basic own" };
+    const model = await resolveModel(
+      LOCAL.spec,
+      { baseUrl: server.url, headers },
+      { ...env, GATE: "open-sesame" },
+    );
+    expect((await tryAgent(modelAgent("tested", model))).ending.detail).toContain("Bad pass [masked]");
+    expect(server.requests[0].headers).toMatchObject({
+      "x-team": "docs",
+      "x-gate": "pass open-sesame",
+      authorization: "Basic own",
+    });
+  });
+
   test("a base URL's query is kept", async () => {
     const { requests } = await play({ ...LOCAL, path: "/v1?api-version=1" }, [DONE]);
     expect(requests[0].url).toBe("/v1/chat/completions?api-version=1");
   });
 
-  test("go through the proxy", async () => {
+  test.each([
+    ["", 1],
+    ["example.org, 127.0.0.1", 0],
+  ])("go through the proxy, with NO_PROXY=%j", async (except, count) => {
     const { server } = await serve(LOCAL, [DONE]);
     const tunnels = [];
     const proxy = createServer().on("connect", (request, client) => {
@@ -215,9 +238,12 @@ describe("requests", () => {
     await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
     onTestFinished(() => void proxy.close());
     const endpoint = endpointOf(LOCAL.spec, { baseUrl: server.url }, env);
-    const model = await providerModel({ ...endpoint, proxy: `http://127.0.0.1:${proxy.address().port}` });
+    const model = await providerModel({
+      ...endpoint,
+      proxy: { variable: "HTTP_PROXY", url: `http://127.0.0.1:${proxy.address().port}`, except },
+    });
     expect((await tryAgent(modelAgent("tested", model))).ending.reason).toBe("done");
-    expect(tunnels).toEqual([new URL(server.url).host]);
+    expect(tunnels).toEqual(Array(count).fill(new URL(server.url).host));
   });
 });
 
@@ -278,6 +304,12 @@ describe("failures", () => {
       { status: 400, error: "prompt is too long: 210000 tokens > 200000 maximum" },
     ]);
     expect(run.ending.reason).toBe("token-limit");
+  });
+
+  test("a request over the account's allowance is an outage, and is not sent again", async () => {
+    const error = "Request too large for model on tokens per minute (TPM): Limit 6000, Requested 9000";
+    const run = await play(LOCAL, [{ status: 413, error }]);
+    expect([run.ending.reason, run.requests.length]).toEqual(["outage", 1]);
   });
 
   test("a dead server is an outage that won't pass", async () => {

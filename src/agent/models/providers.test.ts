@@ -1,7 +1,13 @@
 import { expect, test } from "vitest";
-import { endpointOf } from "./providers.js";
+import { endpointOf, resolveModel } from "./providers.js";
 
-const env = { MINIMAX_API_KEY: "mini", ANTHROPIC_API_KEY: "anth", OPENAI_API_KEY: "open\n" };
+const env = {
+  MINIMAX_API_KEY: "mini",
+  ANTHROPIC_API_KEY: "anth",
+  OPENAI_API_KEY: "open\n",
+  GEMINI_API_KEY: "gem",
+  AZURE_API_KEY: "az",
+};
 const LOCAL = "http://localhost:1";
 
 test.each([
@@ -16,6 +22,9 @@ test.each([
   ["openai-compatible:m", LOCAL, `chat ${LOCAL}/v1 undefined`],
   ["openai-compatible:m", `${LOCAL}/chat/completions`, `chat ${LOCAL} undefined`],
   ["openai-compatible:m", `${LOCAL}/v1/messages`, `messages ${LOCAL}/v1 undefined`],
+  ["gemini:m", undefined, "gemini https://generativelanguage.googleapis.com/v1beta gem"],
+  ["azure:m", "https://team.openai.azure.com/", "responses https://team.openai.azure.com/openai/v1 az"],
+  ["azure:m", `${LOCAL}/openai/v1/chat/completions`, `chat ${LOCAL}/openai/v1 az`],
 ])("%s at %s", (spec, baseUrl, expected) => {
   const endpoint = endpointOf(spec, { baseUrl }, env);
   expect(`${endpoint.api} ${endpoint.baseUrl} ${endpoint.key}`).toBe(expected);
@@ -47,25 +56,44 @@ test.each([
     env,
     /^the base URL of localhost holds a user name/,
   ],
+  ["azure:m", {}, env, /AZURE_OPENAI_ENDPOINT/],
+  ["gemini:m", { api: "chat" }, env, /doesn't speak the "chat" API/],
+  ["openai:m", { headers: { "x-team": "$".concat("{TEAM}") } }, env, /set the environment variable TEAM/],
+  ["bedrock:m", {}, env, /AWS_REGION or AWS_DEFAULT_REGION/],
+  ["bedrock:m", {}, { AWS_REGION: "a/b" }, /AWS_REGION must be a plain name/],
   [
-    "openai:m",
+    "bedrock:m",
     {},
-    { ...env, HTTPS_PROXY: "socks5://localhost:1" },
-    /HTTPS_PROXY is not an http or https proxy/,
+    { AWS_REGION: "r", AWS_PROFILE: "work" },
+    /AWS_BEARER_TOKEN_BEDROCK, or export your AWS login/,
   ],
+  ["bedrock:m", {}, { AWS_REGION: "r", AWS_ACCESS_KEY_ID: "id" }, /AWS_SECRET_ACCESS_KEY/],
+  [
+    "bedrock:m",
+    { request: {} },
+    { AWS_REGION: "r", AWS_ACCESS_KEY_ID: "id", AWS_SECRET_ACCESS_KEY: "s" },
+    /break the signature/,
+  ],
+  ["vertex:m", {}, env, /GOOGLE_APPLICATION_CREDENTIALS, or run: gcloud auth/],
+  ["vertex:claude", {}, { GOOGLE_VERTEX_API_KEY: "k" }, /GOOGLE_APPLICATION_CREDENTIALS/],
+  ["vertex:m", {}, { GOOGLE_APPLICATION_CREDENTIALS: "a.json" }, /GOOGLE_CLOUD_PROJECT/],
 ])("refuses %s with %j", (spec, settings, given, message) => {
   expect(() => endpointOf(spec, settings, given)).toThrow(message);
 });
 
 test.each([
-  ["https://api.example.com", "", "http://secure:1"],
-  ["http://api.example.com", "", "http://plain:1"],
-  ["http://127.0.0.1:8080", "", undefined],
-  ["https://api.example.com", "other.org, .example.com", undefined],
-  ["https://api.example.com", "api.example.com:443", undefined],
-  ["https://api.example.com", "ample.com,", "http://secure:1"],
-  ["https://api.example.com", "*", undefined],
-])("the proxy for %s with NO_PROXY=%s", (baseUrl, NO_PROXY, proxy) => {
-  const proxies = { HTTPS_PROXY: "secure:1", http_proxy: "http://plain:1", NO_PROXY };
-  expect(endpointOf("openai-compatible:m", { baseUrl }, proxies).proxy).toBe(proxy);
+  ["https://api.example.com", "http://secure:1"],
+  ["http://api.example.com", "http://plain:1"],
+  ["http://127.0.0.1:8080", undefined],
+])("the proxy for %s", (baseUrl, url) => {
+  const proxies = { HTTPS_PROXY: "secure:1", http_proxy: "http://plain:1", NO_PROXY: "example.org" };
+  expect(endpointOf("openai-compatible:m", { baseUrl }, proxies).proxy).toEqual(
+    url && expect.objectContaining({ url, except: "example.org" }),
+  );
+});
+
+test("a proxy that can't be used is named", async () => {
+  await expect(resolveModel("openai:m", {}, { ...env, HTTPS_PROXY: "ftp://localhost:1" })).rejects.toThrow(
+    "HTTPS_PROXY is not an http or https proxy",
+  );
 });

@@ -1,38 +1,88 @@
 import { InputError, unknownChoice } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
 import type { Model } from "../model.js";
-import type { ApiStyle, Endpoint, Environment, ModelSettings } from "./endpoint.js";
+import { awsLogin, type CloudLogin, googleLogin } from "./cloud-login.js";
+import type { ApiStyle, Endpoint, Environment, Login, ModelSettings } from "./endpoint.js";
 import { readKey, requireKey } from "./key.js";
-import { proxyFor } from "./proxy.js";
 
 interface Provider {
-  /** Starts the names of its two variables, `…_API_KEY` and `…_BASE_URL`. */
-  envPrefix: string;
-  /** A provider with no host of its own needs a base URL, and no key. */
+  /** The variables that may hold its key. The first is the one to ask for. */
+  keys: readonly [string, ...string[]];
+  keyless?: true;
+  /** The variable that may hold its base URL. */
+  urlEnv: string;
   home?: string;
-  style(url: URL): ApiStyle;
+  /** A cloud has an address for each region, and logins other than a key. */
+  cloud?: CloudLogin;
+  /** The path of a bare host. By default, `/v1`. */
+  root?: string;
+  apis: readonly ApiStyle[];
+  style(url: URL | undefined, model: string): ApiStyle;
 }
 
-const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider>([
-  [
-    "minimax",
-    {
-      envPrefix: "MINIMAX",
+const COMMON_APIS = ["messages", "chat", "responses"] as const;
+
+const PROVIDERS: ReadonlyMap<string, Provider> = new Map(
+  Object.entries<Provider>({
+    minimax: {
+      keys: ["MINIMAX_API_KEY"],
+      urlEnv: "MINIMAX_BASE_URL",
       home: "https://api.minimax.io/anthropic",
-      style: (url) => (url.pathname.split("/").includes("anthropic") ? "messages" : "chat"),
+      apis: COMMON_APIS,
+      style: (url) => (url?.pathname.split("/").includes("anthropic") ? "messages" : "chat"),
     },
-  ],
-  ["anthropic", { envPrefix: "ANTHROPIC", home: "https://api.anthropic.com", style: () => "messages" }],
-  [
-    "openai",
-    {
-      envPrefix: "OPENAI",
+    anthropic: {
+      keys: ["ANTHROPIC_API_KEY"],
+      urlEnv: "ANTHROPIC_BASE_URL",
+      home: "https://api.anthropic.com",
+      apis: COMMON_APIS,
+      style: () => "messages",
+    },
+    openai: {
+      keys: ["OPENAI_API_KEY"],
+      urlEnv: "OPENAI_BASE_URL",
       home: "https://api.openai.com/v1",
-      style: (url) => (`.${url.hostname}`.endsWith(".api.openai.com") ? "responses" : "chat"),
+      apis: COMMON_APIS,
+      style: (url) => (`.${url?.hostname}`.endsWith(".api.openai.com") ? "responses" : "chat"),
     },
-  ],
-  ["openai-compatible", { envPrefix: "OPENAI_COMPATIBLE", style: () => "chat" }],
-]);
+    "openai-compatible": {
+      keys: ["OPENAI_COMPATIBLE_API_KEY"],
+      keyless: true,
+      urlEnv: "OPENAI_COMPATIBLE_BASE_URL",
+      apis: COMMON_APIS,
+      style: () => "chat",
+    },
+    gemini: {
+      keys: ["GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"],
+      urlEnv: "GEMINI_BASE_URL",
+      home: "https://generativelanguage.googleapis.com",
+      root: "/v1beta",
+      apis: ["gemini"],
+      style: () => "gemini",
+    },
+    vertex: {
+      keys: ["GOOGLE_VERTEX_API_KEY"],
+      urlEnv: "VERTEX_BASE_URL",
+      cloud: googleLogin,
+      apis: ["gemini", "messages"],
+      style: (_, model) => (model.includes("claude") ? "messages" : "gemini"),
+    },
+    bedrock: {
+      keys: ["AWS_BEARER_TOKEN_BEDROCK"],
+      urlEnv: "AWS_ENDPOINT_URL_BEDROCK_RUNTIME",
+      cloud: awsLogin,
+      apis: ["converse", "messages"],
+      style: (_, model) => (model.includes("claude") ? "messages" : "converse"),
+    },
+    azure: {
+      keys: ["AZURE_OPENAI_API_KEY", "AZURE_API_KEY"],
+      urlEnv: "AZURE_OPENAI_ENDPOINT",
+      root: "/openai/v1",
+      apis: COMMON_APIS,
+      style: () => "responses",
+    },
+  }),
+);
 
 export const PROVIDER_NAMES: readonly string[] = [...PROVIDERS.keys()];
 
@@ -59,34 +109,77 @@ export function endpointOf(spec: string, settings: ModelSettings, env: Environme
   const model = rest.join(":").trim();
   if (model === "") throw new InputError(`"${spec}" names no model. Write it as ${name}:MODEL.`);
 
-  const address = settings.baseUrl ?? (env[`${provider.envPrefix}_BASE_URL`] || provider.home);
-  if (address === undefined) {
+  const address = settings.baseUrl ?? (env[provider.urlEnv] || provider.home);
+  if (address === undefined && !provider.cloud) {
     throw new InputError(
-      `${spec} needs its server's address: pass --base-url (such as http://127.0.0.1:8080/v1), or set baseUrl in an agent file.`,
+      `${spec} needs its server's address: pass --base-url (such as http://127.0.0.1:8080/v1), set ${provider.urlEnv}, or set baseUrl in an agent file.`,
     );
   }
-  const url = parseBaseUrl(address);
-  const path = url.pathname.replace(/\/+$/, "");
+  const url = address === undefined ? undefined : parseBaseUrl(address);
+  const path = url?.pathname.replace(/\/+$/, "") ?? "";
   const [route = "", routeStyle] = ROUTES.find(([suffix]) => path.endsWith(suffix)) ?? [];
-  const api = settings.api ?? routeStyle ?? provider.style(url);
+  const api = settings.api ?? routeStyle ?? provider.style(url, model);
+  if (!provider.apis.includes(api))
+    throw new InputError(`${name} doesn't speak the "${api}" API. Choose from: ${provider.apis.join(", ")}.`);
   // Anthropic's clients add the /v1 themselves, so its base URLs are published without it.
-  const lacksVersion = route === "" && (api === "messages" ? !path.endsWith("/v1") : path === "");
+  const lacksRoot =
+    route === "" && !provider.cloud && (api === "messages" ? !path.endsWith("/v1") : path === "");
+  const root = lacksRoot ? (api !== "messages" && provider.root) || "/v1" : "";
 
-  const keyEnv = settings.keyEnv ?? `${provider.envPrefix}_API_KEY`;
-  const needsKey = provider.home !== undefined || settings.keyEnv !== undefined;
+  const keyEnv =
+    settings.keyEnv ?? provider.keys.find((variable) => env[variable]?.trim()) ?? provider.keys[0];
+  const needsKey = settings.keyEnv !== undefined || !(provider.keyless || provider.cloud);
+  const keyed: Login = { keyEnv, key: needsKey ? requireKey(keyEnv, env, spec) : readKey(keyEnv, env) };
+  const login = provider.cloud?.(keyed, env, spec, api) ?? keyed;
+  if (login.aws && (settings.request || url?.search)) {
+    throw new InputError(
+      `"request", or a query in the base URL, would break the signature of ${spec}'s requests. Leave it out, or set ${keyEnv}.`,
+    );
+  }
+
+  const secrets = [login.key, ...Object.values(login.aws ?? {})].filter(
+    (secret): secret is string => !!secret,
+  );
+  const expand = (_: string, variable: string): string => {
+    const value = requireKey(variable, env, `a header of ${spec}`);
+    secrets.push(value);
+    return value;
+  };
+  const headers = Object.entries(settings.headers ?? {}).map(([header, value]) => [
+    header.toLowerCase(),
+    value.replace(/\$\{(\w+)\}/g, expand),
+  ]);
   return {
+    ...login,
     provider: name,
     model,
     api,
-    baseUrl: `${url.origin}${path.slice(0, path.length - route.length)}${lacksVersion ? "/v1" : ""}`,
-    query: url.search,
-    key: needsKey ? requireKey(keyEnv, env, spec) : readKey(keyEnv, env),
-    keyEnv,
-    proxy: proxyFor(url, env),
+    baseUrl: url && `${url.origin}${path.slice(0, path.length - route.length)}${root}`,
+    query: url?.search ?? "",
+    headers: Object.fromEntries(headers),
+    secrets,
+    proxy:
+      url && isLoopback(url)
+        ? undefined
+        : proxyOf(url?.protocol === "http:" ? "HTTP_PROXY" : "HTTPS_PROXY", env),
     maxOutputTokens: settings.maxOutputTokens,
     timeoutSeconds: settings.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     request: settings.request,
   };
+}
+
+function proxyOf(variable: string, env: Environment): Endpoint["proxy"] {
+  const value = env[variable.toLowerCase()] || env[variable];
+  if (!value) return undefined;
+  return {
+    variable,
+    url: value.includes("://") ? value : `http://${value}`,
+    except: env.no_proxy || env.NO_PROXY || "",
+  };
+}
+
+export function isLoopback(url: URL): boolean {
+  return /^(?:localhost|127(?:\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);
 }
 
 export function parseBaseUrl(address: string): URL {

@@ -45,6 +45,48 @@ test.each([
   ["context-full", 400, error("request (9000 tokens) exceeds the available context size (8192 tokens)")],
   ["context-full", 400, { object: "error", message: "This model's maximum context length is 4096 tokens." }],
   ["context-full", 500, error("Context size has been exceeded.")],
+  [
+    "context-full",
+    400,
+    error("The input token count (1200000) exceeds the maximum number of tokens allowed (1048576)."),
+  ],
+  ["context-full", 400, [error("The input token count exceeds the maximum number of tokens allowed.")]],
+  ["context-full", 400, { message: "Input is too long for requested model." }],
+  [
+    "context-full",
+    400,
+    error("This model's maximum prompt length is 131072 but the request contains 140000 tokens."),
+  ],
+  ["context-full", 400, error("Please reduce the length of the messages or completion.")],
+  ["context-full", 422, { error: "`inputs` tokens + `max_new_tokens` must be <= 8192" }],
+  ["context-full", 413, error("Request exceeds the maximum size", { type: "request_too_large" })],
+  [
+    "rejected",
+    400,
+    error("max_tokens: 20000 > 8192, the maximum allowed number of output tokens for this prompt"),
+  ],
+  [
+    "rejected",
+    400,
+    error("Invalid 'messages[2].tool_calls[0].id': string too long. Expected maximum length 40."),
+  ],
+  ["rejected", 400, error("messages.1.content.0.tool_use.name: exceeds the maximum length")],
+  [
+    "too-large",
+    413,
+    error("Request too large on tokens per minute (TPM): Limit 6000, Requested 9000", {
+      code: "rate_limit_exceeded",
+    }),
+  ],
+  [
+    "too-large",
+    429,
+    error("Request too large on tokens per min (TPM). The input or output tokens must be reduced."),
+  ],
+  ["too-large", 413, "<html>413 Request Entity Too Large</html>"],
+  ["rate-limit", 413, error("Input tokens per minute exceeded. Try again in 5s.")],
+  ["rate-limit", 429, { message: "Too many tokens, please wait before trying again." }],
+  ["permanent", 400, error("API key not valid. Please pass a valid API key.", { code: 400 })],
 ])("%s: %i %j", (kind, status, body) => {
   expect(failureOf(status, body)?.kind).toBe(kind);
 });

@@ -2,7 +2,6 @@ import type { IncomingHttpHeaders } from "node:http";
 import { excerpt } from "../../text/excerpt.js";
 import type { Endpoint } from "./endpoint.js";
 import { Failure, type FailureKind } from "./failure.js";
-import type { HttpAnswer } from "./http-post.js";
 import { isObject, type JsonObject, parseObject } from "./json.js";
 import { withoutKey, withoutRealKey } from "./key.js";
 
@@ -14,23 +13,44 @@ const MINIMAX_CODES: readonly (readonly [FailureKind, readonly number[]])[] = [
   ["rejected", [2013]],
 ];
 
-const CONTEXT_FULL =
-  /context[ _](?:length|window|size|limit)|(?:prompt|input) is too long|maximum model length|request_too_large/i;
 const QUOTA_SPENT = /insufficient_quota|credit balance is too low/i;
+const RATE_LIMITED = /rate.?limit|throttl|per (?:second|min|hour|day)/i;
 const FILTERED = /content_filter|content_policy_violation|invalid_prompt/;
+/** Google refuses a key with HTTP 400. */
+const KEY_REFUSED = /api.key (?:not valid|expired)/i;
+
+const NAMES_THE_WINDOW = /context[ _-](?:length|window|size|limit)|maximum model length|request_too_large/i;
+/** Other servers say, in any order, that the input's size is excessive. `messages[2].id` is a field, not the input. */
+const OVERFLOW_PARTS = [
+  /\b(?:prompt|inputs?|messages)(?![a-z]|[.[]\w)/i,
+  /(?<!max_|output[ _]|completion[ _])\btokens?\b|length|too long/i,
+  /exceed|too (?:long|many|large)|maximum|reduce the|must be <=|(?:greater|longer) than/i,
+];
+
+export interface HttpAnswer {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: string;
+}
+
+/** Whether an error says that the conversation has outgrown the model's context window. */
+export function isContextOverflow(words: string): boolean {
+  if (RATE_LIMITED.test(words)) return false;
+  return NAMES_THE_WINDOW.test(words) || OVERFLOW_PARTS.every((part) => part.test(words));
+}
 
 /** The body of a good answer. Any other is thrown as a `Failure`. */
 export function readAnswer(answer: HttpAnswer, endpoint: Endpoint): JsonObject {
   const ok = answer.status >= 200 && answer.status < 300;
-  const body = parseObject(withoutRealKey(answer.body, endpoint.key));
+  const body = parseObject(withoutRealKey(answer.body, endpoint.secrets));
   const baseResponse = isObject(body?.base_resp) ? body.base_resp : {};
   if (ok && body !== undefined && !body.error && !baseResponse.status_code) return body;
 
   const error = isObject(body?.error) ? body.error : { message: body?.error };
-  const said = [baseResponse.status_msg, error.message, body?.message, body?.detail].find(
+  const said = [baseResponse.status_msg, error.message, body?.message, body?.Message, body?.detail].find(
     (text): text is string => typeof text === "string" && text !== "",
   );
-  const message = excerpt(withoutKey(said ?? answer.body, endpoint.key), 300);
+  const message = excerpt(withoutKey(said ?? answer.body, endpoint.secrets), 300);
   if (ok && body === undefined) throw new Failure("transient", `the reply is not whole JSON: ${message}`);
 
   // MiniMax reports failures under HTTP 200 too, and otherwise ends its message with the code.
@@ -47,20 +67,23 @@ export function readAnswer(answer: HttpAnswer, endpoint: Endpoint): JsonObject {
 function kindOf(status: number, code: number, words: string): FailureKind {
   const byCode = MINIMAX_CODES.find(([, codes]) => codes.includes(code))?.[0];
   if (byCode !== undefined && byCode !== "rejected") return byCode;
-  if (QUOTA_SPENT.test(words)) return "permanent";
-  if (status === 429) return "rate-limit";
-  if (status === 413 || CONTEXT_FULL.test(words)) return "context-full";
+  if (QUOTA_SPENT.test(words) || KEY_REFUSED.test(words)) return "permanent";
+  // No wait helps a request that is larger than a whole minute's allowance.
+  if (status === 429 || (status === 413 && RATE_LIMITED.test(words)))
+    return /request too large/i.test(words) ? "too-large" : "rate-limit";
+  if (isContextOverflow(words)) return "context-full";
+  if (status === 413) return "too-large";
   if (FILTERED.test(words)) return "refusal";
   if (code > 0 && status < 300) return "rejected";
   if (status < 300 || status === 408 || status === 409 || status >= 500) return "transient";
   return status < 400 || (status >= 401 && status <= 407) ? "permanent" : "rejected";
 }
 
-function adviceOn(status: number, headers: IncomingHttpHeaders, { key, keyEnv }: Endpoint): string {
-  if (status === 401 || status === 403) return ` (${key === undefined ? "set" : "check"} ${keyEnv})`;
+function adviceOn(status: number, headers: IncomingHttpHeaders, { secrets, keyEnv }: Endpoint): string {
+  if (status === 401 || status === 403) return ` (${secrets.length === 0 ? "set" : "check"} ${keyEnv})`;
   if (status === 404 || status === 405) return " (check the model's name and the base URL)";
   if (status >= 400 || headers.location === undefined) return "";
-  return ` (redirects are not followed; it points to ${excerpt(withoutKey(headers.location, key))})`;
+  return ` (redirects are not followed; it points to ${excerpt(withoutKey(headers.location, secrets))})`;
 }
 
 /** `retry-after` holds seconds or a date. */

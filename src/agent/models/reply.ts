@@ -9,23 +9,31 @@ import { isObject, parseInput } from "./json.js";
 
 export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
 
-const CHARACTERS_PER_TOKEN = 4;
+/** A reply's `raw`. */
+export interface RawReply {
+  message: AssistantMessage;
+  /** The digest of the request that it answered. */
+  answered: string;
+}
+
+export const CHARACTERS_PER_TOKEN = 4;
 
 /** `kept` goes back to the API with the message, as do the signatures on its parts. */
 export function replyOf(
   result: LanguageModelV3GenerateResult,
   request: ModelRequest,
+  answered: string,
   kept: SharedV3ProviderOptions | undefined,
 ): Reply {
   const texts: string[] = [];
   const thoughts: string[] = [];
   const calls: ToolCall[] = [];
-  const raw: AssistantMessage = { role: "assistant", content: [], providerOptions: kept };
+  const message: AssistantMessage = { role: "assistant", content: [], providerOptions: kept };
   const usedIds = callIdsIn(request.messages);
   for (const part of result.content) {
     if (part.type === "text" || part.type === "reasoning") {
       (part.type === "text" ? texts : thoughts).push(part.text);
-      raw.content.push({ type: part.type, text: part.text, providerOptions: part.providerMetadata });
+      message.content.push({ type: part.type, text: part.text, providerOptions: part.providerMetadata });
     } else if (part.type === "tool-call" && !part.providerExecuted) {
       const call = {
         id: claimId(part.toolCallId, usedIds),
@@ -33,7 +41,7 @@ export function replyOf(
         input: parseInput(part.input),
       };
       calls.push(call);
-      raw.content.push({ ...callPart(call), providerOptions: part.providerMetadata });
+      message.content.push({ ...callPart(call), providerOptions: part.providerMetadata });
     }
   }
   return {
@@ -42,7 +50,7 @@ export function replyOf(
     calls,
     finish: finishOf(result),
     usage: usageOf(result, request),
-    raw,
+    raw: { message, answered } satisfies RawReply,
   };
 }
 

@@ -1,21 +1,16 @@
-import { createOpenAI } from "@ai-sdk/openai";
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import { type Ask, type Dialect, NO_KEY } from "./dialect.js";
-import type { Endpoint } from "./endpoint.js";
+import type { Ask, Dialect } from "./dialect.js";
 import { Failure } from "./failure.js";
 import { isObject, type JsonObject, objectsIn } from "./json.js";
 
 /** OpenAI's Responses API. Nothing is stored there, so reasoning travels with the history, encrypted. */
-export function createDialect(endpoint: Endpoint, fetch: typeof globalThis.fetch): Dialect {
-  const provider = createOpenAI({ baseURL: endpoint.baseUrl, apiKey: endpoint.key ?? NO_KEY, fetch });
-  const model = provider.responses(endpoint.model);
+export function createDialect(): Dialect {
   let reasoningSummary: string | undefined = "auto";
   const send = (options: LanguageModelV3CallOptions, ask: Ask) =>
-    ask(model, {
+    ask({
       ...options,
       // Strict mode, the default here, would make every optional argument required.
       tools: options.tools?.map((tool) => ({ ...tool, strict: false })),
-      maxOutputTokens: endpoint.maxOutputTokens,
       providerOptions: { openai: { store: false, reasoningSummary } },
     });
   return {

@@ -1,4 +1,4 @@
-import type { Message, Model, ModelRequest, Reply } from "../../agent/model.js";
+import { type Message, type Model, type ModelRequest, type Reply, TooLargeError } from "../../agent/model.js";
 import { shorten, totalSize } from "./window.js";
 
 export const DEFAULT_CONTEXT_TOKENS = 128_000;
@@ -26,12 +26,22 @@ export class FittedModel {
     const fixed = request.system.length + JSON.stringify(request.tools).length;
     if (fixed + totalSize(messages) > this.chars) this.fit(messages, this.chars - fixed);
     for (;;) {
-      const reply = await this.model.respond({ ...request, messages: [...messages] });
-      if (reply.finish !== "context-full" || request.signal.aborted) return reply;
-      const size = totalSize(messages);
-      if (!this.fit(messages, size)) return reply;
-      this.chars = Math.min(this.chars, fixed + size * INPUT_SHARE);
+      try {
+        const reply = await this.model.respond({ ...request, messages: [...messages] });
+        if (reply.finish !== "context-full" || request.signal.aborted || !this.learnLimit(messages, fixed))
+          return reply;
+      } catch (error) {
+        if (!(error instanceof TooLargeError && this.learnLimit(messages, fixed))) throw error;
+      }
     }
+  }
+
+  /** These messages were too many. False if they can't be made fewer. */
+  private learnLimit(messages: Message[], fixed: number): boolean {
+    const size = totalSize(messages);
+    if (!this.fit(messages, size)) return false;
+    this.chars = Math.min(this.chars, fixed + size * INPUT_SHARE);
+    return true;
   }
 
   private fit(messages: Message[], room: number): boolean {

@@ -1,6 +1,8 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { call, chat, repository } from "../../../test/support/assistant.js";
+import { startScriptedServer } from "../../../test/support/scripted-server.js";
+import { resolveModel } from "../../agent/models/providers.js";
 import { shorten, totalSize } from "./window.js";
 
 const exchange = (id, chars) => [
@@ -60,4 +62,54 @@ test("a provider that says the window is full gets a shorter history, and the li
   expect(refusals).toBe(1);
   expect((await session.send("x".repeat(20_000))).stop).toBe("token-limit");
   expect((await session.send("Shorter")).stop).toBe("done");
+});
+
+/** Reads a file twelve times in a window that holds a few of the results. */
+async function readOften(spec, refusal) {
+  let reads = 0;
+  const server = await startScriptedServer(({ body }) => {
+    const refused = refusal(body);
+    if (refused) return refused;
+    const calls = [{ id: `read${reads}`, ...call("read_file", { path: "a.txt" }) }];
+    return ++reads > 12 ? { text: "Read." } : { thinking: `Thought ${reads}.`, calls };
+  });
+  onTestFinished(server.close);
+  const model = await resolveModel(spec, { baseUrl: server.url }, { ANTHROPIC_API_KEY: "k" });
+  const repo = repository({ "a.txt": "some words\n".repeat(300) }, { git: false });
+  const session = await chat(repo, [], { model });
+  expect(await session.send("Read it often")).toMatchObject({ stop: "done", text: "Read." });
+  return server.requests.map(({ body }) => JSON.stringify(body.messages));
+}
+
+const overflow = ({ messages }) => JSON.stringify(messages).length > 20_000;
+const TOO_LONG = { status: 400, error: "prompt is too long" };
+
+test("Claude gets its thinking back only while all that came before it is unchanged", async () => {
+  const textOf = (...parts) =>
+    JSON.stringify(parts, (name, value) => (name === "cache_control" ? undefined : value));
+  const prefixes = [];
+  const sent = await readOften("anthropic:claude-opus-5-5", (body) => {
+    const { system, tools, messages } = body;
+    const unbound = messages.some(({ content: [{ thinking }] }, at) => {
+      return (
+        thinking &&
+        prefixes[Number(/\d+/.exec(thinking)) - 1] !== textOf(system, tools, messages.slice(0, at))
+      );
+    });
+    if (unbound) return { status: 400, error: "The block is bound to a different conversation" };
+    if (overflow(body)) return TOO_LONG;
+    prefixes.push(textOf(system, tools, messages));
+  });
+  expect(sent.at(-1)).toContain("Dropped to save room");
+  // Thinking that follows a trim is bound to the trimmed history, and goes back with it.
+  expect(sent.some((text) => text.includes("Dropped to save room") && text.includes("Thought 8."))).toBe(
+    true,
+  );
+});
+
+test("other models keep their thinking, and an account's allowance shortens the history too", async () => {
+  const error = "Request too large on tokens per minute (TPM)";
+  const sent = await readOften("openai-compatible:m", (body) => overflow(body) && { status: 413, error });
+  expect(sent.at(-1)).toContain("Dropped to save room");
+  expect(sent.at(-1)).toContain("Thought 1.");
 });

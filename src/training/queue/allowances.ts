@@ -1,5 +1,4 @@
-import { parseBaseUrl } from "../../agent/models/providers.js";
-import { isLoopback } from "../../agent/models/proxy.js";
+import { isLoopback, parseBaseUrl } from "../../agent/models/providers.js";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
 import { sandboxAvailable } from "../../workspace/sandbox.js";

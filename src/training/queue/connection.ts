@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { type ChainableCommander, Redis } from "ioredis";
 import { InputError, messageOf } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
@@ -19,13 +20,15 @@ export async function connect(given: string, note: (text: string) => void): Prom
   const url = parseAddress(given);
   const address = `${url.protocol}//${url.host}${url.pathname}`;
   let everReady = false;
+  const host = url.hostname.replace(/^\[|\]$/g, "");
   const redis = new Redis({
-    host: url.hostname.replace(/^\[|\]$/g, ""),
+    host,
     port: Number(url.port || 6379),
     db: Number(url.pathname.slice(1)),
     username: decoded(url.username) || undefined,
     password: decoded(url.password) || process.env[PASSWORD_VARIABLE] || undefined,
-    tls: url.protocol === "rediss:" ? {} : undefined,
+    // Hosted services route by the server's name, which Node sends only when told to.
+    tls: url.protocol === "rediss:" ? { servername: isIP(host) ? undefined : host } : undefined,
     maxRetriesPerRequest: null,
     socketTimeout: SILENCE_MS,
     retryStrategy: () => (everReady ? RECONNECT_MS : null),

@@ -33,7 +33,9 @@ export function packAgent(agent: Agent, spec: string): PackedAgent {
   if (isPlainSpec(spec)) return { name, advice, kind: "spec", spec };
   const isFile = !/^(?:cli|assistant):/.test(spec) && isAgentFile(spec);
   const file = isFile ? openYamlFile(spec, AgentFile).value : undefined;
-  const mayHoldKey = file?.baseUrl !== undefined && withoutCredentials(file.baseUrl) !== file.baseUrl;
+  // A header can also name any variable of the worker's.
+  const mayHoldKey =
+    file?.headers || (file?.baseUrl !== undefined && withoutCredentials(file.baseUrl) !== file.baseUrl);
   if (file?.model === undefined || file.cli !== undefined || mayHoldKey) {
     const ownName = file ? (file.name ?? parse(spec).name) : spec;
     return { name, advice, kind: "own", ownName, digest: digest(makeup) };
@@ -65,7 +67,11 @@ async function agentOf(packed: PackedAgent, run: RunSettings, worker: WorkerAgen
     requireAllowedKey(settings.keyEnv, allowances);
     requireAllowedAddress(settings.baseUrl, allowances);
     const baseUrl = settings.baseUrl ?? commonUrl();
-    return modelAgent(name, await resolveModel(model, { ...settings, baseUrl }, env), system);
+    return modelAgent(
+      name,
+      await resolveModel(model, { ...settings, baseUrl, headers: undefined }, env),
+      system,
+    );
   }
   if (packed.kind === "spec" && REFERENCE_AGENTS.has(packed.spec)) return resolveAgent(packed.spec, { env });
   const options = { env, baseUrl: commonUrl(), isolated: run.isolated };

@@ -9,6 +9,7 @@ function pieces(text: unknown): string[] {
 /** A whole reply as the events that its API streams for it. */
 export function eventsOf(api: Wire["api"], reply: Json, request: Json): Json[] {
   if (api === "gemini") return [reply];
+  if (api === "converse") return converseEvents(reply);
   if (api === "chat") return chatEvents(reply, request);
   return api === "messages" ? messageEvents(reply) : responseEvents(reply);
 }
@@ -16,6 +17,27 @@ export function eventsOf(api: Wire["api"], reply: Json, request: Json): Json[] {
 export function frame(event: Json): string {
   const name = event.type === undefined ? "" : `event: ${event.type}\n`;
   return `${name}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`;
+}
+
+function converseEvents({ output, stopReason, usage }: Json): Json[] {
+  const blocks = output.message.content.flatMap(({ text, toolUse }: Json, contentBlockIndex: number) => {
+    const deltas = toolUse
+      ? pieces(JSON.stringify(toolUse.input)).map((input) => ({ toolUse: { input } }))
+      : pieces(text).map((piece) => ({ text: piece }));
+    return [
+      ...(toolUse
+        ? [{ contentBlockStart: { contentBlockIndex, start: { toolUse: { ...toolUse, input: undefined } } } }]
+        : []),
+      ...deltas.map((delta) => ({ contentBlockDelta: { contentBlockIndex, delta } })),
+      { contentBlockStop: { contentBlockIndex } },
+    ];
+  });
+  return [
+    { messageStart: { role: "assistant" } },
+    ...blocks,
+    { messageStop: { stopReason } },
+    { metadata: { usage } },
+  ];
 }
 
 function chatEvents(

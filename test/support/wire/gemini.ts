@@ -1,13 +1,14 @@
-import { DEFAULT_USAGE, demand, type Json, type Wire } from "./wire.js";
+import { bearer, DEFAULT_USAGE, demand, type Json, type Wire } from "./wire.js";
 
 const partsOf = (contents: Json[], field: string): Json[] =>
   contents.flatMap((content) => content?.parts ?? []).flatMap((part: Json) => part[field] ?? []);
 
-/** Gemini's generateContent. The route, not the body, asks for a stream. */
+/** Gemini's generateContent. */
 export const gemini = (route: ":generateContent" | ":streamGenerateContent"): Wire => ({
   api: "gemini",
   route,
-  keyIn: (headers) => headers["x-goog-api-key"] as string | undefined,
+  streams: route === ":streamGenerateContent",
+  keyIn: (headers) => (headers["x-goog-api-key"] as string | undefined) ?? bearer(headers),
   error: (message) => ({ error: { message } }),
 
   read(body) {

@@ -18,7 +18,7 @@ export const messages: Wire = {
       role === "system" && headers["anthropic-beta"]?.includes("mid-conversation-");
     const body = { ...sent, messages: sent.messages.filter((message: Json) => !isAside(message)) };
     const asides: Json[] = sent.messages.filter(isAside).map(({ content }: Json) => content);
-    demand(headers["anthropic-version"], "anthropic-version: header is required");
+    demand(headers["anthropic-version"] ?? body.anthropic_version, "anthropic-version: header is required");
     demand(Number.isInteger(body.max_tokens), "max_tokens: field required");
     demand(body.temperature === undefined, "temperature is not supported for this model");
     demand(body.messages.at(-1)?.role === "user", "the conversation must end with a user message");

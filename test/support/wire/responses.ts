@@ -16,7 +16,7 @@ const fromModel = (item: Json) =>
 export const responses: Wire = {
   api: "responses",
   route: "/responses",
-  keyIn: bearer,
+  keyIn: (headers) => (headers["api-key"] as string | undefined) ?? bearer(headers),
   error: (message) => ({ error: { message, type: "api_error", param: null, code: null } }),
 
   read(body, _headers, memory) {

@@ -42,8 +42,12 @@ export interface Conversation {
 }
 
 export interface Wire {
-  api: "messages" | "chat" | "responses" | "gemini";
+  api: "messages" | "chat" | "responses" | "gemini" | "converse";
   route: string;
+  /** The route, and not the body, asks for a stream. */
+  streams?: boolean;
+  /** For a stream that is not of server-sent events. */
+  binary?: { type: string; frame(event: Json): Buffer };
   keyIn(headers: IncomingHttpHeaders): string | undefined;
   /** Throws `Rejection` for what the real API refuses. */
   read(body: Json, headers: IncomingHttpHeaders, memory: Memory): Conversation;

@@ -19,6 +19,7 @@ describe.each(TARGETS)("$spec at $path", ({ spec, path }) => {
     const model = await resolveModel(spec, { baseUrl: server.url + path }, env);
     const attempts = [[]];
     const stop = new AbortController();
+    const heard = { progress: 0, retries: [] };
     const reply = await model.respond({
       system: "",
       messages: [{ role: "user", text: "Hello" }],
@@ -29,8 +30,10 @@ describe.each(TARGETS)("$spec at $path", ({ spec, path }) => {
         onText(stop);
       },
       onRestart: () => attempts.push([]),
+      onProgress: () => heard.progress++,
+      onRetry: (wait) => heard.retries.push(wait),
     });
-    return { reply, attempts, shown: attempts.at(-1).join(""), server };
+    return { reply, attempts, shown: attempts.at(-1).join(""), server, heard };
   }
 
   test("text comes in pieces, without the thinking or the key", async () => {
@@ -41,6 +44,16 @@ describe.each(TARGETS)("$spec at $path", ({ spec, path }) => {
     expect(shown).toBe("Ünï 🙂 [masked] plain");
     expect(reply).toMatchObject({ text: shown, thinking: "Hmm." });
     expect(JSON.stringify(reply)).not.toContain(KEY);
+  });
+
+  test("a wait is announced, and a call's arguments count as progress", async () => {
+    const limited = { status: 429, error: "Slow down", headers: { "retry-after-ms": "7" } };
+    const { heard } = await ask([
+      limited,
+      { calls: [{ tool: "Read", input: { file_path: "a".repeat(90) } }] },
+    ]);
+    expect(heard.retries).toEqual([{ rateLimit: true, message: "HTTP 429: Slow down", waitMs: 7 }]);
+    expect(heard.progress).toBeGreaterThan(30);
   });
 
   test("a server that answers in plain JSON is asked once", async () => {
@@ -79,7 +92,7 @@ test("the text is the same wherever it is split", () => {
   fc.assert(
     fc.property(fc.uniqueArray(fc.nat(whole.length)), (cuts) => {
       const shown = [];
-      const live = new LiveText({ onText: (text) => shown.push(text) }, KEY, true);
+      const live = new LiveText({ onText: (text) => shown.push(text) }, [KEY], true);
       const bounds = [0, ...cuts.sort((a, b) => a - b), whole.length];
       for (const [index, end] of bounds.slice(1).entries()) live.push(whole.slice(bounds[index], end));
       expect(shown.join("")).toBe("Use plain/[masked], not <think>. ");
