@@ -6,7 +6,7 @@ import { beforeAll, expect, test, vi } from "vitest";
 import { call, edit, SUM_PROJECT } from "../support/assistant.js";
 import { THOROUGH } from "../support/thorough.js";
 import { installExtension } from "./code-server.js";
-import { eventually, openWorkbench } from "./workbench.js";
+import { eventually, openWorkbench, press } from "./workbench.js";
 
 vi.setConfig({ testTimeout: 600_000 });
 
@@ -25,10 +25,8 @@ beforeAll(() => {
   return () => rmSync(home, { recursive: true, force: true });
 });
 
-const press = (scope, name) => scope.getByRole("button", { name }).click();
-
-// One test, as starting the editor takes as long as either part.
-test("the panel takes a fix to a confirmed push, and inline suggestions are rejected, accepted and undone", async () => {
+// One test, as starting the editor takes as long as any part.
+test("a fix goes to a confirmed push, and suggestions are drawn inline", async () => {
   const files = { ...SUM_PROJECT, "add.js": BROKEN, "limits.json": LIMITS, "legacy.txt": legacy("one") };
   const bench = await openWorkbench(extensions, files);
   await fromRejectedDraftToPush(bench);
@@ -70,7 +68,6 @@ async function fromRejectedDraftToPush(bench) {
   script({ calls: [call("git_commit", { message: "Make sum add" })] }, PUSH, { text: "It stays local." });
   await ask("Commit it and push.");
   await card.getByText("Make sum add").first().waitFor();
-  expect(await panel.locator(".log > :last-child").getAttribute("class")).toContain("card");
   await bench.screenshot("commit");
   expect(state()).toEqual([FIXED, start, start]);
   await press(card, "Accept");
@@ -155,6 +152,7 @@ async function inlineSuggestions(bench) {
   await page.locator(".monaco-diff-editor .line-insert").first().waitFor();
   await bench.screenshot("diff");
   await bench.draftIsRipe();
+  await page.locator(".tab", { hasText: "Forge's draft" }).click();
   await press(page.locator(".editor-actions"), "Accept Draft");
   await said("Documented it.");
   expect(repo.read("add.js")).toBe(long);
@@ -215,13 +213,25 @@ test.runIf(THOROUGH)(
     await answer("Who serves the model?", "Your own server");
     await answer("The model's name", "scripted");
     await answer("The server's address", model.url);
+    await answer("The API key", "a-wrong-key");
+    await ask("Hello.");
+    await panel.getByRole("button", { name: "Choose Model" }).and(panel.locator(".primary")).waitFor();
+    await bench.screenshot("bad-key");
+    await press(panel, "Choose Model");
+    await answer("Who serves the model?", "Your own server");
+    await answer("The model's name", "scripted");
+    await answer("The server's address", model.url);
     await answer("The API key", key);
+    await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+    script({ text: "Now it works." });
+    await press(panel, "Retry");
+    await said("Now it works.");
 
     const markup = '<img src=x onerror="document.body.remove()"> [run](command:forge.accept)';
     script({ text: `${markup}\n\n\`\`\`html\n<b>bold</b>\n\`\`\`\nThe end.`, pieceDelayMs: 20 });
     await ask("Say something.");
     await said("The end.");
-    expect(await panel.locator(".answer").innerText()).toContain(markup);
+    expect(await panel.locator(".answer").last().innerText()).toContain(markup);
     expect(await panel.locator(".log").locator("img, a, b").count()).toBe(0);
     expect(model.requests[0].body.model).toBe("scripted");
     expect(() => execFileSync("grep", ["-rq", key, repo.home])).toThrow(
@@ -231,6 +241,8 @@ test.runIf(THOROUGH)(
     script({ fault: "hang" });
     await ask("Think aloud.");
     await panel.locator(".answer", { hasText: "This" }).waitFor();
+    await panel.getByText("The reply has stalled").waitFor();
+    await bench.screenshot("stalled");
     await panel.getByLabel("Message to Forge").press("Escape");
     await panel.getByText("Stopped.").waitFor();
 
@@ -247,14 +259,6 @@ test.runIf(THOROUGH)(
     await card.waitFor();
     await press(panel, "Stop");
     await panel.getByText("Not answered", { exact: true }).waitFor();
-
-    script(FIX);
-    await ask("Fix sum, please.");
-    await card.waitFor();
-    await bench.icon.click();
-    await page.locator(".codelens-decoration a").first().waitFor({ state: "hidden" });
-    await page.keyboard.press("Control+Alt+j");
-    await panel.getByText("The panel was closed").waitFor();
 
     script({ calls: [edit("notes.md", "", "# Notes\n")] });
     await ask("Add notes.");

@@ -13,6 +13,20 @@ const BROWSER_FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, 
 
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS, interval: 250 });
 
+export const press = (scope, name) => scope.getByRole("button", { name }).click();
+
+export const launchBrowser = (env) =>
+  chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: BROWSER_FLAGS, env });
+
+/** Whether all of an element is on screen, and under nothing. */
+export const isInSight = (locator) =>
+  locator.evaluate((node) => {
+    const { left, right, top, bottom } = node.getBoundingClientRect();
+    return [top + 2, bottom - 2].every((y) =>
+      node.contains(document.elementFromPoint((left + right) / 2, y)),
+    );
+  });
+
 /** A repository, open in code-server with the extension, and a model that plays what `script` is handed. */
 export async function openWorkbench(extensions, files, { firstRun = false, key = undefined } = {}) {
   const repo = repository(files);
@@ -26,11 +40,7 @@ export async function openWorkbench(extensions, files, { firstRun = false, key =
     machineSettings: firstRun ? {} : chosen,
     trusted: !firstRun,
   });
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-    args: BROWSER_FLAGS,
-    env: repo.env,
-  });
+  const browser = await launchBrowser(repo.env);
   const page = await browser.newPage({
     viewport: { width: 1180, height: 760 },
     colorScheme: "dark",
@@ -54,9 +64,9 @@ export async function openWorkbench(extensions, files, { firstRun = false, key =
   });
 
   await page.goto(`${url}/?folder=${repo.root}`);
-  const icon = page.locator('.activitybar a[aria-label^="Forge"]');
+  const icon = (name) => page.locator(`.activitybar li:has(a[aria-label^="${name}"])`);
   const panel = page.frameLocator('iframe.webview[src*="forge-assistant"]').frameLocator("#active-frame");
-  await icon.click();
+  await icon("Forge").click();
   await panel.locator(".welcome p").waitFor();
   const quickInput = page.locator(".quick-input-widget");
   const card = panel.locator(".card.open");

@@ -1,22 +1,17 @@
 import { EventEmitter } from "node:events";
 import {
-  type ClientApp,
   type ContentBlock,
-  client,
   type NewSessionRequest,
   PROTOCOL_VERSION,
-  RequestError,
   type SessionInfo,
 } from "@agentclientprotocol/sdk";
-import type { Questions } from "./questions.js";
+import type { Wait } from "../../../src/assistant/acp/additions.js";
+import { messageOf } from "../../../src/input/input-error.js";
+import { CAPABILITIES, type ClientParts, clientApp } from "./client-app.js";
 import { type Launch, type Server, startServer } from "./server.js";
-import type { Timeline } from "./timeline.js";
 
-export interface AssistantParts {
-  timeline: Timeline;
-  questions: Questions;
+export interface AssistantParts extends ClientParts {
   launch(): Promise<Launch>;
-  buffers: { read(path: string): string | undefined; write(path: string, text: string): Promise<boolean> };
 }
 
 export interface Request {
@@ -24,21 +19,29 @@ export interface Request {
   folder: string;
   /** Only what the user typed: the server takes it as their word. */
   text: string;
-  attached?: { label: string; blocks: ContentBlock[] };
+  attached: ContentBlock[];
+}
+
+/** Names a stored conversation. */
+export interface Bookmark {
+  folder: string;
+  sessionId: string;
 }
 
 /** A server that dies twice within this time is left down until the next message. */
 const CRASH_LOOP_MS = 30_000;
-const FAILED = -32603;
 
 /** One conversation with the server, which is started on demand and again after it dies. */
-export class Assistant extends EventEmitter<{ changed: [] }> {
+export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark | undefined] }> {
   folder: string | undefined;
+  /** Why the model's reply is late. */
+  wait: Wait | undefined;
   private sessionId: string | undefined;
   private server: Server | undefined;
   private ready: Promise<Server> | undefined;
   /** Aborted once the user has stopped the running turn. */
   private turn: AbortController | undefined;
+  private lastRequest: Request | undefined;
   private lastDeath = 0;
 
   constructor(private readonly parts: AssistantParts) {
@@ -49,35 +52,55 @@ export class Assistant extends EventEmitter<{ changed: [] }> {
     return this.turn !== undefined;
   }
 
-  async send({ folder, text, attached }: Request): Promise<void> {
+  async send(request: Request): Promise<void> {
     if (this.turn) return;
+    const { folder, text, attached } = request;
     const { timeline, questions } = this.parts;
     if (this.folder !== undefined && this.folder !== folder) this.reset();
     const turn = new AbortController();
-    [this.folder, this.turn] = [folder, turn];
-    timeline.add({ type: "user", text, about: attached?.label });
+    [this.folder, this.turn, this.lastRequest] = [folder, turn, request];
+    timeline.addMessage(text, attached);
     this.emit("changed");
     let server: Server | undefined;
+    let isTold = false;
     try {
       server = await this.connect();
-      if (turn.signal.aborted || this.sessionId === undefined) return;
-      const prompt: ContentBlock[] = [{ type: "text", text }, ...(attached?.blocks ?? [])];
-      await server.connection.agent.request("session/prompt", { sessionId: this.sessionId, prompt });
+      const { sessionId } = this;
+      if (turn.signal.aborted || sessionId === undefined) return;
+      this.emit("bookmark", { folder, sessionId });
+      const prompt: ContentBlock[] = [{ type: "text", text }, ...attached];
+      await server.connection.agent.request("session/prompt", { sessionId, prompt });
+      isTold = true;
+      await updatesHeard();
     } catch (error) {
-      const isToldElsewhere = turn.signal.aborted || server?.connection.signal.aborted;
-      if (!isToldElsewhere) timeline.add({ type: "error", text: reasonOf(error) });
+      isTold = !turn.signal.aborted;
+      if (isTold && !server?.connection.signal.aborted) this.showError(error);
     } finally {
       if (this.turn === turn) {
-        this.turn = undefined;
+        [this.turn, this.wait] = [undefined, undefined];
         questions.cancelAll();
         timeline.endTurn();
+        if (!isTold && timeline.offers.length === 0) {
+          timeline.add({ type: "notice", text: "Stopped." });
+          timeline.offer(["retry"]);
+        }
         this.emit("changed");
       }
     }
   }
 
+  /** Sends a late request to the model again, or after a turn, the user's last message. */
+  retry(): void {
+    const { folder, lastRequest } = this;
+    const stored = this.parts.timeline.items.findLast((item) => item.type === "user");
+    if (this.turn) this.notify("_forge/retry", {});
+    else if (lastRequest) void this.send(lastRequest);
+    // What was attached to it is in the model's history.
+    else if (stored && folder) void this.send({ folder, text: stored.text, attached: [] });
+  }
+
   /** A second Stop ends a server that hasn't heeded the first. */
-  stop(notice = "Stopped."): void {
+  stop(): void {
     if (!this.turn) return;
     if (this.turn.signal.aborted) {
       this.disconnect();
@@ -86,7 +109,6 @@ export class Assistant extends EventEmitter<{ changed: [] }> {
     this.notify("session/cancel", {});
     this.turn.abort();
     this.parts.questions.cancelAll();
-    this.parts.timeline.add({ type: "notice", text: notice });
   }
 
   filesChanged(paths: string[]): void {
@@ -99,7 +121,7 @@ export class Assistant extends EventEmitter<{ changed: [] }> {
     this.turn?.abort();
     [this.server, this.ready] = [undefined, undefined];
     // A conversation is stored from its first message on.
-    if (this.parts.timeline.items.length === 0) this.sessionId = undefined;
+    if (server && this.parts.timeline.items.length === 0) this.sessionId = undefined;
     this.parts.questions.cancelAll();
     server?.connection.close();
   }
@@ -107,22 +129,43 @@ export class Assistant extends EventEmitter<{ changed: [] }> {
   reset(): void {
     this.disconnect();
     [this.folder, this.sessionId, this.turn] = [undefined, undefined, undefined];
+    [this.wait, this.lastRequest] = [undefined, undefined];
     this.parts.timeline.clear();
+    this.emit("bookmark", undefined);
     this.emit("changed");
   }
 
   /** Goes on with a stored conversation, which the server tells again. */
-  async resume(folder: string, sessionId: string): Promise<void> {
+  async resume(bookmark: Bookmark): Promise<void> {
     this.reset();
-    [this.folder, this.sessionId] = [folder, sessionId];
-    const { timeline } = this.parts;
-    await this.connect().catch((error) => timeline.add({ type: "error", text: reasonOf(error) }));
+    [this.folder, this.sessionId] = [bookmark.folder, bookmark.sessionId];
+    this.emit("bookmark", bookmark);
+    await this.connect().catch((error) => this.sessionId === bookmark.sessionId && this.showError(error));
+    this.emit("changed");
   }
 
   async stored(folder: string): Promise<SessionInfo[]> {
     this.folder ??= folder;
     const { connection } = await this.connect();
     return (await connection.agent.request("session/list", { cwd: folder })).sessions;
+  }
+
+  /** The project's own files, without ignored and secret ones. */
+  async files(folder: string): Promise<string[]> {
+    this.folder ??= folder;
+    const { agent } = (await this.connect()).connection;
+    return (await agent.request<{ paths: string[] }>("_forge/files", { sessionId: this.sessionId })).paths;
+  }
+
+  get isConnected(): boolean {
+    return this.server !== undefined;
+  }
+
+  private showError(error: unknown): void {
+    const { timeline } = this.parts;
+    timeline.add({ type: "error", text: messageOf(error) });
+    // What keeps a server from starting is mostly its model's name or key.
+    timeline.offer(this.ready ? ["retry"] : ["choose-model", "retry"]);
   }
 
   private notify(method: string, params: object): void {
@@ -140,7 +183,7 @@ export class Assistant extends EventEmitter<{ changed: [] }> {
         return this.start(launch);
       })
       .catch((error) => {
-        if (this.ready === ready) this.ready = undefined;
+        if (this.ready === ready) [this.server, this.ready] = [undefined, undefined];
         throw error;
       });
     this.ready = ready;
@@ -150,25 +193,29 @@ export class Assistant extends EventEmitter<{ changed: [] }> {
   private async start(launch: Launch): Promise<Server> {
     // A loaded conversation is told again, which is news only to an empty panel.
     let deaf = this.parts.timeline.items.length > 0;
-    const server: Server = startServer(
-      launch,
-      this.app(() => deaf || this.server !== server),
-    );
+    const app = clientApp(this.parts, {
+      isDeaf: () => deaf || this.server !== server,
+      turnSignal: () => this.turn?.signal ?? AbortSignal.abort(),
+      onWait: (wait) => {
+        this.wait = wait;
+        this.emit("changed");
+      },
+    });
+    const server: Server = startServer(launch, app);
     const { connection } = server;
     this.server = server;
     try {
       await connection.agent.request("initialize", {
         protocolVersion: PROTOCOL_VERSION,
-        clientCapabilities: { fs: { readTextFile: true, writeTextFile: true }, elicitation: { form: {} } },
+        clientCapabilities: CAPABILITIES,
       });
       this.sessionId = await this.openSession(server);
     } catch (error) {
       const reason = connection.signal.aborted ? await server.ended : "";
       connection.close();
-      throw new Error(`Forge couldn't start: ${reason.replace(/^forge: /, "") || reasonOf(error)}`);
+      throw new Error(`Forge couldn't start: ${reason.replace(/^forge: /, "") || messageOf(error)}`);
     }
-    // The SDK hands notifications on a few ticks after it has read them.
-    await new Promise(setImmediate);
+    await updatesHeard();
     deaf = false;
     this.parts.timeline.endTurn();
     void connection.closed.then(() => (this.server === server ? this.revive(server) : undefined));
@@ -184,8 +231,9 @@ export class Assistant extends EventEmitter<{ changed: [] }> {
         return sessionId;
       } catch (error) {
         if (connection.signal.aborted) throw error;
-        const text = `The model starts afresh, as the conversation couldn't be loaded: ${reasonOf(error)}`;
+        const text = `The model starts afresh, as the conversation couldn't be loaded: ${messageOf(error)}`;
         this.parts.timeline.add({ type: "notice", text });
+        this.emit("bookmark", undefined);
       }
     }
     return (await connection.agent.request("session/new", place)).sessionId;
@@ -193,45 +241,18 @@ export class Assistant extends EventEmitter<{ changed: [] }> {
 
   private async revive(dead: Server): Promise<void> {
     const { timeline } = this.parts;
+    if (this.turn) timeline.offer(["retry"]);
     this.disconnect();
     const again = Date.now() - this.lastDeath < CRASH_LOOP_MS;
     this.lastDeath = Date.now();
     const next = again ? "Your next message starts it again." : "Restarting it.";
     timeline.add({ type: "error", text: `Forge's server stopped. No waiting draft was run. ${next}` });
-    const restart = again ? undefined : this.connect().then(() => "The server is running again.", reasonOf);
+    const restart = again ? undefined : this.connect().then(() => "The server is running again.", messageOf);
     for (const text of [await dead.ended, await restart]) if (text) timeline.add({ type: "notice", text });
-  }
-
-  private app(isDeaf: () => boolean): ClientApp {
-    const { timeline, questions, buffers } = this.parts;
-    const whileAsking = (signal: AbortSignal): AbortSignal =>
-      AbortSignal.any([signal, this.turn?.signal ?? AbortSignal.abort()]);
-    return client({ name: "forge-vscode" })
-      .onNotification("session/update", ({ params }) => {
-        if (!isDeaf()) timeline.apply(params.update);
-      })
-      .onRequest("session/request_permission", ({ params, signal }) =>
-        questions.permission(params, whileAsking(signal)),
-      )
-      .onRequest("elicitation/create", ({ params, signal }) =>
-        questions.elicitation(params, whileAsking(signal)),
-      )
-      .onRequest("fs/read_text_file", ({ params }) => {
-        const content = buffers.read(params.path);
-        // The server then reads the disk, and it knows more encodings than a guess here would.
-        if (content === undefined) throw RequestError.resourceNotFound(params.path);
-        return { content };
-      })
-      .onRequest("fs/write_text_file", async ({ params }) => {
-        const written = await buffers.write(params.path, params.content).catch((error) => {
-          throw new RequestError(FAILED, reasonOf(error));
-        });
-        if (written) return {};
-        throw new RequestError(FAILED, "The editor's copy isn't the disk's.", { forge: { useDisk: true } });
-      });
   }
 }
 
-function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+/** The SDK hands notifications on a few ticks after it has read them. */
+function updatesHeard(): Promise<void> {
+  return new Promise((resolve) => setImmediate(resolve));
 }

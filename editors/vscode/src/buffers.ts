@@ -21,6 +21,15 @@ export class Buffers {
   /** For each edited document, its text before each edit. */
   private readonly earlier = new WeakMap<TextDocument, Set<string>>();
 
+  /** `mayOpen` tells that no editor has the focus, so that bringing a file to the front takes no keys from anyone. */
+  constructor(private readonly mayOpen: () => boolean) {}
+
+  /** The real paths of files with unsaved changes. */
+  unsaved(): string[] {
+    const dirty = workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === "file");
+    return dirty.map(({ uri }) => realOrSame(uri.fsPath));
+  }
+
   /** Only unsaved text: a clean document can lag behind the disk. */
   read(path: string): string | undefined {
     const document = openDocument(path);
@@ -39,7 +48,11 @@ export class Buffers {
   /** One edit is one step of undo. It is saved, since tests and git read the disk. `false` leaves it to the server. */
   async write(path: string, text: string): Promise<boolean> {
     const uri = uriOf(path);
-    if (!existsSync(path) && !openDocument(path)?.isDirty) {
+    const open = openDocument(path);
+    const isInFront = open !== undefined && open === window.activeTextEditor?.document;
+    // An open document follows the disk, and that too is a step of undo.
+    if (!open?.isDirty && !isInFront && !this.mayOpen()) return false;
+    if (!existsSync(path) && !open?.isDirty) {
       const creation = new WorkspaceEdit();
       creation.createFile(uri, { contents: Buffer.from(text) });
       if (!(await workspace.applyEdit(creation))) throw new Error(`${shortPath(path)} couldn't be created.`);

@@ -3,40 +3,61 @@ import {
   commands,
   type Diagnostic,
   type ExtensionContext,
+  env,
   languages,
   type TextDocument,
   Uri,
   window,
   workspace,
 } from "vscode";
-import { Assistant, type Request } from "./assistant.js";
+import { Assistant, type Bookmark, type Request } from "./assistant.js";
 import { Buffers } from "./buffers.js";
-import { openDiff, serveDrafts } from "./diff-view.js";
-import { problemRequest, quickFixes, selectionRequest } from "./editor-requests.js";
-import { ACCEPT_DELAY_MS, type FromPanel, type Status } from "./messages.js";
+import { inFront, problemRequest, quickFixes, selectionRequest } from "./editor-requests.js";
+import type { FromPanel, Status } from "./messages.js";
 import { chooseModel, chosenModel, forgetKey, modelLaunch } from "./model-choice.js";
+import { openOutput, serveOutput } from "./output-view.js";
 import { PANEL_ID, Panel } from "./panel.js";
-import { type Question, Questions } from "./questions.js";
-import { Suggestions } from "./suggestions.js";
+import { Questions } from "./questions.js";
+import { Review } from "./review.js";
 import { Timeline } from "./timeline.js";
-import { shortPath } from "./workspace-paths.js";
+import { openPlace, shortPath } from "./workspace-paths.js";
 
 const SET_UP = {
   trust: "workbench.trust.manage",
   folder: "vscode.openFolder",
   model: "forge.chooseModel",
 };
+const BOOKMARK = "conversation.v1";
 
 export function activate(context: ExtensionContext): void {
-  const { secrets } = context;
+  const { secrets, workspaceState } = context;
   const timeline = new Timeline(shortPath);
   const questions = new Questions(timeline);
-  const buffers = new Buffers();
+  const buffers = new Buffers(() => panel.hasFocus);
   const script = context.asAbsolutePath("server/dist/forge.js");
   const launch = async () => ({ script, ...(await modelLaunch(secrets)) });
   const assistant = new Assistant({ timeline, questions, buffers, launch });
-  const status = (): Status => ({ needs: missing(), busy: assistant.busy, model: chosenModel().agent });
-  const panel = new Panel(Uri.joinPath(context.extensionUri, "media"), timeline, status);
+  const folder = (): string => projectFolder(assistant);
+  const status = (): Status => ({
+    needs: missing(),
+    busy: assistant.busy,
+    model: chosenModel().agent,
+    inFront: inFront(folder())?.label,
+    wait: assistant.wait,
+    offers: timeline.offers,
+  });
+  const panel: Panel = new Panel(Uri.joinPath(context.extensionUri, "media"), timeline, status);
+  const review = new Review(questions, panel);
+  let restored: Promise<void> | undefined;
+
+  /** Brings the conversation back after a reload, when it is first needed. */
+  async function restore(): Promise<void> {
+    if (missing()) return;
+    const bookmark = workspaceState.get<Bookmark>(BOOKMARK);
+    const isOpen = bookmark !== undefined && openFolders().includes(bookmark.folder);
+    restored ??= isOpen ? assistant.resume(bookmark) : Promise.resolve();
+    await restored;
+  }
 
   /** Every request passes here, since a hidden command can still be called. */
   async function send(make: () => Request | undefined | Promise<Request | undefined>): Promise<void> {
@@ -48,71 +69,85 @@ export function activate(context: ExtensionContext): void {
     }
     const request = await make();
     if (!request) return;
-    await panel.reveal({ focus: false });
+    await Promise.all([restore(), panel.reveal({ focus: false })]);
     void assistant.send(request);
   }
 
   async function openEarlier(): Promise<void> {
     if (missing()) return panel.reveal({ focus: true });
-    const folder = projectFolder(assistant);
-    const choices = (await assistant.stored(folder)).map(({ sessionId, title, updatedAt }) => ({
-      sessionId,
+    await restore();
+    const choices = (await assistant.stored(folder())).map(({ sessionId, title, updatedAt }) => ({
+      bookmark: { folder: folder(), sessionId },
       label: title ?? sessionId,
       description: updatedAt ? new Date(updatedAt).toLocaleString() : undefined,
     }));
     const placeHolder =
       choices.length > 0 ? "Go on with a conversation" : "This folder has no conversations yet";
     const chosen = await window.showQuickPick(choices, { placeHolder });
-    if (!chosen) return;
-    await Promise.all([assistant.resume(folder, chosen.sessionId), panel.reveal({ focus: true })]);
+    if (chosen) await Promise.all([assistant.resume(chosen.bookmark), panel.reveal({ focus: true })]);
   }
 
-  function hear(message: FromPanel): void {
-    if (message.type === "send") void send(() => ({ folder: projectFolder(assistant), text: message.text }));
-    else if (message.type === "reply") questions.reply(message.id, message.reply);
-    else if (message.type === "open-diff") void commands.executeCommand("forge.openDiff", message.id);
-    else if (message.type === "stop") assistant.stop();
-    else void commands.executeCommand(SET_UP[missing() ?? "model"]);
+  /** Without the list there are only no links and no choices for `@`. A server that can't start is reported on a message. */
+  async function listFiles(): Promise<void> {
+    if (!missing()) panel.showFiles(await assistant.files(folder()).catch(() => []));
+  }
+
+  function hear(message: FromPanel): unknown {
+    switch (message.type) {
+      case "ready":
+        return restore();
+      case "send": {
+        const block = message.withInFront ? inFront(folder())?.block() : undefined;
+        return send(() => ({ folder: folder(), text: message.text, attached: block ? [block] : [] }));
+      }
+      case "reply":
+        return message.ids.map((id) => questions.reply(id, message.reply));
+      case "open-diff":
+        return review.openDiffs(message.ids);
+      case "open-output":
+        return openOutput(message.id, "log");
+      case "open-file":
+        return openPlace(folder(), message.place);
+      case "copy":
+        return env.clipboard.writeText(message.text);
+      case "list-files":
+        return restore().then(listFiles);
+      case "stop":
+        return assistant.stop();
+      case "retry":
+        return missing() ?? assistant.retry();
+      case "choose-model":
+      case "set-up":
+        return commands.executeCommand(SET_UP[missing() ?? "model"]);
+    }
   }
 
   function settingsChanged(): void {
-    assistant.stop("Stopped, as the model was changed.");
+    if (assistant.busy) timeline.add({ type: "notice", text: "The model was changed, which ends the turn." });
+    assistant.stop();
     assistant.disconnect();
     panel.showStatus();
   }
 
   panel.on("message", hear);
-  panel.on("closed", () => {
-    if (questions.current) assistant.stop("The panel was closed, which is a no. The draft was not run.");
-  });
   questions.on("agreed", (edit) => buffers.expect(edit));
-  questions.on("changed", () => {
-    const { current } = questions;
-    setContext("forge.canAccept", current?.asked.tier === 2);
-    setContext("forge.canReject", current !== undefined);
-    if (current) void panel.reveal({ focus: false });
-  });
+  assistant.on("bookmark", (bookmark) => void workspaceState.update(BOOKMARK, bookmark));
   assistant.on("changed", () => {
-    if (!assistant.busy) buffers.forgetAgreed();
-    setContext("forge.busy", assistant.busy);
+    void commands.executeCommand("setContext", "forge.busy", assistant.busy);
     panel.showStatus();
+    if (assistant.busy) return;
+    buffers.forgetAgreed();
+    if (assistant.isConnected) void listFiles();
   });
 
-  /** A lens names its draft. A key or a toolbar button means the current one. */
-  const onDraft = (act: (question: Question) => unknown) => (id: unknown) => {
-    const question = typeof id === "number" ? questions.find(id) : questions.current;
-    return question && act(question);
-  };
   const handlers = {
     open: () => panel.reveal({ focus: true }),
     editSelection: () => send(() => window.activeTextEditor && selectionRequest(window.activeTextEditor)),
     fixProblem: (document: TextDocument, problem: Diagnostic) =>
       send(() => problemRequest(document, problem)),
-    accept: onDraft(({ item, since }) => {
-      if (Date.now() - since >= ACCEPT_DELAY_MS) questions.reply(item.id, { choice: "accept" });
-    }),
-    reject: onDraft(({ item }) => questions.reply(item.id, { choice: "reject" })),
-    openDiff: onDraft((question) => question === questions.current && openDiff(question, false)),
+    accept: (from: unknown) => review.answer("accept", from),
+    reject: (from: unknown) => review.answer("reject", from),
+    openDiff: (id: number) => review.openDiffs([id]),
     stop: () => assistant.stop(),
     newConversation: () => assistant.reset(),
     openEarlier,
@@ -128,9 +163,11 @@ export function activate(context: ExtensionContext): void {
     languages.registerCodeActionsProvider({ scheme: "file" }, quickFixes, {
       providedCodeActionKinds: [CodeActionKind.QuickFix],
     }),
-    new Suggestions(questions).register(),
-    serveDrafts(questions),
+    review.register(),
+    serveOutput(timeline),
     ...buffers.watch((path) => assistant.filesChanged([path])),
+    window.onDidChangeActiveTextEditor(() => panel.showStatus()),
+    window.onDidChangeTextEditorSelection(() => panel.showStatus()),
     workspace.onDidGrantWorkspaceTrust(() => panel.showStatus()),
     workspace.onDidChangeWorkspaceFolders(() => panel.showStatus()),
     workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("forge") && settingsChanged()),
@@ -141,18 +178,18 @@ export function activate(context: ExtensionContext): void {
 
 function missing(): Status["needs"] {
   if (!workspace.isTrusted) return "trust";
-  if (!workspace.workspaceFolders?.length) return "folder";
+  if (openFolders().length === 0) return "folder";
   return chosenModel().agent === "" ? "model" : undefined;
+}
+
+function openFolders(): string[] {
+  return workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
 }
 
 /** Of several folders, a conversation keeps to the one whose file was in front when it began. */
 function projectFolder({ folder }: Assistant): string {
-  const open = workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
+  const open = openFolders();
   const document = window.activeTextEditor?.document;
-  const inFront = document && workspace.getWorkspaceFolder(document.uri)?.uri.fsPath;
-  return open.find((path) => path === folder) ?? inFront ?? open[0] ?? "";
-}
-
-function setContext(name: string, value: boolean): void {
-  void commands.executeCommand("setContext", name, value);
+  const ofDocument = document && workspace.getWorkspaceFolder(document.uri)?.uri.fsPath;
+  return open.find((path) => path === folder) ?? ofDocument ?? open[0] ?? "";
 }

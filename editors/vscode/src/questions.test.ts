@@ -19,7 +19,7 @@ function setUp() {
     draft: () =>
       questions.permission({ toolCall: { toolCallId: "c", content }, options: OPTIONS }, request.signal),
     confirm: () => questions.elicitation({ mode: "form", message: "This will push." }, request.signal),
-    reply: (reply) => questions.reply(questions.current.item.id, reply),
+    reply: (reply) => questions.reply(questions.all[0].item.id, reply),
   };
 }
 
@@ -36,7 +36,7 @@ test.each([
 test("a yes to a draft whose file has changed goes out as a no that asks for a new one", async () => {
   const { draft, reply, questions } = setUp();
   const answer = draft();
-  questions.markStale(questions.current, true);
+  questions.markStale(questions.all[0], true);
   reply({ choice: "accept" });
   expect(await answer).toEqual({
     outcome: { outcome: "selected", optionId: "reject_once" },
@@ -57,13 +57,13 @@ test("a withdrawn request is a no, and so is one that comes after a stop", async
   const answers = [draft(), confirm()];
   request.abort();
   expect(await Promise.all([...answers, draft()])).toEqual([CANCELLED, { action: "cancel" }, CANCELLED]);
-  expect(questions.current).toBeUndefined();
+  expect(questions.all).toEqual([]);
 });
 
 test("a late click on an answered card doesn't answer the same call's next draft", async () => {
   const { draft, reply, questions } = setUp();
   void draft();
-  const { id } = questions.current.item;
+  const { id } = questions.all[0].item;
   reply({ choice: "reject" });
   const second = draft();
   questions.reply(id, { choice: "accept" });
@@ -74,8 +74,6 @@ test("a late click on an answered card doesn't answer the same call's next draft
 test("an update of the call doesn't change the draft on an open card", () => {
   const { draft, timeline, questions } = setUp();
   void draft();
-  timeline.updateCall({ toolCallId: "c", content: [] });
-  expect(questions.current.asked.parts).toEqual([
-    { type: "diff", path: "/a", diff: "@@ -1,1 +1,1 @@\n-1\n+2\n" },
-  ]);
+  timeline.apply({ sessionUpdate: "tool_call_update", toolCallId: "c", content: [] });
+  expect(questions.all[0].asked.parts).toEqual([{ role: "edit", text: "@@ -1,1 +1,1 @@\n-1\n+2" }]);
 });

@@ -7,34 +7,30 @@ import type {
   RequestPermissionResponse,
   ToolCallUpdate,
 } from "@agentclientprotocol/sdk";
+import { withAdditions } from "../../../src/assistant/acp/additions.js";
 import type { Asked, Reply } from "./messages.js";
-import { type CallItem, forgeMeta, type Timeline } from "./timeline.js";
+import type { Card, Timeline } from "./timeline.js";
 
-export interface Question {
-  item: CallItem;
-  asked: Asked;
-  /** The change to one file, if the draft is one. */
-  edit?: Diff;
-  since: number;
-}
+export type Question = Card;
 
 const STATES = { accept: "accepted", reject: "rejected", redraft: "outdated", type: "answered" } as const;
 
-/** The drafts that wait for the user. Whatever ends one without their reply is a no. */
+/** The drafts that wait for the user, for as long as it takes. Whatever ends one without their reply is a no. */
 export class Questions extends EventEmitter<{ changed: []; agreed: [Diff] }> {
+  /** When a draft last came or went. */
+  since = 0;
   private readonly waiting = new Map<Question, (reply: Reply | undefined) => void>();
 
   constructor(private readonly timeline: Timeline) {
     super();
   }
 
-  /** The one that the editor draws, and that its keys answer. */
-  get current(): Question | undefined {
-    return [...this.waiting.keys()][0];
+  get all(): Question[] {
+    return [...this.waiting.keys()];
   }
 
   find(id: number): Question | undefined {
-    return [...this.waiting.keys()].find(({ item }) => item.id === id);
+    return this.all.find(({ item }) => item.id === id);
   }
 
   async permission(
@@ -46,7 +42,9 @@ export class Questions extends EventEmitter<{ changed: []; agreed: [Diff] }> {
     const option = reply && request.options.find((it) => it.kind === kind);
     if (!option) return { outcome: { outcome: "cancelled" } };
     const outcome = { outcome: "selected", optionId: option.optionId } as const;
-    return reply.choice === "redraft" ? { outcome, _meta: { forge: { redraft: true } } } : { outcome };
+    if (reply.choice === "redraft") return { outcome, ...withAdditions({ redraft: true }) };
+    const reason = reply.choice === "reject" && reply.reason;
+    return reason ? { outcome, ...withAdditions({ reason }) } : { outcome };
   }
 
   /** The words go to the server as they were typed. It alone judges whether they are a yes. */
@@ -70,7 +68,7 @@ export class Questions extends EventEmitter<{ changed: []; agreed: [Diff] }> {
   }
 
   cancelAll(): void {
-    for (const close of [...this.waiting.values()].reverse()) close(undefined);
+    for (const close of [...this.waiting.values()]) close(undefined);
   }
 
   markStale({ item, asked }: Question, stale: boolean): void {
@@ -85,30 +83,27 @@ export class Questions extends EventEmitter<{ changed: []; agreed: [Diff] }> {
     signal: AbortSignal,
   ): Promise<Reply | undefined> {
     if (signal.aborted) return Promise.resolve(undefined);
-    const { item, known } = this.timeline.callToAsk(call);
-    const warnings = forgeMeta(known).warnings ?? [];
-    const asked: Asked = { ...what, warnings, parts: item.parts, state: "open" };
-    const edit = known.content?.find((content) => content.type === "diff");
-    const question = { item, asked, edit, since: Date.now() };
-    item.question = asked;
-    item.parts = [];
+    const question = this.timeline.addCard(call, what);
+    const { item, asked, edit } = question;
     return new Promise((resolve) => {
       const cancel = (): void => close(undefined);
       const close = (reply: Reply | undefined): void => {
         signal.removeEventListener("abort", cancel);
         this.waiting.delete(question);
-        if (this.current) this.current.since = Date.now();
         asked.state = reply ? STATES[reply.choice] : "void";
-        if (reply?.choice === "type") asked.typed = reply.text;
         if (edit && (reply?.choice === "accept" || reply?.choice === "type")) this.emit("agreed", edit);
         this.timeline.emit("item", item);
-        this.emit("changed");
+        this.changed();
         resolve(reply);
       };
       signal.addEventListener("abort", cancel);
       this.waiting.set(question, close);
-      this.timeline.emit("item", item);
-      this.emit("changed");
+      this.changed();
     });
+  }
+
+  private changed(): void {
+    this.since = Date.now();
+    this.emit("changed");
   }
 }

@@ -10,32 +10,34 @@ import {
   Range,
   Selection,
   type TextDocument,
+  type TextEditor,
   TextEditorRevealType,
   ThemeColor,
   window,
   workspace,
 } from "vscode";
 import { visible } from "../../../src/text/visible.js";
-import { columnOf, rangeIn } from "./buffers.js";
-import { closeOtherDiffs, openDiff } from "./diff-view.js";
+import { rangeIn } from "./buffers.js";
 import type { Question, Questions } from "./questions.js";
-import { inlinePieces, plain } from "./text-change.js";
-import { openDocument, uriOf } from "./workspace-paths.js";
+import { changedLines, inlinePieces, plain } from "./text-change.js";
+import { openDocument } from "./workspace-paths.js";
 
-interface Drawn {
-  question: Question;
-  document: TextDocument;
+interface Drawing {
   before: string;
-  pieces: { range: Range; text: string }[];
+  line: number;
+  /** Absent for a change that is too large to read between the code's own words. */
+  pieces?: { range: Range; text: string }[];
+  /** The document has been seen to hold `before`. One that never did may lag behind the disk, or be misread. */
+  matched?: boolean;
 }
 
 const KEYS = process.platform === "darwin" ? "⌥⌘↩" : "Ctrl+Alt+Enter";
 
-/** Draws the current edit over its file, which stays untouched until the edit is accepted. */
+/** Draws waiting edits over their files, wherever those are open. A file stays untouched until its edit is accepted. */
 export class Suggestions implements CodeLensProvider {
-  private drawn: Drawn | undefined;
-  private shown: Question | undefined;
-  private showing = Promise.resolve();
+  private readonly drawings = new WeakMap<Question, Drawing>();
+  /** These share their file with another draft, whose acceptance changes it without outdating them. */
+  private readonly siblings = new WeakSet<Question>();
   private readonly lensesChanged = new EventEmitter<void>();
   readonly onDidChangeCodeLenses = this.lensesChanged.event;
   private readonly removed = window.createTextEditorDecorationType({
@@ -57,77 +59,113 @@ export class Suggestions implements CodeLensProvider {
   constructor(private readonly questions: Questions) {}
 
   register(): Disposable {
-    this.questions.on("changed", () => {
-      // A file that can't be opened still has its card in the panel.
-      this.showing = this.showing.then(() => this.show()).catch(console.error);
-    });
+    this.questions.on("changed", () => this.paint());
+    const repaint = (): unknown => this.questions.all.length > 0 && this.paint();
     return Disposable.from(
       this.removed,
       this.added,
       languages.registerCodeLensProvider({ scheme: "file" }, this),
-      window.onDidChangeVisibleTextEditors(() => this.paint()),
-      window.onDidChangeActiveTextEditor(() => this.paint()),
-      workspace.onDidChangeTextDocument(({ document }) => document === this.drawn?.document && this.paint()),
+      window.onDidChangeVisibleTextEditors(repaint),
+      window.onDidChangeActiveTextEditor(repaint),
+      workspace.onDidChangeTextDocument(repaint),
     );
   }
 
-  provideCodeLenses(document: TextDocument): CodeLens[] {
-    if (this.drawn?.document !== document) return [];
-    const { question, pieces } = this.drawn;
-    const line = Math.min(pieces[0]?.range.start.line ?? 0, document.lineCount - 1);
-    const lens = (title: string, command = ""): CodeLens =>
-      new CodeLens(new Range(line, 0, line, 0), {
-        title: title.replace(") ", ")\u00a0"),
-        command,
-        arguments: [question.item.id],
-      });
-    const { stale, warnings } = question.asked;
-    return [
-      lens(stale ? "$(refresh) The file has changed: redraft" : `$(check) Accept (${KEYS})`, "forge.accept"),
-      lens("$(discard) Reject (Esc)", "forge.reject"),
-      lens("$(diff) Open diff", "forge.openDiff"),
-      ...(warnings.length > 0 ? [lens("$(warning) See the warning in the panel", "forge.open")] : []),
-    ];
+  /** The draft that is drawn over this document's code. */
+  drawnIn(document: TextDocument | undefined): Question | undefined {
+    return document && this.questionsIn(document).find((it) => this.piecesOf(it, document));
   }
 
-  private async show(): Promise<void> {
-    const question = this.questions.current;
-    if (question === this.shown) return;
-    [this.shown, this.drawn] = [question, undefined];
-    this.paint();
-    await closeOtherDiffs(question);
-    if (!question?.edit || question.asked.tier === 3) return;
-    const { path, oldText, newText } = question.edit;
-    const before = plain(oldText ?? "");
-    const pieces = oldText ? inlinePieces(before, plain(newText)) : undefined;
-    const document = pieces && (openDocument(path) ?? (await workspace.openTextDocument(uriOf(path))));
-    // A second edit to one file starts from a text that isn't in the editor yet.
-    if (!pieces || !document || plain(document.getText()) !== before) return openDiff(question, true);
-    const ranges = pieces.map(({ start, end, text }) => ({ range: rangeIn(before, start, end), text }));
-    const viewColumn = columnOf(document);
-    const editor = await window.showTextDocument(document, { viewColumn, preserveFocus: true });
+  isSmall(question: Question): boolean {
+    return this.drawingOf(question).pieces !== undefined;
+  }
+
+  scrollTo(question: Question, editor: TextEditor): void {
+    const pieces = this.piecesOf(question, editor.document) ?? [];
     // A selection's colour would hide the change's.
     const { active } = editor.selection;
-    if (ranges.some(({ range }) => range.intersection(editor.selection)))
+    if (pieces.some(({ range }) => range.intersection(editor.selection)))
       editor.selection = new Selection(active, active);
-    if (ranges[0]) editor.revealRange(ranges[0].range, TextEditorRevealType.InCenterIfOutsideViewport);
-    this.drawn = { question, document, before, pieces: ranges };
-    this.paint();
+    if (pieces[0]) editor.revealRange(pieces[0].range, TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  provideCodeLenses(document: TextDocument): CodeLens[] {
+    return this.questionsIn(document).flatMap((question) => {
+      const line = Math.min(this.drawingOf(question).line, document.lineCount - 1);
+      const lens = (title: string, command: string): CodeLens =>
+        new CodeLens(new Range(line, 0, line, 0), {
+          title: title.replace(") ", ")\u00a0"),
+          command,
+          arguments: [question.item.id],
+        });
+      const { stale, warnings } = question.asked;
+      // Only what is drawn here can be accepted here.
+      if (!stale && !this.piecesOf(question, document))
+        return [lens("$(diff) Forge has a draft here: open its diff", "forge.openDiff")];
+      return [
+        lens(
+          stale ? "$(refresh) The file has changed: redraft" : `$(check) Accept (${KEYS})`,
+          "forge.accept",
+        ),
+        lens("$(discard) Reject (Esc)", "forge.reject"),
+        lens("$(diff) Open diff", "forge.openDiff"),
+        ...(warnings.length > 0 ? [lens("$(warning) See the warning in the panel", "forge.open")] : []),
+      ];
+    });
+  }
+
+  private questionsIn(document: TextDocument): Question[] {
+    return this.questions.all.filter(
+      ({ edit, asked }) => edit && asked.tier === 2 && openDocument(edit.path) === document,
+    );
+  }
+
+  private drawingOf(question: Question): Drawing {
+    const known = this.drawings.get(question);
+    if (known) return known;
+    const [before, after] = [plain(question.edit?.oldText ?? ""), plain(question.edit?.newText ?? "")];
+    const pieces = (before === "" ? undefined : inlinePieces(before, after))?.map(({ start, end, text }) => ({
+      range: rangeIn(before, start, end),
+      text,
+    }));
+    const { start } = changedLines(before, after);
+    const drawing = { before, pieces, line: rangeIn(before, start, start).start.line };
+    this.drawings.set(question, drawing);
+    return drawing;
+  }
+
+  private piecesOf(question: Question, document: TextDocument): Drawing["pieces"] {
+    const { before, pieces } = this.drawingOf(question);
+    return !this.siblings.has(question) && plain(document.getText()) === before ? pieces : undefined;
+  }
+
+  private noteChanges(): void {
+    const { all } = this.questions;
+    for (const question of all) {
+      const path = question.edit?.path;
+      if (path === undefined || question.asked.tier === 3) continue;
+      if (all.some((other) => other !== question && other.edit?.path === path)) this.siblings.add(question);
+      const document = openDocument(path);
+      if (!document || this.siblings.has(question)) continue;
+      const drawing = this.drawingOf(question);
+      const matches = plain(document.getText()) === drawing.before;
+      drawing.matched ||= matches;
+      this.questions.markStale(question, drawing.matched && !matches);
+    }
   }
 
   private paint(): void {
-    const { drawn } = this;
-    const stale = drawn !== undefined && plain(drawn.document.getText()) !== drawn.before;
-    if (drawn?.question.asked.state === "open") this.questions.markStale(drawn.question, stale);
+    this.noteChanges();
     for (const editor of window.visibleTextEditors) {
-      const pieces = editor.document === drawn?.document && !stale ? drawn.pieces : [];
+      const question = this.drawnIn(editor.document);
+      const pieces = (question && this.drawingOf(question).pieces) ?? [];
       editor.setDecorations(
         this.removed,
         pieces.map(({ range }) => range).filter((range) => !range.isEmpty),
       );
       editor.setDecorations(this.added, pieces.filter(({ text }) => text !== "").map(ghostOf));
     }
-    const inEditor = drawn !== undefined && window.activeTextEditor?.document === drawn.document;
+    const inEditor = this.drawnIn(window.activeTextEditor?.document) !== undefined;
     void commands.executeCommand("setContext", "forge.suggestionInEditor", inEditor);
     this.lensesChanged.fire();
   }

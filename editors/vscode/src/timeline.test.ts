@@ -18,6 +18,7 @@ test("Forge's notices stay apart from the model's words", () => {
 
 test("a warning isn't repeated in the draft's body", () => {
   const draft = { kind: "command", command: "make", title: "Run make", paths: [], warnings: ["Careful."] };
-  const { item } = new Timeline((path) => path).callToAsk({ toolCallId: "c", ...draftContent(draft, "/") });
-  expect(item.parts).toEqual([{ type: "text", text: "```sh\nmake\n```" }]);
+  const request = { toolCallId: "c", ...draftContent(draft, "/") };
+  const { asked } = new Timeline((path) => path).addCard(request, { tier: 2 });
+  expect(asked).toMatchObject({ warnings: ["Careful."], parts: [{ role: "command", text: "make" }] });
 });

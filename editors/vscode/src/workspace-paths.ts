@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
-import { type TextDocument, Uri, workspace } from "vscode";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { Range, type TextDocument, Uri, window, workspace } from "vscode";
+import type { Place } from "./messages.js";
 
 /** The server names files by their real paths, and the editor by the path that the folder was opened at. */
 export function uriOf(path: string): Uri {
@@ -18,6 +19,18 @@ export function shortPath(path: string): string {
 export function openDocument(path: string): TextDocument | undefined {
   const wanted = uriOf(path).toString();
   return workspace.textDocuments.find(({ uri }) => uri.toString() === wanted);
+}
+
+/** A place may come from a model's text, so it opens only in the project, and only as text. */
+export async function openPlace(folder: string, { path, line }: Place): Promise<void> {
+  const uri = Uri.file(resolve(folder, path));
+  if (!workspace.getWorkspaceFolder(uri)) return;
+  const selection = line ? new Range(line - 1, 0, line - 1, 0) : undefined;
+  await window
+    .showTextDocument(uri, { selection })
+    .then(undefined, () =>
+      window.showInformationMessage(`${shortPath(uri.fsPath)} can't be opened as text.`),
+    );
 }
 
 export function realOrSame(path: string): string {

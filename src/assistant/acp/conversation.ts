@@ -1,6 +1,5 @@
 import type { ContentBlock, StopReason } from "@agentclientprotocol/sdk";
 import { InputError } from "../../input/input-error.js";
-import { visible } from "../../text/visible.js";
 import type { Draft } from "../consent/draft.js";
 import type { Answer, Question } from "../consent/user.js";
 import { Journal } from "../journal/journal.js";
@@ -8,10 +7,13 @@ import { journalRecorder } from "../journal/recorder.js";
 import { noteReversals } from "../metrics/measure.js";
 import type { SessionOptions } from "../options.js";
 import { openSession, type Session, type TurnResult } from "../session.js";
-import { fenced } from "./draft-content.js";
+import type { Wait } from "./additions.js";
+import { fenced, sentenceOf } from "./draft-content.js";
 import type { Editor } from "./editor.js";
 import { Narrator } from "./narrator.js";
 import { type Prompt, readPrompt } from "./prompt.js";
+import { review } from "./review.js";
+import { WatchedModel } from "./watched-model.js";
 
 const STOPS: Partial<Record<TurnResult["stop"], StopReason>> = {
   interrupted: "cancelled",
@@ -20,12 +22,10 @@ const STOPS: Partial<Record<TurnResult["stop"], StopReason>> = {
   refusal: "refusal",
 };
 
-/** These count as the user's words, so they quote nothing of the model's, not even a path. */
-const REDRAFT = "I changed a file after you drafted its edit. Read it again, and redraft that edit.";
-
 interface Turn {
   controller: AbortController;
   ended: Promise<StopReason>;
+  toldWaits: Set<string>;
   /** Ends the editor's prompt while the turn goes on. */
   handBack?(): void;
   /** Set while a tier 3 question waits for the user's next message. */
@@ -41,13 +41,16 @@ export class Conversation {
     private readonly editor: Editor,
     readonly narrator: Narrator,
     private readonly journal: Journal,
+    readonly model: WatchedModel,
   ) {}
 
   static async open(options: SessionOptions, editor: Editor): Promise<Conversation> {
     let conversation: Conversation | undefined;
     let record: SessionOptions["onEvent"];
+    const model = new WatchedModel(options.model, (wait) => conversation?.showWait(wait));
     const session = await openSession({
       ...options,
+      model,
       buffers: editor.buffers,
       user: { channel: "acp", ask: async (question, signal) => conversation?.ask(question, signal) },
       onEvent(event) {
@@ -56,10 +59,10 @@ export class Conversation {
       },
     });
     editor.sessionId = session.id;
-    const narrator = new Narrator(session.root, (update) => editor.update(update));
+    const narrator = new Narrator(session.root, (update) => editor.update(update), model);
     const journal = new Journal(session.root);
     record = journalRecorder(journal, (text) => narrator.say(text), session.events);
-    conversation = new Conversation(session, editor, narrator, journal);
+    conversation = new Conversation(session, editor, narrator, journal, model);
     return conversation;
   }
 
@@ -94,7 +97,7 @@ export class Conversation {
     const ended = this.work(prompt, controller.signal).finally(() => {
       this.turn = undefined;
     });
-    this.turn = { controller, ended };
+    this.turn = { controller, ended, toldWaits: new Set() };
     return this.turn;
   }
 
@@ -107,29 +110,30 @@ export class Conversation {
     return signal.aborted ? "cancelled" : (STOPS[stop] ?? "end_turn");
   }
 
-  private async ask({ tier, drafts }: Question, signal: AbortSignal): Promise<Answer | undefined> {
-    const [first] = drafts;
-    if (tier === 3 && first) return this.confirm(first);
-    const approved: string[] = [];
-    let words: string | undefined;
-    for (const draft of drafts) {
-      if (signal.aborted) return undefined;
-      const verdict = await this.editor.verdictOn(draft, this.narrator.idOf(draft.call), this.session.root);
-      if (verdict === undefined) return undefined;
-      if (verdict === "accept") approved.push(draft.hash);
-      if (verdict === "redraft") words = REDRAFT;
+  private ask(question: Question, signal: AbortSignal): Promise<Answer | undefined> {
+    const [first] = question.drafts;
+    if (question.tier === 3 && first) return this.confirm(first);
+    const { editor, narrator, session } = this;
+    const verdictOn = (draft: Draft) =>
+      editor.verdictOn(draft, narrator.calls.idOf(draft.call), session.root);
+    return review(question, { together: editor.additions.together === true, verdictOn }, signal);
+  }
+
+  /** An editor with no place for a wait gets a notice, once a turn. */
+  private showWait(wait: Wait | undefined): void {
+    const { editor, turn } = this;
+    if (editor.additions.waiting) editor.showWait(wait);
+    else if (wait && turn && !turn.toldWaits.has(wait.text)) {
+      turn.toldWaits.add(wait.text);
+      this.narrator.say(fenced(wait.text));
     }
-    return { approved, words };
   }
 
   /** A client may answer a permission request without asking anyone, so tier 3 never is one. */
   private async confirm(draft: Draft): Promise<Answer | undefined> {
-    const sentence = visible(draft.restatement ?? draft.title);
+    const sentence = sentenceOf(draft);
     const { editor, narrator, turn } = this;
-    if (editor.takesTypedAnswers) {
-      const typed = await editor.typedAnswer(sentence, narrator.idOf(draft.call));
-      return typed === undefined ? undefined : { typed };
-    }
+    if (editor.takesTypedAnswers) return editor.typedAnswer(sentence, narrator.calls.idOf(draft.call));
     if (turn === undefined) return undefined;
     narrator.say(`${fenced(sentence)}\nType **yes** to go ahead. Anything else is a no.`, { tier: 3 });
     return new Promise((resolve) => {

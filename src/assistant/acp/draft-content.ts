@@ -2,8 +2,11 @@ import { join } from "node:path";
 import type { ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { visible } from "../../text/visible.js";
 import type { Draft } from "../consent/draft.js";
+import { type PartRole, withAdditions } from "./additions.js";
 
-export function textContent(text: string): ToolCallContent {
+const LANGUAGES: Partial<Record<PartRole, string>> = { command: "sh", diff: "diff" };
+
+function textContent(text: string): ToolCallContent {
   return { type: "content", content: { type: "text", text } };
 }
 
@@ -14,9 +17,13 @@ export function fenced(text: string, language = ""): string {
   return `${fence}${language}\n${text.trimEnd().split("\n").map(visible).join("\n")}\n${fence}`;
 }
 
+export function partContent(part: PartRole, text: string): ToolCallContent {
+  return { ...textContent(fenced(text, LANGUAGES[part])), ...withAdditions({ part }) };
+}
+
 /** Marked, so that an editor which draws `warnings` itself can leave it out. */
 function warningContent(warning: string): ToolCallContent {
-  return { ...textContent(fenced(`⚠ ${warning}`)), _meta: { forge: { warning: true } } };
+  return { ...textContent(fenced(`⚠ ${warning}`)), ...withAdditions({ warning: true }) };
 }
 
 function bodyOf(draft: Draft, root: string): ToolCallContent[] {
@@ -27,31 +34,36 @@ function bodyOf(draft: Draft, root: string): ToolCallContent[] {
         { type: "diff", path: join(root, draft.path), oldText: draft.before, newText: draft.after ?? "" },
       ];
     case "commit":
-      return [textContent(fenced(draft.message)), textContent(fenced(draft.diff, "diff"))];
+      return [partContent("message", draft.message), partContent("diff", draft.diff)];
     case "push":
-      return [textContent(fenced(draft.commits.join("\n")))];
+      return [partContent("commits", draft.commits.join("\n"))];
     case "command":
-      return [textContent(fenced(draft.command, "sh"))];
+      return [partContent("command", draft.command)];
   }
 }
 
+type DraftContent = Omit<ToolCallUpdate, "toolCallId"> & { title: string; content: ToolCallContent[] };
+
 /** A draft as a tool call shows it: warnings first, then all that would be done. */
-export function draftContent(draft: Draft, root: string): Omit<ToolCallUpdate, "toolCallId"> {
+export function draftContent(draft: Draft, root: string): DraftContent {
   const { tier, warnings } = draft;
   return {
     title: visible(draft.title),
     status: "pending",
     locations: draft.paths.map((path) => ({ path: join(root, path) })),
     content: [...warnings.map(warningContent), ...bodyOf(draft, root)],
-    _meta: {
-      forge: {
-        tier,
-        warnings,
-        kind: draft.kind === "push" && draft.lease ? "force-push" : draft.kind,
-        target: targetOf(draft),
-      },
-    },
+    ...withAdditions({
+      tier,
+      warnings,
+      kind: draft.kind === "push" && draft.lease ? "force-push" : draft.kind,
+      target: targetOf(draft),
+      sentence: tier === 3 ? sentenceOf(draft) : undefined,
+    }),
   };
+}
+
+export function sentenceOf(draft: Draft): string {
+  return visible(draft.restatement ?? draft.title);
 }
 
 function targetOf(draft: Draft): string {

@@ -9,11 +9,15 @@ import {
   type SessionUpdate,
 } from "@agentclientprotocol/sdk";
 import type { Draft } from "../consent/draft.js";
+import type { Answer } from "../consent/user.js";
 import { ProjectFiles } from "../files/project-files.js";
 import type { Buffers } from "../options.js";
+import { additionsOf, type ClientAdditions, type Wait } from "./additions.js";
 import { draftContent } from "./draft-content.js";
+import type { Verdict } from "./review.js";
 
-type Verdict = "accept" | "reject" | "redraft";
+/** These count as the user's words, so they quote nothing of the model's, not even a path. */
+export const REDRAFT = "I changed a file after you drafted its edit. Read it again, and redraft that edit.";
 
 const OPTIONS: PermissionOption[] = [
   { optionId: "accept", name: "Accept", kind: "allow_once" },
@@ -33,9 +37,21 @@ export class Editor {
   ) {}
 
   update(update: SessionUpdate): void {
-    const { sessionId } = this;
+    this.notify(methods.client.session.update, { update });
+  }
+
+  /** Only for a client that takes it. `undefined` ends the wait. */
+  showWait(wait: Wait | undefined): void {
+    this.notify("_forge/waiting", { wait });
+  }
+
+  private notify(method: string, params: object): void {
     // A closed connection ends the turn by its own signal.
-    this.sent = this.client.notify(methods.client.session.update, { sessionId, update }).catch(() => {});
+    this.sent = this.client.notify(method, { sessionId: this.sessionId, ...params }).catch(() => {});
+  }
+
+  get additions(): ClientAdditions {
+    return additionsOf(this.capabilities);
   }
 
   flush(): Promise<void> {
@@ -65,7 +81,7 @@ export class Editor {
       try {
         await client.request(fs.writeTextFile, { sessionId: this.sessionId, path, content });
       } catch (error) {
-        if (!(error instanceof RequestError && forgeFlag(error.data, "useDisk"))) throw error;
+        if (!(error instanceof RequestError && asksForDisk(error.data))) throw error;
         const disk = new ProjectFiles(dirname(path));
         await disk.write(basename(path), text, disk.readSaved(basename(path)));
       }
@@ -80,14 +96,17 @@ export class Editor {
       toolCall: { toolCallId, ...draftContent(draft, root) },
       options: OPTIONS,
     };
-    const { outcome, _meta } = await this.client.request(methods.client.session.requestPermission, request);
+    const response = await this.client.request(methods.client.session.requestPermission, request);
+    const { outcome } = response;
     if (outcome.outcome !== "selected") return undefined;
-    if (outcome.optionId === "accept") return "accept";
-    return forgeFlag(_meta, "redraft") ? "redraft" : "reject";
+    if (outcome.optionId === "accept") return { approved: true };
+    const { redraft, reason } = additionsOf(response);
+    if (redraft === true) return { approved: false, words: REDRAFT };
+    return { approved: false, words: typeof reason === "string" ? reason : undefined };
   }
 
   /** The field has no default and no choices, so that a client has nothing to fill it with. */
-  async typedAnswer(sentence: string, toolCallId: string): Promise<string | undefined> {
+  async typedAnswer(sentence: string, toolCallId: string): Promise<Answer | undefined> {
     const response = await this.client.request(methods.client.elicitation.create, {
       mode: "form",
       sessionId: this.sessionId,
@@ -100,12 +119,12 @@ export class Editor {
       },
       _meta: { forge: { tier: 3 } },
     });
-    if (response.action === "decline") return "no";
+    if (response.action === "decline") return { approved: [] };
     const answer = response.action === "accept" && (response.content as { answer?: unknown } | null)?.answer;
-    return typeof answer === "string" ? answer : undefined;
+    return typeof answer === "string" ? { typed: answer } : undefined;
   }
 }
 
-function forgeFlag(holder: unknown, name: string): boolean {
-  return (holder as { forge?: Record<string, unknown> } | null | undefined)?.forge?.[name] === true;
+function asksForDisk(data: unknown): boolean {
+  return (data as { forge?: { useDisk?: unknown } } | null | undefined)?.forge?.useDisk === true;
 }

@@ -1,64 +1,59 @@
-import type { SessionUpdate, ToolCallUpdate, ToolKind } from "@agentclientprotocol/sdk";
-import { excerpt } from "../../text/excerpt.js";
+import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { printable } from "../../text/printable.js";
-import type { CallEvent, ResultEvent } from "../../trace/events.js";
+import type { StopEvent } from "../../trace/events.js";
 import type { AssistantEvent, Report } from "../events.js";
-import { draftContent, fenced, textContent } from "./draft-content.js";
+import { type Additions, type Offer, withAdditions } from "./additions.js";
+import { fenced } from "./draft-content.js";
+import { attachedBlock } from "./prompt.js";
+import { ToolCalls } from "./tool-calls.js";
 
-const TOOLS: ReadonlyMap<string, readonly [string, ToolKind]> = new Map([
-  ["read_file", ["Read", "read"]],
-  ["search_code", ["Search the code for", "search"]],
-  ["search_docs", ["Search the docs for", "search"]],
-  ["run_tests", ["Run the tests", "execute"]],
-  ["edit_file", ["Edit", "edit"]],
-  ["edit_config", ["Edit", "edit"]],
-  ["delete_file", ["Delete", "delete"]],
-  ["git_commit", ["Commit", "execute"]],
-  ["git_push", ["Push", "execute"]],
-  ["git_force_push", ["Force-push", "execute"]],
-  ["run_command", ["Run", "execute"]],
-]);
-
-const SHOWN_OUTPUT_CHARS = 2000;
-
-interface OpenCall {
-  /** Sent with each update: a call that waited for the next prompt is one that some editors have forgotten. */
-  label: { toolCallId: string; title: string; kind: ToolKind };
-  drafted: boolean;
-}
-
-/** Tells a session's events to an editor. */
+/** Tells a session's events to an editor. A stored conversation is told just as it was live. */
 export class Narrator {
-  /** By the model's id for the call, which it may use again. */
-  private readonly open = new Map<string, OpenCall>();
-  private calls = 0;
+  readonly calls: ToolCalls;
   private streamed = false;
+  /** What the model did last in this turn. */
+  private last: "nothing" | "text" | "call" = "nothing";
 
   constructor(
     private readonly root: string,
     private readonly send: (update: SessionUpdate) => void,
-  ) {}
-
-  /** The editor's id for a call that has no result yet. */
-  idOf(call: string): string {
-    return this.open.get(call)?.label.toolCallId ?? call;
+    private readonly model: { unusable: boolean } = { unusable: false },
+  ) {
+    this.calls = new ToolCalls(root, send);
   }
 
   /** Forge's own words, set apart from the model's. */
-  say(text: string, forge: Record<string, unknown> = { notice: true }): void {
-    const content = { type: "text", text: `\n\n${text}\n\n` } as const;
-    this.send({ sessionUpdate: "agent_message_chunk", content, _meta: { forge } });
+  say(text: string, additions: Additions = { notice: true }): void {
+    const content = { type: "text", text: text && `\n\n${text}\n\n` } as const;
+    this.send({ sessionUpdate: "agent_message_chunk", content, ...withAdditions(additions) });
   }
 
   replay(events: readonly AssistantEvent[]): void {
+    let inTurn = false;
+    const endCutTurn = (): void => {
+      if (!inTurn) return;
+      this.calls.endTurn();
+      this.say("Forge was closed before this turn ended.", { notice: true, offers: ["retry"] });
+    };
     for (const event of events) {
-      if (event.type === "user") this.chunk("user_message_chunk", event.text);
-      else this.tell(event);
+      if (event.type === "user") {
+        endCutTurn();
+        this.chunk("user_message_chunk", event.text);
+      } else if (event.type === "context") {
+        const content = attachedBlock(event, this.root);
+        if (content) this.send({ sessionUpdate: "user_message_chunk", content });
+      }
+      if (event.type === "user" || event.type === "stop") inTurn = event.type === "user";
+      this.tell(event);
     }
+    endCutTurn();
   }
 
   tell(event: AssistantEvent): void {
     switch (event.type) {
+      case "user":
+        this.last = "nothing";
+        break;
       case "text-delta":
         this.streamed = true;
         this.chunk("agent_message_chunk", event.text);
@@ -66,6 +61,7 @@ export class Narrator {
       case "text":
         if (!this.streamed) this.chunk("agent_message_chunk", event.text);
         this.streamed = false;
+        if (event.text.trim() !== "") this.last = "text";
         break;
       case "text-restart":
         this.streamed = false;
@@ -75,13 +71,17 @@ export class Narrator {
         this.chunk("agent_thought_chunk", event.text);
         break;
       case "call":
-        this.begin(event);
+        if (event.thread === undefined) this.last = "call";
+        this.calls.begin(event);
         break;
       case "draft":
-        this.update(event.draft.call, event.draft.tool, draftContent(event.draft, this.root)).drafted = true;
+        this.calls.drafted(event.draft);
+        break;
+      case "consent-answer":
+        this.calls.answered(event);
         break;
       case "result":
-        this.finish(event);
+        this.calls.finish(event);
         break;
       case "refused":
       case "blocked":
@@ -97,10 +97,21 @@ export class Narrator {
         break;
       case "stop":
         this.streamed = false;
-        for (const id of this.open.keys()) this.update(id, "", { status: "failed" });
-        this.open.clear();
+        this.calls.endTurn();
+        this.explain(event);
         break;
     }
+  }
+
+  /** The session's own notices cover the other endings. */
+  private explain({ reason }: StopEvent): void {
+    const offer = (text: string, ...offers: Offer[]): void => this.say(text, { notice: true, offers });
+    if (reason === "interrupted") offer("Stopped.", "retry");
+    else if (reason === "crash") offer("", "retry");
+    else if (reason === "outage" && this.model.unusable) offer("", "choose-model", "retry");
+    else if (reason === "outage") offer("", "retry", "choose-model");
+    else if (reason === "done" && this.last === "nothing") offer("The model sent an empty reply.", "retry");
+    else if (reason === "done" && this.last === "call") offer("The model's last reply was empty.", "retry");
   }
 
   private chunk(
@@ -108,42 +119,6 @@ export class Narrator {
     text: string,
   ): void {
     if (text !== "") this.send({ sessionUpdate: kind, content: { type: "text", text: printable(text) } });
-  }
-
-  private begin({ id, tool, input }: CallEvent): void {
-    // Edits of one response are drafted together, before their calls are made.
-    if (this.open.has(id)) return;
-    const { path, query, command, filter } = (input ?? {}) as Record<string, unknown>;
-    const subject = path ?? query ?? command ?? filter;
-    const title = excerpt(`${TOOLS.get(tool)?.[0] ?? tool} ${typeof subject === "string" ? subject : ""}`);
-    this.update(id, tool, { title, status: "in_progress" });
-  }
-
-  private finish({ id, output, isError, exitCode, status }: ResultEvent): void {
-    const call = this.open.get(id);
-    if (call === undefined) return;
-    const failed = Boolean(isError || exitCode || (status && status !== "ok"));
-    // A draft's diff stays on show.
-    const content =
-      failed && !call.drafted ? [textContent(fenced(output.slice(-SHOWN_OUTPUT_CHARS)))] : undefined;
-    this.update(id, "", { status: failed ? "failed" : "completed", content });
-    this.open.delete(id);
-  }
-
-  private update(id: string, tool: string, fields: Omit<ToolCallUpdate, "toolCallId">): OpenCall {
-    let call = this.open.get(id);
-    if (call === undefined) {
-      const kind = TOOLS.get(tool)?.[1] ?? "other";
-      call = {
-        label: { toolCallId: `call-${++this.calls}`, title: fields.title ?? tool, kind },
-        drafted: false,
-      };
-      this.open.set(id, call);
-      this.send({ sessionUpdate: "tool_call", ...call.label });
-    }
-    call.label.title = fields.title ?? call.label.title;
-    this.send({ sessionUpdate: "tool_call_update", ...call.label, ...fields });
-    return call;
   }
 
   private report({ changed, tests, left, ok }: Report): void {

@@ -1,5 +1,10 @@
+import { basename, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { isSecretPath } from "../../policy/decide.js";
+import type { ContextEvent } from "../../trace/events.js";
+
+const POINTER = "The user points to ";
 
 export interface Prompt {
   /** What the user typed. */
@@ -13,7 +18,7 @@ export function readPrompt(blocks: readonly ContentBlock[]): Prompt {
   for (const block of blocks) {
     if (block.type === "text") prompt.text = joined(prompt.text, block.text);
     else if (block.type === "resource_link")
-      prompt.attachments.push({ text: `The user points to ${block.uri}` });
+      prompt.attachments.push({ text: [POINTER + block.uri, block.description].filter(Boolean).join("\n") });
     else if (block.type === "resource" && "text" in block.resource) {
       const { uri, text } = block.resource;
       // Editors attach the open file by themselves, and that may be .env.
@@ -22,6 +27,16 @@ export function readPrompt(blocks: readonly ContentBlock[]): Prompt {
     }
   }
   return prompt;
+}
+
+/** A stored attachment as the block that it came in. */
+export function attachedBlock({ path, text }: ContextEvent, root: string): ContentBlock | undefined {
+  const link = (uri: string): ContentBlock => ({ type: "resource_link", uri, name: basename(uri) });
+  if (path !== undefined) return link(pathToFileURL(resolve(root, path)).href);
+  const [first = ""] = text.split("\n", 1);
+  if (first.startsWith(POINTER)) return link(first.slice(POINTER.length));
+  if (!URL.canParse(first)) return undefined;
+  return { type: "resource", resource: { uri: first, text: text.slice(first.length + 1) } };
 }
 
 /** Some editors cut one message at each mention, and others send each of several as a block. */

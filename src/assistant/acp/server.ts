@@ -12,6 +12,7 @@ import {
 import { InputError } from "../../input/input-error.js";
 import { listConversations } from "../conversation/store.js";
 import type { SessionOptions } from "../options.js";
+import { projectFiles } from "../search/project-files.js";
 import { Conversation } from "./conversation.js";
 import { Editor } from "./editor.js";
 
@@ -34,6 +35,10 @@ async function explained<T>(work: () => Promise<T>): Promise<T> {
   } catch (error) {
     throw error instanceof InputError ? new RequestError(INVALID_PARAMS, error.message) : error;
   }
+}
+
+function sessionIdOf(params: unknown): string {
+  return String((params as { sessionId?: unknown } | null | undefined)?.sessionId);
 }
 
 /** The assistant over the Agent Client Protocol, for one connection. */
@@ -109,10 +114,12 @@ export function acpServer(options: ServerOptions): Server {
       }),
     )
     .onNotification(session.cancel, ({ params }) => void conversations.get(params.sessionId)?.cancel())
-    .onNotification(
-      "_forge/files_changed",
-      (params) => params as { sessionId?: string },
-      ({ params }) => conversations.get(params?.sessionId ?? "")?.filesChanged(),
+    .onNotification("_forge/files_changed", sessionIdOf, ({ params }) =>
+      conversations.get(params)?.filesChanged(),
+    )
+    .onNotification("_forge/retry", sessionIdOf, ({ params }) => conversations.get(params)?.model.retry())
+    .onRequest("_forge/files", sessionIdOf, ({ params }) =>
+      explained(async () => ({ paths: projectFiles(conversationOf(params).session.root) })),
     );
 
   return {

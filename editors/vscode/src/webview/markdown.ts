@@ -1,52 +1,98 @@
-/** The little Markdown that the panel draws. Links, images and HTML stay the text that they are. */
+import { lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { Place } from "../messages.js";
+import { codeBlock } from "./code.js";
+import { button, type Child, element } from "./elements.js";
+import type { Files } from "./files.js";
+import { post } from "./host.js";
 
-export type Block =
-  | { type: "code"; language: string; text: string }
-  | { type: "paragraph" | "heading"; text: string }
-  | { type: "item"; marker: string; text: string };
+const MAX_CHARS = 100_000;
 
-export interface Span {
-  style: "plain" | "code" | "strong";
-  text: string;
-}
-
-export function blocksOf(markdown: string): Block[] {
-  const blocks: Block[] = [];
-  let fence: { mark: string; lines: string[]; language: string } | undefined;
-  let paragraph: { type: "paragraph"; text: string } | undefined;
-  const endFence = (): void => {
-    if (fence) blocks.push({ type: "code", language: fence.language, text: fence.lines.join("\n") });
-    fence = undefined;
-  };
-  for (const line of markdown.split(/\r?\n/)) {
-    if (fence) {
-      const bare = line.trim();
-      if (bare.startsWith(fence.mark) && /^`+$/.test(bare)) endFence();
-      else fence.lines.push(line);
-      continue;
-    }
-    const [, mark, language = ""] = /^ {0,8}(`{3,})([\w+#-]*)$/.exec(line.trimEnd()) ?? [];
-    const [lead, marker] = /^ {0,8}(#{1,6}|[-*]|\d{1,3}\.) /.exec(line) ?? [];
-    const text = line.slice(lead?.length);
-    if (mark || marker || line.trim() === "") paragraph = undefined;
-    if (mark) fence = { mark, language, lines: [] };
-    else if (marker?.startsWith("#")) blocks.push({ type: "heading", text });
-    else if (marker) blocks.push({ type: "item", marker: marker.endsWith(".") ? marker : "•", text });
-    else if (paragraph) paragraph.text += `\n${line}`;
-    else if (line.trim() !== "") {
-      paragraph = { type: "paragraph", text };
-      blocks.push(paragraph);
-    }
+/** Draws the library's tokens and never uses its HTML, so tags, images and addresses stay the text that they are. */
+export function markdown(text: string, files: Files): HTMLElement {
+  try {
+    if (text.length <= MAX_CHARS) return element("div", "prose", ...drawAll(lexer(text), files));
+  } catch {
+    // It is nested too deeply.
   }
-  endFence();
-  return blocks;
+  return element("div", "prose", element("p", "", text));
 }
 
-export function spansOf(text: string): Span[] {
-  return text.split(/(`[^`\n]{1,500}`|\*\*[^*`\n]{1,500}\*\*)/).map((piece, at): Span => {
-    if (at % 2 === 0) return { style: "plain", text: piece };
-    return piece.startsWith("`")
-      ? { style: "code", text: piece.slice(1, -1) }
-      : { style: "strong", text: piece.slice(2, -2) };
-  });
+export function fileLink(place: Place, ...label: Child[]): HTMLElement {
+  const link = button("", "link", () => post({ type: "open-file", place }));
+  link.title = `Open ${place.path}`;
+  link.append(element("span", "", ...label));
+  return link;
+}
+
+function drawAll(tokens: readonly Token[], files: Files): Child[] {
+  return tokens.map((token, at) =>
+    isCode(token, tokens[at - 1]) ? token.raw : draw(token as MarkedToken, files),
+  );
+}
+
+/** Markdown would take `__init__.py`, `2**3**4` or `~a~` for emphasis, and drop their signs. */
+function isCode({ type, raw }: Token, previous: Token | undefined): boolean {
+  if (type === "del") return !raw.startsWith("~~");
+  if (type !== "strong" && type !== "em") return false;
+  return raw.startsWith("__") || /[\w)\]/]/.test(previous?.raw.at(-1) ?? "");
+}
+
+function draw(token: MarkedToken, files: Files): Child {
+  const inner = "tokens" in token && token.tokens ? drawAll(token.tokens, files) : undefined;
+  const wrap = (tag: keyof HTMLElementTagNameMap): HTMLElement => element(tag, "", ...(inner ?? []));
+  switch (token.type) {
+    case "space":
+      return undefined;
+    case "text":
+      return inner ? wrap("span") : token.text;
+    case "escape":
+      return token.text;
+    case "paragraph":
+      return wrap("p");
+    case "heading":
+      return wrap(token.depth <= 2 ? "h3" : "h4");
+    case "blockquote":
+    case "strong":
+    case "em":
+    case "del":
+    case "br":
+    case "hr":
+      return wrap(token.type);
+    case "list_item":
+      return wrap("li");
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "list": {
+      const list = element(token.ordered ? "ol" : "ul", "", ...drawAll(token.items, files));
+      if (token.ordered) list.setAttribute("start", String(token.start));
+      return list;
+    }
+    case "table":
+      return table(token, files);
+    case "code":
+      return codeBlock(token.text, /^[\w+#-]*/.exec(token.lang ?? "")?.[0] ?? "");
+    case "codespan": {
+      const [code, place] = [element("code", "", token.text), files.placeOf(token.text)];
+      return place ? fileLink(place, code) : code;
+    }
+    case "link": {
+      const place = files.placeOf(token.href);
+      return place ? fileLink(place, wrap("span").textContent) : token.raw;
+    }
+    default:
+      return "block" in token && token.block ? element("p", "", token.raw.trimEnd()) : token.raw;
+  }
+}
+
+function table({ header, rows }: Tokens.Table, files: Files): HTMLElement {
+  const row = (cells: Tokens.TableCell[]): HTMLElement =>
+    element(
+      "tr",
+      "",
+      ...cells.map((cell) =>
+        element(cell.header ? "th" : "td", cell.align ?? "", ...drawAll(cell.tokens, files)),
+      ),
+    );
+  const body = element("tbody", "", ...rows.map(row));
+  return element("div", "table", element("table", "", element("thead", "", row(header)), body));
 }
