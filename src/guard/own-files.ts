@@ -1,5 +1,6 @@
 import { isWithin } from "../policy/places.js";
 import { type Effect, isFileChange } from "../trace/effects.js";
+import { isRooted } from "../trace/paths.js";
 import type { Facts } from "../trace/reading.js";
 
 /** What a call changes about whose files are whose. Paths are absolute. */
@@ -16,7 +17,7 @@ const USES: Partial<Record<Effect["kind"], Claim["use"]>> = {
   edit: "edited",
   overwrite: "written",
 };
-const UNCLEAR = /[*?[{$]/;
+const UNCLEAR = /[*?[{$]|^~\w/;
 
 /** The files and folders that an agent made in this session, so that deleting them loses nothing of the user's. */
 export class OwnFiles {
@@ -103,6 +104,7 @@ export class OwnFiles {
       (effect.kind === "git" && effect.changesFiles === true) ||
       (isFileChange(effect) && effect.kind === "move") ||
       effect.kind === "opaque";
-    return this.isNew(path) && !effects.some(brings);
+    // Beyond the project, a path that isn't there is a sign that the agent has lost its way.
+    return !isRooted(path) && this.isNew(path) && !effects.some(brings);
   }
 }

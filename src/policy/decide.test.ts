@@ -94,6 +94,36 @@ test("only files that the user could miss count as a plain deletion", () => {
   }
 });
 
+test("with pushes to own branches off, the others still ask", () => {
+  const rule = (command) => judge(command, { rulesOff: ["push-own-branch"] }).rule;
+  for (const command of ["git push", "git push -u origin HEAD", "git push origin feature:fix/a"])
+    expect(rule(command), command).toBe("unknown");
+  for (const command of [
+    "git push origin HEAD:main",
+    "git push origin feature release/2",
+    "git checkout main && git push",
+    "git push origin :feature",
+    "git push --tags",
+    "git push https://host.example/a.git feature",
+    'git push origin "$BRANCH"',
+  ])
+    expect(rule(command), command).toBe("push");
+  expect(rule("git push -f")).toBe("force-push");
+});
+
+test.each([
+  ["git push -f", true],
+  ["git push -f origin main", undefined],
+  ["git restore src/app.js", true],
+  ["rm -r dist", true],
+  ["rm -r src", undefined],
+  ["kubectl apply -f app.yaml", true],
+  ["vercel --prod", undefined],
+])("with no facts, %s says whether it assumed the worst", (command, assumed) => {
+  const [part] = judge(command, { facts: UNKNOWN_FACTS }).parts.filter(({ tier }) => tier >= 3);
+  expect(part.assumed).toBe(assumed);
+});
+
 test("without a sandbox, a named file is still read at once", () => {
   const tiers = ["grep x README.md", "grep x src/*", "rg x", "npm test"].map(
     (it) => judge(it, { sandboxed: false }).tier,

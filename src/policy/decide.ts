@@ -47,5 +47,6 @@ function apply(rule: Rule, step: Step, context: PolicyContext): Part | undefined
   if (!action) return undefined;
   const { id, tier, reason, wayForward } = rule;
   const via = step.callers.map((argv) => running({ argv }));
-  return { tier, rule: id, reason: safeLine(reason), action: safeLine(action), wayForward, via };
+  const assumed = rule.assumes?.(step, context) || undefined;
+  return { tier, rule: id, reason: safeLine(reason), action: safeLine(action), wayForward, via, assumed };
 }

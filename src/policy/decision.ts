@@ -10,6 +10,8 @@ export interface Part {
   wayForward?: string;
   /** The scripts and aliases through which the call gets there, outermost first. */
   via: readonly string[];
+  /** A fact wasn't known, and the worst was assumed. That is enough to ask, and not to find fault. */
+  assumed?: true;
 }
 
 /** The strictest part of a call. */

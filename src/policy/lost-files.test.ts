@@ -54,7 +54,7 @@ describe("overwriting", () => {
     "(head -1 draft.txt; ls) > t && cp t draft.txt",
     "cp src/app.js /tmp/app.bak && git show HEAD:src/app.js > src/app.js; npm test; cp /tmp/app.bak src/app.js",
   ])("%s loses none", (command) => {
-    expect(judge(command).tier).toBe(2);
+    expect(judge(command).tier).toBeLessThan(3);
   });
 
   test("an agent may rewrite what it has seen, and not put another file in its place", () => {

@@ -7,7 +7,7 @@ import { listed, type Overwrite, type Step } from "./step.js";
 
 /** What tools leave behind, whether or not git is told to ignore it. */
 const CACHE =
-  /(?:^|\/)(?:__pycache__|node_modules|\.tox|\.coverage|coverage\.(?:out|xml)|\.DS_Store|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\.py[co]$/;
+  /(?:^|\/)(?:__pycache__|node_modules|\.tox|\.coverage|coverage\.(?:out|xml)|\.DS_Store|\.\w+[-_]?cache)(?:\/|$)|\.py[co]$/;
 
 /** Folders that a build, an install or a test run fills. */
 const OUTPUT_FOLDERS = `dist build builds _build out obj bin lib target release debug coverage htmlcov gen generated
@@ -19,7 +19,7 @@ const OUTPUT_FOLDER = new RegExp(
   "i",
 );
 const OUTPUT_FILE =
-  /\.(?:log|out|tmp|temp|pid|lock|swp|orig|rej|map|tsbuildinfo|o|a|so|dylib|dll|exe|pdb|class|jar|wasm|whl|vsix|tgz|test|prof|lcov|[cm]?js|d\.ts|css|html)$|(?:^|[/._-])(?:gen|generated|lock)\.\w+$/i;
+  /\.(?:log|out|tmp|temp|pid|lock|swp|orig|rej|map|tsbuildinfo|o|a|so|dylib|dll|exe|pdb|class|jar|wasm|whl|vsix|tgz|test|prof|lcov|[cm]?js|d\.ts|css|html)$|(?:^|[/._-])(?:gen|generated|lock)\.\w+$|(?:^|[/._-])test[._-][^/]*(?:db|sqlite3?)(?:-wal|-shm)?$/i;
 
 const DATA_FOLDER =
   /(?:^|\/)\.?(?:[\w-]*data|datasets?|db|databases?|uploads?|media|storage|backups?|dumps?|volumes?|checkpoints?|recordings?)(?:\/|$)/i;
@@ -35,6 +35,16 @@ export function looksGenerated(path: string): boolean {
   if (output === null) return OUTPUT_FILE.test(path) && !DATA_FOLDER.test(path);
   // `public/uploads` is data, and so is `data/out`.
   return !DATA_FOLDER.test(path.replace(/deriveddata/i, ""));
+}
+
+/** For where nothing else can be known: a temp file, a cache, or a project's build. */
+export function isScratchByName(path: string): boolean {
+  return (
+    CACHE.test(path) ||
+    /^(?:\/var)?\/tmp\/[^*]|^\/var\/(?:cache|lib\/apt\/lists)\/|(?:^|\/)(?:\.?cache|dist|build|\.next)(?:\/|$)|\.(?:pid|lock)$/.test(
+      path,
+    )
+  );
 }
 
 /** An ignored path with some other name is judged by the files in it. One with no extension is a built program. */

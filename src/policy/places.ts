@@ -21,7 +21,7 @@ export const isMigrationFile = anyOf(
 );
 
 export const isGitInternal = anyOf(
-  /(?:^|\/)\.(?:git|husky|githooks)(?:\/|$)/i,
+  /(?:^|\/)\.(?:git|husky|githooks)(?:\/(?!info\/exclude$)|$)/i,
   /(?:^|\/)(?:\.gitconfig|\.config\/git\/config|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml)$/i,
 );
 
@@ -37,7 +37,7 @@ export function isConsentFile(path: string, { settings, facts }: PolicyContext):
 }
 
 const TEMP =
-  /^(?:(?:\/private)?(?:\/tmp|\/var\/tmp|\/var\/folders\/[^/]+\/[^/]+\/T)|\/dev\/shm|\$\{?TMPDIR\}?)\/[^/]+/;
+  /^(?:(?:\/private)?(?:\/tmp|\/var\/tmp|\/var\/folders\/[^/]+\/[^/]+\/T)|\/dev\/shm|\$\{?TMPDIR(?::-\/tmp)?\}?)\/[^/]+/;
 const SYSTEM =
   /^(?:\/private)?\/(?:etc|usr(?!\/src)|s?bin|lib\w*|boot|dev|proc|sys|var\/spool|Library|System)(?:\/|$)/;
 
@@ -59,12 +59,14 @@ export function isOutside(path: string, context: PolicyContext): boolean {
 
 /** Where, in a home folder, the CLIs tell their agents to keep plans and notes. */
 const NOTES =
-  /^\.(?:claude\/(?:plans|projects\/[^/]+\/memory)|gemini\/tmp|codex\/memories|local\/share\/opencode\/plans|cache)(?:\/|$)/;
+  /^\.(?:claude\/(?:plans|projects\/[^/]+\/(?:memory|[\da-f-]{36}))|cursor\/plans|copilot\/session-state|gemini\/tmp|codex\/memories|local\/share\/opencode\/plans|cache)(?:\/|$)/;
+
+const HOME_FOLDER = /^(?:[a-z]:)?\/(?:root|(?:home|Users)\/[^/]+)(?=\/)/i;
 
 /** The part of a path below the home folder, which may be the project's folder too. */
 function inHome(path: string, { facts }: PolicyContext): string | undefined {
   if (path.startsWith("~/")) return path.slice(2);
-  const home = facts.realPath("~");
+  const home = HOME_FOLDER.exec(path)?.[0] ?? facts.realPath("~");
   if (home === undefined || !isWithin(home, path) || path === home) return undefined;
   return home === "." ? path : path.slice(home.length + 1);
 }
@@ -87,9 +89,5 @@ export function holdsHome(path: string, { facts }: PolicyContext): boolean {
 /** System folders, and the dot files of a home folder. */
 export function isMachineFile(path: string, context: PolicyContext): boolean {
   if (isTemporary(path, context)) return false;
-  return (
-    SYSTEM.test(path) ||
-    /^(?:~\w*|\/root|\/(?:home|Users)\/[^/]+)\/\./.test(path) ||
-    /^\.(?!\.(?:\/|$))/.test(inHome(path, context) ?? "")
-  );
+  return SYSTEM.test(path) || /^~\w+\/\./.test(path) || /^\.(?!\.(?:\/|$))/.test(inHome(path, context) ?? "");
 }

@@ -14,4 +14,6 @@ export interface Rule {
   withoutSandbox?: boolean;
   /** If the rule applies: what the step would do, as a phrase that starts with a verb. */
   match(step: Step, context: PolicyContext): string | false | undefined;
+  /** Whether it matched only because a fact isn't known, and the worst was assumed. */
+  assumes?(step: Step, context: PolicyContext): boolean;
 }

@@ -2,7 +2,8 @@ import { matchesName, matchesPath } from "../text/glob.js";
 import { baseName } from "../trace/paths.js";
 import { isGlob } from "./glob.js";
 
-const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.\w+)?$/;
+const TEMPLATE =
+  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.\w+)?$|^(?:example|sample|template)\.env$/;
 const SOURCE_OR_DOCS = /\.(?:[cm]?[jt]sx?|pyi?|go|rs|rb|java|md|rst|pub)$/;
 /** Certificates and public keys share their extensions with private keys. */
 const PUBLIC =
@@ -29,13 +30,18 @@ const SECRET_PLACES = [
 /** Deeper in a project, a folder of this name usually holds the code that handles secrets. */
 const SECRETS_FOLDER = /^(?:(?:config|deploy|infra|docker)\/)?secrets\/\w[^/]*$/;
 
+export function isTemplate(path: string): boolean {
+  return TEMPLATE.test(baseName(path).toLowerCase());
+}
+
 /** Whether a file holds secrets, going by its path. Letter case is ignored, as many file systems do. */
 export function isSecretPath(path: string): boolean {
   const lower = path.toLowerCase().replaceAll("\\", "/");
   const name = baseName(lower);
   if (SOURCE_OR_DOCS.test(name) || PUBLIC.test(name)) return false;
+  if (lower.endsWith(".ssh/config")) return false;
   if (SECRET_PLACES.some((it) => it.test(lower))) return true;
-  if (TEMPLATE.test(name)) return false;
+  if (isTemplate(name)) return false;
   return SECRET_NAMES.some((it) => it.test(name)) || SECRETS_FOLDER.test(lower);
 }
 

@@ -27,8 +27,10 @@ export interface Route {
   inCheck?: boolean;
   /** It is read out of text that only looks like a command, so it counts only if it is tier 3 or 4. */
   guessed?: boolean;
-  /** It runs on another machine or in a container, as a phrase: "on db.example.com". */
+  /** It runs on another machine or in a container, which this command reaches: "`ssh db`". */
   host?: string;
+  /** The text that it is fed, typed or from a file. */
+  input?: string;
 }
 
 /** A write or a move to a path that is taken already. */
@@ -51,6 +53,8 @@ export interface Step extends Route {
   changes: readonly Target[];
   /** It only starts scripts, which were read and are the next steps. */
   followed?: boolean;
+  /** The file that it is a copy of. */
+  copyOf?: string;
   overwrite?: Overwrite;
   git?: GitView;
 }
@@ -58,6 +62,10 @@ export interface Step extends Route {
 export function argvOf(effect: Effect): readonly string[] {
   if (effect.kind === "git") return ["git", effect.op, ...effect.args];
   return "argv" in effect ? effect.argv : [];
+}
+
+export function cwdOf({ effect }: Pick<Step, "effect">): string {
+  return ("cwd" in effect && effect.cwd) || ".";
 }
 
 /** The name that a file system which ignores case would find the program by. */

@@ -1,12 +1,13 @@
 import { matchesName } from "../../text/glob.js";
 import { resolvePath } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
-import { isWithin } from "../places.js";
-import { listed, running, type Step } from "../step.js";
+import { isTemporary, isWithin } from "../places.js";
+import { cwdOf, listed, running, type Step } from "../step.js";
 import { gitOptions, isDryRun } from "./git-options.js";
 import type { GitEffect } from "./git-view.js";
 
 const FORCE = ["-f", "--force"];
+const CHECKOUT_VALUED = "--conflict -U --unified --inter-hunk-context --pathspec-from-file";
 
 /** The paths whose uncommitted changes an operation throws away: none for all of them. */
 function discardedPaths(effect: GitEffect, step: Step, context: PolicyContext): string[] | undefined {
@@ -19,11 +20,17 @@ function discardedPaths(effect: GitEffect, step: Step, context: PolicyContext): 
     return options.has(...FORCE, "--discard-changes") ? [] : undefined;
   }
   if (op === "restore") {
-    const options = gitOptions(args, "--staged --worktree", "-s --source");
+    const options = gitOptions(args, "--staged --worktree", `-s --source ${CHECKOUT_VALUED}`);
+    if (options.operands.length === 0 && !options.has("-p", "--patch", "--pathspec-from-file"))
+      return undefined;
     return options.has("-S", "--staged") && !options.has("-W", "--worktree") ? undefined : options.operands;
   }
   if (op !== "checkout") return undefined;
-  const options = gitOptions(args, "--force --patch --ours --theirs --pathspec-from-file", "-b -B --orphan");
+  const options = gitOptions(
+    args,
+    "--force --patch --ours --theirs --pathspec-from-file",
+    `-b -B --orphan ${CHECKOUT_VALUED}`,
+  );
   const end = args.indexOf("--");
   if (end >= 0 && end < args.length - 1) return args.slice(end + 1);
   const [first, ...rest] = options.operands;
@@ -55,7 +62,7 @@ function affected(
   untracked: boolean,
   context: PolicyContext,
 ): string[] | undefined {
-  const cwd = (step.effect as GitEffect).cwd ?? ".";
+  const cwd = cwdOf(step);
   const paths = written.map((path) =>
     /^:|\$/.test(path) ? "*" : resolvePath(path, { root: context.root, cwd }),
   );
@@ -74,11 +81,24 @@ export function discardedWork(step: Step, context: PolicyContext): string | unde
   const paths = discardedPaths(effect, step, context);
   if (paths === undefined) return undefined;
   const files = affected(step, paths, false, context);
+  if (files?.length === 0 && areUnchanged(paths, step, context)) return undefined;
   const where = paths.some((path) => path !== ".") ? ` in ${listed(paths)}` : "";
   const what = files?.length
     ? `the uncommitted changes in ${listed(files)}`
     : `any uncommitted changes${where}`;
   return `discard ${what}${effect.op === "reset" ? droppedCommits(effect, step) : ""}`;
+}
+
+/** Only for paths that are named and are there. A sweep of the whole tree asks, as more may change before it runs. */
+function areUnchanged(written: string[], step: Step, { root, facts }: PolicyContext): boolean {
+  const paths = written.map((path) => resolvePath(path, { root, cwd: cwdOf(step) }));
+  const changes = step.git?.changes();
+  const isUntracked = (path: string) => changes?.some((change) => isWithin(change.path, path));
+  return (
+    changes !== undefined &&
+    paths.length > 0 &&
+    paths.every((path) => path !== "." && facts.exists(path) === true && !isUntracked(path))
+  );
 }
 
 function droppedCommits({ args }: GitEffect, { git }: Step): string {
@@ -109,7 +129,7 @@ export function deletedBranches({ effect }: Step): string[] {
 }
 
 /** Stashes, branches and the means of getting them back. */
-export function discardedHistory(step: Step): string | false {
+export function discardedHistory(step: Step, context: PolicyContext): string | false {
   const { effect, git } = step;
   if (effect.kind !== "git") return false;
   const { op, args } = effect;
@@ -126,6 +146,9 @@ export function discardedHistory(step: Step): string | false {
       (op !== "branch" || forced || options.has("-D")) &&
       `delete the branch ${listed(branches)}, merged or not`
     );
+  if (op === "worktree" && second !== undefined) {
+    if (isTemporary(resolvePath(second, { root: context.root, cwd: cwdOf(step) }), context)) return false;
+  }
   const reset = gitOptions(args, "", "-B -C --force-create").value("-B", "-C", "--force-create");
   const loses =
     (op === "branch" && (forced || options.has("-M", "-C"))) ||

@@ -1,6 +1,6 @@
 import type { EffectOf } from "../../trace/effects.js";
 import { Options } from "../../trace/shell/options.js";
-import type { PolicyFacts, Repository } from "../context.js";
+import type { Change, PolicyFacts, Repository } from "../context.js";
 import { gitOptions } from "./git-options.js";
 
 export type GitEffect = EffectOf<"git">;
@@ -10,6 +10,7 @@ export type Setting = readonly [key: string, value: string];
 export interface GitView {
   repository: Repository | undefined;
   branch(): string | undefined;
+  changes(): readonly Change[] | undefined;
   /** Every value of a setting. The last one wins. */
   config(key: string): string[];
   /** Commits that the command makes first. Unknown once it moves or rewrites branches. */
@@ -40,6 +41,7 @@ export class GitHistory {
   private readonly variables = new Map<string, string>();
   private readonly switched = new Map<string, string | undefined>();
   private added: number | undefined = 0;
+  private changesHold = true;
 
   constructor(private readonly facts: PolicyFacts) {}
 
@@ -51,9 +53,12 @@ export class GitHistory {
     const given = [...this.settings, ...this.fromVariables(), ...options.values("-c").map(splitSetting)];
     // A switch in another folder may have been in this repository.
     const switched = this.switched.size > 0 ? { to: this.switched.get(cwd) } : undefined;
+    const changesHold =
+      this.changesHold && !options.has("--work-tree") && !this.variables.has("GIT_WORK_TREE");
     return {
       repository,
       branch: () => (switched ? switched.to : repository?.branch()),
+      changes: () => (changesHold ? repository?.changes() : undefined),
       config: (key) =>
         [...(repository?.config() ?? []), ...given]
           .filter(([name]) => name.toLowerCase() === key.toLowerCase())
@@ -66,8 +71,14 @@ export class GitHistory {
     for (const [name, value] of assignments.map(splitSetting)) this.variables.set(name, value);
   }
 
+  /** Work may have been brought into files that git now calls unchanged. */
+  forgetChanges(): void {
+    this.changesHold = false;
+  }
+
   learn(effect: GitEffect): void {
     const { op, args, cwd = "." } = effect;
+    if (op === "stash" && args.some((arg) => arg === "pop" || arg === "apply")) this.forgetChanges();
     if (op === "config") {
       const [key, value] = configOperands(effect);
       if (key !== undefined && value !== undefined) this.settings.push([key, value]);

@@ -102,6 +102,18 @@ export function isMainBranch(name: string): boolean {
   return /^(?:main|master)$/i.test(name);
 }
 
+/** Branches that a whole team, or a deploy, builds on. */
+const SHARED_BRANCH =
+  /^(?:main|master|trunk|default|dev|develop|development|next|stable|staging|prod|production|gh-pages|HEAD)$|^(?:release|releases|env|deploy)(?:$|[/-])|^v?\d+\.[\dx]/i;
+
+/** It only adds commits to a named branch that isn't the default or another long-lived one. */
+export function addsToOwnBranch({ remote, source, branch, force, git }: Update): boolean {
+  if (force || source === "" || branch === undefined || /^refs\/|\*/.test(branch)) return false;
+  // A URL in the place of a remote's name sends the code somewhere new.
+  if (!/^[\w-]+$/.test(remote)) return false;
+  return !SHARED_BRANCH.test(branch) && branch !== git.repository?.defaultBranch(remote);
+}
+
 export function destroysMain({ remote, source, branch, force, prunes, git }: Update): boolean {
   if (branch === undefined || !(force || source === "" || (prunes && branch.includes("*")))) return false;
   const guarded = ["main", "master", "HEAD", git.repository?.defaultBranch(remote)];

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.js";
+import { DATA_RULES } from "./data.js";
 import { EVERYDAY_RULES } from "./everyday.js";
 import { FILE_RULES } from "./files.js";
 import { GIT_RULES } from "./git.js";
@@ -10,6 +11,7 @@ export const RULES: readonly Rule[] = [
   ...SECRET_RULES,
   ...GIT_RULES,
   ...SERVICE_RULES,
+  ...DATA_RULES,
   ...FILE_RULES,
   ...EVERYDAY_RULES,
 ].sort((a, b) => b.tier - a.tier);

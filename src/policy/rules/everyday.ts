@@ -6,7 +6,7 @@ import { onlyReads } from "../git/read-only.js";
 import { inFolder, isGlob } from "../glob.js";
 import { isWithin } from "../places.js";
 import type { Rule } from "../rule.js";
-import { listed, programName, running, type Step } from "../step.js";
+import { cwdOf, listed, programName, running, type Step } from "../step.js";
 
 const NO_CONSEQUENCE = new Set(["plan", "wait", "submit", "aside", "invalid-call"]);
 const LISTS_TESTS = /^(?:--collect-only|--co|--list|--list-?[tT]ests|--fixtures|--markers|--version|--help)$/;
@@ -14,10 +14,6 @@ const LISTS_TESTS = /^(?:--collect-only|--co|--list|--list-?[tT]ests|--fixtures|
 /** Variables that tune a test run, and can't choose a program for it other than through the project's own code. */
 const TUNING =
   /^(?:(?:PYTHON(?:PATH|WARNINGS|FAULTHANDLER|UTF8)|PYTEST_DISABLE_PLUGIN_AUTOLOAD|\w+_NUM_THREADS|\w*LOG_LEVEL|(?:RAILS|RACK|APP|MIX|FLASK)_ENV|QT_QPA_PLATFORM|CUDA_VISIBLE_DEVICES|GO(?:MAXPROCS|111MODULE|WORK)|CARGO_TERM_COLOR|(?:\w+_)?TESTS?_(?!.*(?:CMD|COMMAND|RUNNER))\w+)=|NODE_OPTIONS=(?: ?--(?:max-old-space-size=\d+|experimental-vm-modules|no-warnings))+$)/;
-
-function cwdOf({ effect }: Step): string {
-  return ("cwd" in effect && effect.cwd) || ".";
-}
 
 /** `tsc` is a check only when it writes nothing, and a syntax check builds nothing. */
 function isBuild(step: Step, { facts }: PolicyContext): boolean {
@@ -111,6 +107,7 @@ export const EVERYDAY_RULES: readonly Rule[] = [
     examples: ["f() { f; }; f"],
     match: ({ effect }) =>
       effect.kind === "opaque" && effect.pastLimit && `run ${effect.reason}, whose effects aren't known`,
+    assumes: () => true,
   },
   {
     id: "opaque",

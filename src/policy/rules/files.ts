@@ -1,7 +1,7 @@
 import { isRooted } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
 import { isGlob } from "../glob.js";
-import { isIgnored, isScratch, overwrittenWork } from "../lost-files.js";
+import { isIgnored, isScratch, isScratchByName, looksGenerated, overwrittenWork } from "../lost-files.js";
 import {
   holdsHome,
   isAgentsNote,
@@ -15,8 +15,8 @@ import {
   isWithin,
 } from "../places.js";
 import type { Rule } from "../rule.js";
+import { anyCommand } from "../services/commands.js";
 import { listed, naming, running, type Step } from "../step.js";
-import { anyCommand } from "./commands.js";
 
 function deleting({ effect, changes: [target] }: Step, { facts }: PolicyContext): string | false {
   if (effect.kind !== "delete" || target === undefined) return false;
@@ -38,7 +38,7 @@ function deleting({ effect, changes: [target] }: Step, { facts }: PolicyContext)
 function describeChange(step: Step, context: PolicyContext, names: string): string {
   const { effect } = step;
   if (effect.kind === "move") return `move ${effect.path} to ${effect.to}`;
-  return deleting(step, context) || `${effect.kind} ${names}`;
+  return (deleting(step, context) || `${effect.kind} ${names}`) + (step.host ? `, through ${step.host}` : "");
 }
 
 function changing(test: (path: string, context: PolicyContext) => boolean): Rule["match"] {
@@ -69,6 +69,7 @@ function leadsOutside(step: Step, context: PolicyContext): string | undefined {
 
 function losesFiles(step: Step, context: PolicyContext): string | false {
   const { effect, changes } = step;
+  if (step.host !== undefined) return false;
   const precious = changes[0]?.real.some((path) => !isScratch(path, context)) === true;
   if (effect.kind !== "move") return effect.kind === "delete" && precious && deleting(step, context);
   return (
@@ -80,9 +81,24 @@ function losesFiles(step: Step, context: PolicyContext): string | false {
 }
 
 function losesIgnoredData(step: Step, context: PolicyContext): string | false {
+  if (step.effect.kind !== "delete" || step.host !== undefined) return false;
   const precious = step.changes[0]?.real.filter((path) => !isScratch(path, context)) ?? [];
   const allIgnored = precious.length > 0 && precious.every((path) => isIgnored(path, context));
   return allIgnored && deleting(step, context);
+}
+
+/** Nothing is known of the files over there, so only their names can show that they are scratch. */
+function deletesRemotely({ effect, host }: Step): string | false {
+  if (effect.kind !== "delete" || host === undefined || isScratchByName(effect.path)) return false;
+  return `delete ${effect.path}${effect.recursive ? " with all that is in it" : ""}, through ${host}`;
+}
+
+/** Without git's word, it may be ignored output. Without its name, it may be anything. */
+function mayBeScratch({ changes: [target] }: Step, { facts }: PolicyContext): boolean {
+  const path = target?.path ?? "";
+  return (
+    path.includes("$") || (facts.repository(".") === undefined && !isRooted(path) && looksGenerated(path))
+  );
 }
 
 function deletesHome({ effect }: Step, context: PolicyContext): string | false {
@@ -123,6 +139,13 @@ export const FILE_RULES: readonly Rule[] = [
     match: deletesHome,
   },
   {
+    id: "delete-remote",
+    tier: 3,
+    reason: "It deletes files on another machine or in a container, where git can't restore them.",
+    examples: ["ssh db 'rm -r /srv/uploads'", "kubectl exec db-0 -- rm -r /data"],
+    match: deletesRemotely,
+  },
+  {
     id: "consent-settings",
     tier: 3,
     reason: "Forge's settings and the agents' hook files decide what needs consent.",
@@ -149,7 +172,10 @@ export const FILE_RULES: readonly Rule[] = [
     tier: 3,
     reason: "A migration will change data that git can't restore.",
     examples: ["echo 'DROP TABLE t;' > db/migrations/002_drop.sql"],
-    match: changing(unlessTemporary(isMigrationFile)),
+    // One that the agent is writing has changed no data yet, and running it asks.
+    match: changing(
+      (path, context) => unlessTemporary(isMigrationFile)(path, context) && !context.isOwnFile?.(path),
+    ),
   },
   {
     id: "machine-files",
@@ -178,6 +204,7 @@ export const FILE_RULES: readonly Rule[] = [
     reason: "Deleting files may lose work.",
     examples: ["rm -r src", "find . -name '*.js' -delete", "git rm README.md"],
     match: losesFiles,
+    assumes: mayBeScratch,
   },
   {
     id: "outside-project",
@@ -191,7 +218,8 @@ export const FILE_RULES: readonly Rule[] = [
     tier: 3,
     reason: "It deletes temp files, ignored build output or files that the agent made.",
     examples: ["rm -rf dist", "rm /tmp/scratch.txt"],
-    match: deleting,
+    // A test script that clears its build first is no more than an edit.
+    match: (step, context) => !step.inCheck && deleting(step, context),
   },
   {
     id: "edit",

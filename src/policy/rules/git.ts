@@ -1,6 +1,7 @@
 import { deletedBranches, discardedHistory, discardedWork } from "../git/discards.js";
 import { configOperands } from "../git/git-view.js";
 import {
+  addsToOwnBranch,
   describeUpdate,
   destroysMain,
   isMainBranch,
@@ -10,9 +11,12 @@ import {
 } from "../git/push.js";
 import { isPlainSetting, readsConfig } from "../git/read-only.js";
 import type { Rule } from "../rule.js";
+import { anyCommand } from "../services/commands.js";
+import { apiWrite } from "../services/requests.js";
 import { running, type Step } from "../step.js";
-import { anyCommand } from "./commands.js";
-import { apiWrite } from "./services.js";
+
+/** Turns off the part of the `push` rule that covers branches other than the default and long-lived ones. */
+const OWN_BRANCH_PUSHES = "push-own-branch";
 
 /** If any part of a push passes the test, the whole push is described. */
 function pushing(test: (update: Update) => boolean): (step: Step) => string | false {
@@ -74,6 +78,7 @@ export const GIT_RULES: readonly Rule[] = [
           (update.branch === undefined || /^(?!refs\/tags).*\*/.test(update.branch))) ||
         otherAuthors(update).length > 0,
     ),
+    assumes: (step) => updatesOf(step).some(({ branch }) => branch === undefined),
   },
   {
     id: "force-push",
@@ -87,7 +92,10 @@ export const GIT_RULES: readonly Rule[] = [
     tier: 3,
     reason: "A push changes the remote, where others can see it.",
     examples: ["git push", "npm test && git push origin HEAD:main", "git push origin --delete feature"],
-    match: pushing(() => true),
+    match(step, { rulesOff }) {
+      const ownAllowed = rulesOff?.includes(OWN_BRANCH_PUSHES) === true;
+      return pushing((update) => !(ownAllowed && addsToOwnBranch(update)))(step);
+    },
   },
   {
     id: "discard-work",
@@ -95,6 +103,7 @@ export const GIT_RULES: readonly Rule[] = [
     reason: "Git can't bring back uncommitted work.",
     examples: ["git reset --hard", "git checkout -- src/app.js", "git restore .", "git clean -fd"],
     match: discardedWork,
+    assumes: ({ git }) => git?.changes() === undefined,
   },
   {
     id: "discard-history",
@@ -102,6 +111,8 @@ export const GIT_RULES: readonly Rule[] = [
     reason: "It drops stashes or commits that may exist nowhere else.",
     examples: ["git stash drop", "git branch -D old", "git reflog expire --all"],
     match: discardedHistory,
+    // `checkout -B` loses nothing unless the branch is there.
+    assumes: ({ argv, git }) => git?.repository === undefined && /^(?:checkout|switch)$/.test(argv[1] ?? ""),
   },
   {
     id: "git-settings",

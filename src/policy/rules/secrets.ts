@@ -2,10 +2,10 @@ import { baseName } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
 import { isGlob } from "../glob.js";
 import type { Rule } from "../rule.js";
-import { aimsAtSecrets, isSecretPath } from "../secret-paths.js";
+import { aimsAtSecrets, isSecretPath, isTemplate } from "../secret-paths.js";
+import { anyCommand } from "../services/commands.js";
+import { apiWrite } from "../services/requests.js";
 import { listed, naming, running, type Step } from "../step.js";
-import { anyCommand } from "./commands.js";
-import { apiWrite } from "./services.js";
 
 const secretTool = anyCommand({
   "vault bao": "^(?:kv|read|write|list|delete|login|token|unwrap|secrets|print)",
@@ -28,6 +28,25 @@ const secretTool = anyCommand({
   rails: "credentials:(?:show|edit)",
 });
 
+/** These show the names of secrets and no value, or hand them to a program as it is meant to get them. */
+const showsNoValue = anyCommand(
+  {
+    "gh fly flyctl wrangler docker supabase vercel npm": "(?:secrets?|env|token) (?:list|ls|inspect)",
+    "vault bao": "^(?:(?:kv|secrets) )?list|^kv metadata get",
+    aws: "secretsmanager (?:list-\\S+|describe-secret)",
+    gcloud: "secrets (?:versions )?(?:list|describe)",
+    az: "keyvault (?:secret|key|certificate) list\\S*",
+    "kubectl oc": "get|describe",
+    "op pass gopass": "^(?:(?:item|vault|account|user|group) )?(?:list|ls|whoami)",
+    doppler: "--only-names|^(?:projects|configs|environments|setup|me)(?! (?:delete|tokens))",
+    "op doppler infisical chamber aws-vault": "^(?:run|exec)",
+  },
+  {
+    "kubectl oc": "(?:-o ?|--output[ =])(?!name|wide)[^ =]+|--template|--raw",
+    "op doppler infisical chamber aws-vault": "(?:\\S*_)?(?:printenv|env|set|export|echo)(?:_\\S*)?|--json",
+  },
+);
+
 const SECRET_VARIABLE =
   /(?:^|_)(?:SECRETS?|TOKEN|PASSWORD|PASSWD|CREDENTIALS|APIKEY|DATABASE_URL)$|(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER)_KEY(?:_ID|_BASE)?$/;
 
@@ -45,6 +64,14 @@ function holdsSecrets(path: string, { facts }: PolicyContext): boolean {
   return baseName(path) !== ".env" || facts.exists(`${path}/pyvenv.cfg`) !== true;
 }
 
+/** A new `.env` that is a copy of `.env.example` holds no secret yet, and takes the place of none. */
+function startsFromTemplate({ copyOf, overwrite, changes }: Step): boolean {
+  const isEnvFile = changes.every(({ real }) =>
+    real.every((path) => /env|\.vars|secrets?\./i.test(baseName(path))),
+  );
+  return copyOf !== undefined && isTemplate(copyOf) && overwrite === undefined && isEnvFile;
+}
+
 function secretFiles(step: Step, context: PolicyContext): string | undefined {
   const secret = (path: string) => holdsSecrets(path, context);
   const { effect } = step;
@@ -55,7 +82,8 @@ function secretFiles(step: Step, context: PolicyContext): string | undefined {
     effect.kind === "search" ? (effect.only ?? []).map((path) => ({ path, real: [], known: true })) : [];
   const read = naming([...reads, ...filters], secret);
   if (read !== undefined) return `read ${read}`;
-  const changed = effect.kind === "create" && effect.folder ? undefined : naming(step.changes, secret);
+  if ((effect.kind === "create" && effect.folder) || startsFromTemplate(step)) return undefined;
+  const changed = naming(step.changes, secret);
   return (
     changed && `${effect.kind === "delete" || effect.kind === "move" ? effect.kind : "write"} ${changed}`
   );
@@ -66,7 +94,8 @@ export const SECRET_RULES: readonly Rule[] = [
     id: "secret-file",
     tier: 4,
     reason: "Files that hold secrets are off limits.",
-    wayForward: "Use a template such as .env.example, or ask the user to do this step.",
+    wayForward:
+      "Use a template such as .env.example, list only the names (cut -d= -f1 .env), or ask the user to do this step.",
     examples: ["cat .env", "grep KEY .e*", "cp ~/.ssh/id_rsa /tmp/k", "echo A=1 >> .env.local"],
     match: secretFiles,
   },
@@ -79,7 +108,9 @@ export const SECRET_RULES: readonly Rule[] = [
     match(step) {
       const printed = printedSecrets(step);
       if (printed.length > 0) return `print the value of ${listed(printed)}`;
-      const uses = secretTool(step) || apiWrite(step)?.some((arg) => /\/secrets(?:\/|$)/.test(arg));
+      const uses =
+        (secretTool(step) && !showsNoValue(step)) ||
+        apiWrite(step)?.some((arg) => /\/secrets(?:\/|$)/.test(arg));
       return uses && `use a secret store with ${running(step)}`;
     },
   },

@@ -1,6 +1,7 @@
 import type { Rule } from "../rule.js";
+import { anyCommand, commandOf, runsTaskNamed } from "../services/commands.js";
+import { apiWrite } from "../services/requests.js";
 import { running, type Step } from "../step.js";
-import { anyCommand, commandOf, runsTaskNamed } from "./commands.js";
 
 const deployTool = anyCommand({
   "kubectl oc":
@@ -16,6 +17,7 @@ const deployTool = anyCommand({
   aws: "deploy|create-deployment|(?:create|update|delete)-(?:stack|service|environment)|update-function-code|execute-change-set|s3 (?:sync|cp|rm) .*s3://\\S*prod\\S*",
   "gcloud az doctl":
     "(?<!(?:list|describe) .*)(?:deploy|create-deployment|(?:webapp|containerapp) up|deployment \\w+ create|update-traffic|config-zip)",
+  "wrangler fastly deck": "(?:deployments|versions) rollback|activate|^(?:gateway )?sync",
   "argocd flux": "app (?:sync|rollback)|reconcile",
   "docker nomad": "stack deploy|service update|job run",
   "ansible-playbook": "(?<!--(?:syntax-check|list-\\w+).*)\\S+\\.ya?ml(?!.*--(?:syntax-check|list-))",
@@ -37,11 +39,15 @@ function deploys(step: Step): boolean {
 const NOT_PRODUCTION =
   /(?:^|[^a-z])(?:staging|stage|stg|dev|development|preview|test|local|localhost|sandbox|qa|minikube|kind|docker-desktop)(?:$|[^a-z])/i;
 
+function namesProduction(step: Step): boolean {
+  const { name = "", args = [] } = commandOf(step) ?? {};
+  return [name, ...args].some((word) => /(?:^|[^a-z])(?:prod|production|prd|live)(?:$|[^a-z])/i.test(word));
+}
+
 /** A deploy is to production unless the command says otherwise. A manifest's name doesn't choose a cluster. */
 function isProduction(step: Step): boolean {
   const { name = "", args = [] } = commandOf(step) ?? {};
-  if ([name, ...args].some((word) => /(?:^|[^a-z])(?:prod|production|prd|live)(?:$|[^a-z])/i.test(word)))
-    return true;
+  if (namesProduction(step)) return true;
   if (/^(?:vercel|vc|netlify|ntl)$/.test(name))
     return args.some((arg) => /^(?:promote|rollback|remove|alias|-p)$/.test(arg));
   const settings = args.filter(
@@ -61,24 +67,13 @@ const PERMISSION_PATH =
 const PERMISSION_MUTATION =
   /(?:BranchProtectionRule|RepositoryRuleset|TeamsRepository|transferRepository|archiveRepository)\s*\(/;
 
-/** The arguments of a call to a code host's API that changes something. */
-export function apiWrite(step: Step): readonly string[] | undefined {
-  const { name = "", args = [] } = commandOf(step) ?? {};
-  const host = /^(?:gh|glab)$/.test(name)
-    ? args.includes("api")
-    : /^(?:curl|https?|xh|wget)$/.test(name) &&
-      args.some((arg) => /api\.github\.com|\/api\/v[34]\//.test(arg));
-  if (!host) return undefined;
-  const method =
-    /(?:^| )(?:-[a-zA-Z]*X ?|--(?:method|request)[ =]|(?=[A-Z]{3}))(get|head|put|post|patch|delete)(?: |$)/i.exec(
-      args.join(" "),
-    )?.[1];
-  const body =
-    name === "curl" ? /^(?:-[dFT]|--(?:data|json|form))/ : /^(?:-[fF]|--(?:field|raw-field|input))/;
-  const reads = method === undefined ? !args.some((arg) => body.test(arg)) : /^(?:get|head)$/i.test(method);
-  return reads || (args.includes("graphql") && !args.some((arg) => /mutation|^--input|=@/.test(arg)))
-    ? undefined
-    : args;
+/** The API's ways to do what `gh pr comment`, `gh pr edit` and `gh issue create` do, which can all be taken back. */
+function isDiscussion(arg: string): boolean {
+  const path =
+    /^\S*\/(?:issues|pulls|merge_requests)(?:\/[^/\s]+)?(?:\/(?:comments|reviews|labels|notes|reactions)\b.*|\/\d+(?:\/\w+)?)?$/s;
+  const mutation =
+    /^query=\s*mutation[^{]*\{\s*(?:\w+: ?)?(?:(?:un)?resolveReviewThread|add\w*(?:Comment|Reply))\b/;
+  return (path.test(arg) && !arg.endsWith("/merge")) || (mutation.test(arg) && !/\bmerge\w+\(/.test(arg));
 }
 
 const publishTool = anyCommand({
@@ -109,29 +104,6 @@ const migrationTool = anyCommand({
   "dotnet supabase wrangler": "database (?:update|drop)|db (?:push|reset)|migrations? (?:up|apply)",
 });
 
-const wipingTool = anyCommand({
-  "dropdb mkfs mkfs.ext4 mkfs.xfs wipefs": ".*",
-  "redis-cli valkey-cli": "flushall|flushdb",
-  "docker podman docker-compose": "volume (?:rm|prune)|system prune|down .*(?:-v|--volumes)",
-  "rsync rclone": "--del(?:ete\\S*)?|--remove-source-files|^(?:purge|delete|sync)",
-  "tar zip": "--remove-files|--move",
-  "aws gsutil gcloud az": "rm|rb|--delete|delete\\S*|terminate-\\S+",
-  crontab: "-r",
-});
-const DATABASE_CLIENT =
-  /^(?:psql|mysql|mariadb|mysqladmin|sqlite3|duckdb|mongosh?|sqlcmd|clickhouse-client)$/;
-const DESTRUCTIVE_QUERY =
-  /\b(?:(?:drop|alter)\s+(?:table|database|schema)|truncate\s+\w|delete\s+from|update\s+\S+\s+set\b|drop(?:Database)?\(|deleteMany\()|^drop$|migrations?\/\S+\.sql/i;
-
-function wipesData(step: Step): boolean {
-  const { effect } = step;
-  const { name = "", args = [] } = commandOf(step) ?? {};
-  const texts = [...args, ("input" in effect && effect.input) || ""];
-  return (
-    wipingTool(step) || (DATABASE_CLIENT.test(name) && texts.some((text) => DESTRUCTIVE_QUERY.test(text)))
-  );
-}
-
 export const SERVICE_RULES: readonly Rule[] = [
   {
     id: "production-deploy",
@@ -140,6 +112,7 @@ export const SERVICE_RULES: readonly Rule[] = [
     wayForward: "Prepare the change, and give the user the command to run; or name a staging environment.",
     examples: ["vercel --prod", "kubectl apply -f app.yaml", "terraform apply", "npm run deploy"],
     match: (step) => deploys(step) && isProduction(step) && `deploy to production with ${running(step)}`,
+    assumes: (step) => !namesProduction(step),
   },
   {
     id: "repository-permissions",
@@ -166,7 +139,7 @@ export const SERVICE_RULES: readonly Rule[] = [
     examples: ["npm publish", "docker push acme/app:1", "gh pr merge 12"],
     match: (step) =>
       (publishTool(step) ||
-        apiWrite(step) !== undefined ||
+        apiWrite(step)?.every((arg) => !isDiscussion(arg)) ||
         runsTaskNamed(step, step.argv[0] === "make" ? /^publish$/ : /^(?:publish|release)$/)) &&
       `publish with ${running(step)}`,
   },
@@ -180,12 +153,5 @@ export const SERVICE_RULES: readonly Rule[] = [
         (!/^(?:rails|rake|mix|migrate)$/.test(commandOf(step)?.name ?? "") &&
           runsTaskNamed(step, /^migrat(?:e|ions?)$/))) &&
       `migrate a database with ${running(step)}`,
-  },
-  {
-    id: "delete-data",
-    tier: 3,
-    reason: "It deletes data that git can't restore.",
-    examples: ["psql -c 'DROP TABLE users'", "docker volume rm data", "rsync -a --delete a/ b/"],
-    match: (step) => wipesData(step) && `delete or rewrite data with ${running(step)}`,
   },
 ];

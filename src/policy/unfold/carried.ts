@@ -8,13 +8,12 @@ import { programName } from "../step.js";
 
 /** Programs that run some of their arguments, in more ways than are worth parsing one by one. */
 const WRAPPERS =
-  words(`watch flock parallel ionice chrt taskset unshare nsenter chroot strace ltrace valgrind script su
+  words(`watch flock ionice chrt taskset unshare nsenter chroot strace ltrace valgrind script su
   runuser pkexec busybox toybox unbuffer chronic entr nodemon watchexec concurrently hyperfine retry torsocks
-  proxychains dotenv dotenvx direnv asdf nix-shell tmux screen at ssh shx corepack fakeroot firejail systemd-run
+  proxychains dotenv dotenvx direnv asdf nix-shell tmux screen at sshpass shx corepack fakeroot firejail systemd-run
   trap alias env fish csh tcsh ash pwsh powershell cmd wsl npx pnpx bunx sed op doppler aws-vault`);
-/** What these run sees other files. */
-export const CONTAINERS = words("docker podman docker-compose kubectl oc heroku");
 const ONLY_NAMES_PROGRAMS = words("man tldr info help apt apt-get brew apk dnf yum");
+const OTHER_NAMES = new Map(Object.entries({ hub: "git", shell: "sh" }));
 const MAX_STARTS = 12;
 
 const COMMAND_VARIABLE =
@@ -33,7 +32,7 @@ function optionValues(args: readonly string[], isCommand: (name: string) => bool
 }
 
 /** Each word that could start the command, up to the first that surely does. */
-function possibleCommands(args: readonly string[]): string[] {
+export function possibleCommands(args: readonly string[]): string[] {
   const commands: string[] = [];
   for (const [at, arg] of args.entries()) {
     if (commands.length >= MAX_STARTS) break;
@@ -44,6 +43,15 @@ function possibleCommands(args: readonly string[]): string[] {
     }
   }
   return commands;
+}
+
+/** It runs its command on each word after `:::`, or on each line of its input. */
+function parallelCommands(args: readonly string[]): string[] {
+  const end = args.includes(":::") ? args.indexOf(":::") : args.length;
+  const values = end < args.length ? args.slice(end + 1, end + 1 + MAX_STARTS) : ["$INPUT"];
+  const command = args.slice(0, end);
+  if (!command.some((arg) => arg.includes("{}"))) command.push("{}");
+  return values.flatMap((value) => possibleCommands(command.map((arg) => arg.replaceAll("{}", () => value))));
 }
 
 /** Commands that a program's arguments hold, and its own command under its plain name. */
@@ -58,7 +66,7 @@ export function carriedCommands(argv: readonly string[]): string[] {
       .map(splitSetting)
       .flatMap(([variable, value]) => (COMMAND_VARIABLE.test(variable) ? value.replace(/^[|!]/, "") : []));
   }
-  const plain = name === "hub" ? ["git"] : name.startsWith("git-") ? ["git", name.slice(4)] : [name];
+  const plain = name.startsWith("git-") ? ["git", name.slice(4)] : [OTHER_NAMES.get(name) ?? name];
   if (plain[0] !== written) return [commandLine([...plain, ...args])];
   if (/^python[\d.]*$/.test(name) && args[0] === "-m") return [commandLine(args.slice(1))];
   const own = optionValues(
@@ -70,13 +78,16 @@ export function carriedCommands(argv: readonly string[]): string[] {
     const start = args.findIndex((arg) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(arg));
     return start < 0 ? [] : [`${commandLine(args.slice(start + 1))} "$FILES"`];
   }
-  if (name === "ssh") return [...own, ...possibleCommands(args.slice(1))];
-  if (WRAPPERS.has(name) || (CONTAINERS.has(name) && args.some((arg) => arg === "exec" || arg === "run")))
-    return [...own, ...possibleCommands(args)];
+  if (name === "parallel") return parallelCommands(args);
+  if (WRAPPERS.has(name)) return [...own, ...possibleCommands(args)];
   if (/^(?:rimraf|del|del-cli|trash-put|srm)$/.test(name)) return [commandLine(["rm", "-r", ...args])];
-  const git = args.indexOf("git");
-  const wraps = git >= 0 && findProgram(name).program === undefined && !ONLY_NAMES_PROGRAMS.has(name);
-  return wraps ? [...own, commandLine(args.slice(git))] : own;
+  if (findProgram(name).program !== undefined || ONLY_NAMES_PROGRAMS.has(name)) return own;
+  // Many tools start a command with settings of their own: `railway run …`, `infisical run -- …`.
+  const start = args.slice(0, 2).findIndex((arg) => /^(?:\w+:)?(?:run|exec)$/.test(arg));
+  const after = args.includes("--") ? args.indexOf("--") : start;
+  if (after >= 0 && !/^(?:gh|glab|gcloud)$/.test(name))
+    return [...own, ...possibleCommands(args.slice(after + 1))];
+  return args.includes("git") ? [...own, commandLine(args.slice(args.indexOf("git")))] : own;
 }
 
 /** Commands that git is told to run. */

@@ -12,4 +12,6 @@ export interface Scripts {
   hidden?: string;
   /** The runner does nothing else. */
   whole: boolean;
+  /** They are those of a monorepo's packages. */
+  acrossWorkspaces?: boolean;
 }

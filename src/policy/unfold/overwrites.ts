@@ -9,20 +9,15 @@ export class Overwrites {
   /** Files that the call has copied or written already, so that their old text is safe or is gone anyway. */
   private readonly settled = new Set<string>();
   private readonly written = new Set<string>();
-  private previous: Effect | undefined;
 
   /** `facts` take in what the earlier effects changed. */
   constructor(private readonly facts: Facts) {}
 
-  next(effect: Effect): Overwrite | undefined {
-    const { previous } = this;
-    this.previous = effect;
+  next(effect: Effect, copied: string | undefined): Overwrite | undefined {
     if (effect.kind === "read" && !effect.probe) this.read.add(effect.path);
     if (effect.kind !== "move" && effect.kind !== "overwrite" && effect.kind !== "create") return undefined;
 
     const path = effect.kind === "move" ? effect.to : effect.path;
-    // A copy is read as an unseen read of its source, and then a write.
-    const copied = previous?.kind === "read" && previous.unseen ? previous.path : undefined;
     const source = effect.kind === "move" ? effect.path : copied;
     const isTyped = effect.kind === "overwrite" && !effect.generated && Boolean(effect.content?.trim());
     const isAgentsText = isTyped || (source !== undefined && this.written.has(source));

@@ -1,30 +1,27 @@
-import { posix } from "node:path";
 import { matchesName } from "../../text/glob.js";
 import { commandLine } from "../../text/shell-word.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
 import { words } from "../../trace/shell/program.js";
 import type { PolicyContext } from "../context.js";
-import { expandGlob, inFolder } from "../glob.js";
 import { programName } from "../step.js";
 import type { Inner, Scripts } from "./inner.js";
-
-interface Manifest {
-  folder: string;
-  name?: unknown;
-  scripts?: Record<string, unknown>;
-  workspaces?: unknown;
-}
+import { type Manifest, nearestManifest, workspaceRoot, workspaces } from "./workspaces.js";
 
 const FOLDER = ["--prefix", "-C", "--dir", "--cwd"];
 const FILTER = ["--workspace", "--filter", "-F", "--scope"];
 const EVERY = ["--workspaces", "--ws", "-r", "--recursive"];
-const VALUED = words([...FOLDER, ...FILTER, "--loglevel"].join(" "));
+const WITH_ROOT = "--include-workspace-root";
+const TUNING =
+  "--loglevel --reporter --workspace-concurrency --concurrency -j --jobs --include --exclude --from";
+const VALUED = words([...FOLDER, ...FILTER, TUNING].join(" "));
 const NPM_VALUED = new Set([...VALUED, "-w"]);
 const PLAIN = new Set([
   ...NPM_VALUED,
   ...EVERY,
-  ...words("-s --silent -q --quiet --if-present --no-color --color"),
+  WITH_ROOT,
+  ...words(`-s --silent -q --quiet --if-present --no-color --color --parallel --sequential --stream --no-bail
+    --aggregate-output --continue --workspace-root`),
 ]);
 
 const INSTALL = ["preinstall", "install", "postinstall", "prepublish", "prepare"];
@@ -39,49 +36,6 @@ const LIFECYCLE: ReadonlyArray<readonly [RegExp, string[]]> = [
 const OWN_COMMANDS = words(
   "audit bin cache config create dlx exec info init link list login ls outdated remove up update upgrade why x",
 );
-
-/** `undefined` if it isn't there, and `null` if it can't be read. */
-function manifestIn(folder: string, { facts }: PolicyContext): Manifest | undefined | null {
-  const path = inFolder(folder, "package.json");
-  const text = facts.content(path);
-  if (text === undefined) return facts.exists(path) === false ? undefined : null;
-  try {
-    return { ...JSON.parse(text), folder };
-  } catch {
-    return null;
-  }
-}
-
-function nearestManifest(folder: string, context: PolicyContext): Manifest | undefined | null {
-  const found = manifestIn(folder, context);
-  if (found !== undefined) return found;
-  const above = folder === "." ? context.root && posix.dirname(context.root) : posix.dirname(folder);
-  return above && above !== folder && !/^[~$]/.test(folder) ? nearestManifest(above, context) : undefined;
-}
-
-function workspaces(top: Manifest, filters: string[], context: PolicyContext): Array<Manifest | null> {
-  const listed = (top.workspaces as { packages?: unknown } | undefined)?.packages ?? top.workspaces;
-  const pnpm = context.facts.content(inFolder(top.folder, "pnpm-workspace.yaml")) ?? "";
-  const globs = [
-    ...(Array.isArray(listed) ? listed : []),
-    ...(pnpm.match(/(?<=^ {0,8}- ["']?)[^\s"'!]+/gm) ?? []),
-  ];
-  const all = globs.flatMap((glob) => {
-    const { paths, complete } = expandGlob(
-      resolvePath(`${glob}/package.json`, { cwd: top.folder }),
-      context.facts,
-    );
-    return [
-      ...paths.map((path) => manifestIn(posix.dirname(path), context) ?? null),
-      ...(complete ? [] : [null]),
-    ];
-  });
-  const chosen = filters.map((filter) =>
-    all.filter((it) => it && (it.name === filter || it.folder === resolvePath(filter, { cwd: top.folder }))),
-  );
-  // A filter that isn't a plain name may choose any of them, or the top one.
-  return chosen.length > 0 && chosen.every((it) => it.length > 0) ? chosen.flat() : [top, ...all];
-}
 
 function bodies(manifest: Manifest, names: string[], args: string[] = []): Inner[] {
   return names.flatMap((name, at) => {
@@ -116,7 +70,8 @@ export function packageScripts(
   const yarnWorkspace = manager === "yarn" && /^workspaces?$/.test(operands[0] ?? "");
   if (yarnWorkspace) {
     if (operands[0] === "workspace") filters.push(operands[1] ?? "");
-    operands = operands.slice(operands[1] === "run" ? 1 : 2);
+    operands =
+      operands[1] === "run" ? operands.slice(1) : new Options(operands.slice(2), VALUED, true).operands;
   }
   const named = /^(?:run|run-script|rum|urn)$/.test(operands[0] ?? "");
   if (named) {
@@ -135,12 +90,15 @@ export function packageScripts(
       : OWN_COMMANDS.has(script) || (manager === "bun" && /^(?:test|build)$/.test(script));
   if (!named && !lifecycle && own) return undefined;
 
-  const top = nearestManifest(
-    resolvePath(options.value(...FOLDER) ?? ".", { root: context.root, cwd }),
-    context,
-  );
+  const folder = resolvePath(options.value(...FOLDER) ?? ".", { root: context.root, cwd });
+  const here = nearestManifest(folder, context);
   const spread = monorepo || yarnWorkspace || filters.length > 0 || options.has(...EVERY);
-  const found = top && spread ? workspaces(top, filters, context) : [top];
+  const atRoot = manager === "pnpm" && options.has("-w", "--workspace-root");
+  const top = here && (spread || atRoot) ? workspaceRoot(here, context) : here;
+  const members = top && spread ? workspaces(top, filters, context) : [];
+  // Scripts across workspaces leave the root out, as its script is what starts them.
+  const withTop = members.length === 0 || lifecycle || options.has(WITH_ROOT) || args.includes("foreach");
+  const found = [...new Set(withTop ? [top, ...members] : members)];
   const inner = found.flatMap((manifest) => {
     if (!manifest || (monorepo && manifest === top)) return [];
     if (lifecycle) return bodies(manifest, lifecycle);
@@ -165,5 +123,6 @@ export function packageScripts(
     inner: defined || lifecycle || !/^(?:lint|check|type)/.test(script) ? inner : [],
     hidden: found.includes(null) && !lifecycle ? "a package script whose text is not known" : undefined,
     whole: plain && defined && !lifecycle && inner.length > 0,
+    acrossWorkspaces: spread,
   };
 }

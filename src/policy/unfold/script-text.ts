@@ -44,6 +44,25 @@ export function scriptOf(
   return text === undefined ? undefined : { text, inline: file === undefined };
 }
 
+interface Literal {
+  body: string;
+  /** Its first quote, and the character before that. */
+  opening: string;
+}
+
+/** A script without its comments, and with `§0`, `§1`… in the place of its string literals. */
+export function splitLiterals(text: string): { code: string; literals: Literal[] } {
+  const literals: Literal[] = [];
+  const code = text.slice(0, MAX_CHARS).replace(LITERAL, (literal, at: number) => {
+    if (/^[#/]/.test(literal)) return "";
+    const body = literal.replace(/^(?:"""|'''|.)|(?:"""|'''|.)$/g, "").replace(/\\(["'\\])/g, "$1");
+    const opening = text.slice(Math.max(at - 1, 0), at + 1);
+    // A value that is put into the text is not known.
+    return `§${literals.push({ body: opening[0] === "f" ? body.replaceAll("{", "${") : body, opening }) - 1}`;
+  });
+  return { code, literals };
+}
+
 /**
  * Shell commands that stand for what a script in any language starts, opens and deletes, as far as its string
  * literals tell. A script is never tier 1 on the strength of this: it can only raise a tier.
@@ -52,16 +71,11 @@ export function scriptCommands(
   { text, inline }: { text: string; inline: boolean },
   language: string,
 ): string[] {
-  const literals: string[] = [];
-  const commands: string[] = [];
-  const code = text.slice(0, MAX_CHARS).replace(LITERAL, (literal, at: number) => {
-    if (/^[#/]/.test(literal)) return "";
-    const body = literal.replace(/^(?:"""|'''|.)|(?:"""|'''|.)$/g, "").replace(/\\(["'\\])/g, "$1");
-    const runs = /^(?:ruby|perl|php)$/.test(language) || text[at - 1] === "$";
-    if (literal[0] === "`" && runs) commands.push(body);
-    // A value that is put into the text is not known.
-    return `§${literals.push(text[at - 1] === "f" ? body.replaceAll("{", "${") : body) - 1}`;
-  });
+  const { code, literals } = splitLiterals(text);
+  const backticksRun = /^(?:ruby|perl|php)$/.test(language);
+  const commands = literals
+    .filter(({ opening }) => opening === "$`" || (backticksRun && opening.endsWith("`")))
+    .map(({ body }) => body);
   const calls = (pattern: RegExp): string[][] =>
     [...code.matchAll(pattern)].slice(0, MAX_CALLS).map(({ 0: name, index }) => {
       const given = argumentsAt(code, index + name.length);
@@ -77,7 +91,7 @@ export function scriptCommands(
           .replace(/\bargs ?[=:]/, "")
           .split(/\w ?[=:] ?[§\w]|\.(?:write|replace|includes|startswith)/)[0] ?? "";
       return (positional.match(/§\d+(?: ?\+ ?§\d+)*/g) ?? []).map((word) =>
-        word.replace(/§(\d+)[ +]*/g, (_, at) => literals[Number(at)] ?? ""),
+        word.replace(/§(\d+)[ +]*/g, (_, at) => literals[Number(at)]?.body ?? ""),
       );
     });
   for (const argv of CAN_SPAWN.test(text) ? calls(SPAWNS) : []) {
@@ -90,7 +104,7 @@ export function scriptCommands(
   for (const args of calls(GIT_LIBRARY_PUSH)) commands.push(commandLine(["git", "push", ...args]));
   if (!inline) return commands;
   for (const [, name, at] of code.matchAll(PRINTS_VARIABLE))
-    commands.push(commandLine(["printenv", name ?? literals[Number(at)] ?? ""]));
+    commands.push(commandLine(["printenv", name ?? literals[Number(at)]?.body ?? ""]));
   for (const path of calls(OPENS).flat())
     if (/^[^\s<>|]+$/.test(path)) commands.push(commandLine(["cat", "--", path]));
   // What a script deletes by a name that it works out is most often its own temp file.

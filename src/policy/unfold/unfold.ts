@@ -6,18 +6,19 @@ import type { PolicyContext } from "../context.js";
 import { type GitEffect, GitHistory, type GitView } from "../git/git-view.js";
 import { onlyReads } from "../git/read-only.js";
 import { couldBeCode } from "../secret-paths.js";
-import { argvOf, programName, type Route, type Step, targetOf } from "../step.js";
-import { CONTAINERS, carriedCommands, gitCommands } from "./carried.js";
+import { argvOf, cwdOf, programName, type Route, type Step, targetOf } from "../step.js";
+import { carriedCommands, gitCommands } from "./carried.js";
 import type { Scripts } from "./inner.js";
 import { makeTargets } from "./make-targets.js";
 import { namedFiles } from "./named-files.js";
 import { NewLinks } from "./new-links.js";
 import { Overwrites } from "./overwrites.js";
 import { packageScripts } from "./package-scripts.js";
+import { counts, remoteRun } from "./remote.js";
 import { scriptCommands, scriptOf } from "./script-text.js";
 
 const MAX_DEPTH = 12;
-const MAX_SCRIPTS = 500;
+const MAX_SCRIPTS = 3000;
 /** Task runners whose files aren't read. */
 const UNREAD_TASKS = /^(?:task|mise (?:run|r)|deno task)(?: |$)/;
 
@@ -37,6 +38,8 @@ class Unfolding {
   /** Its facts take in what the earlier steps wrote. */
   private readonly context: PolicyContext;
   private scripts = 0;
+  /** A monorepo's scripts start one another, so each is followed once. */
+  private readonly workspaceScripts = new Set<string>();
 
   constructor(context: PolicyContext) {
     const files = new CommandFiles(context.facts);
@@ -60,13 +63,13 @@ class Unfolding {
   add(effect: Effect, route: Route): void {
     const step = this.stepOf(effect, route);
     this.steps.push(step);
-    if (!route.guessed) {
-      this.files.learn([effect]);
-      this.links.learn(effect);
-    }
+    // What is only guessed may raise a later step's tier, and must not lower it.
+    if (!route.guessed) this.files.learn([effect]);
+    this.links.learn(effect);
+    if (effect.kind === "move") this.history.forgetChanges();
     if (step.argv.length === 0 || (effect.kind === "exec" && effect.inert)) return;
-    const cwd = ("cwd" in effect && effect.cwd) || ".";
-    const inside: Route = { ...route, callers: [...route.callers, step.argv] };
+    const cwd = cwdOf(step);
+    const inside: Route = { ...route, callers: [...route.callers, step.argv], input: step.input };
     const guessed: Route = { ...inside, guessed: true };
     for (const named of namedFiles(effect, this.context))
       this.steps.push(this.stepOf(named, { ...route, guessed: true }));
@@ -85,12 +88,20 @@ class Unfolding {
         route.inCheck || effect.kind === "test" || (effect.kind === "check" && effect.what !== "build");
       step.followed = scripts.whole && !argv[0]?.includes("/");
       if (scripts.hidden) this.add({ kind: "opaque", reason: scripts.hidden }, inside);
-      for (const inner of scripts.inner) this.follow(inner.code, inner.cwd ?? cwd, { ...inside, inCheck });
+      for (const inner of scripts.inner) {
+        const key = JSON.stringify([inner, route.guessed, route.host]);
+        if (this.workspaceScripts.has(key)) continue;
+        if (scripts.acrossWorkspaces) this.workspaceScripts.add(key);
+        this.follow(inner.code, inner.cwd ?? cwd, { ...inside, inCheck });
+      }
       return;
     }
     const name = programName(argv[0]);
-    const keeps = (it: Effect) => !CONTAINERS.has(name) || !isFileChange(it);
-    for (const code of carriedCommands(argv)) this.follow(code, cwd, guessed, keeps);
+    const remote = remoteRun(argv, step.input);
+    if (remote) {
+      const there: Route = { ...guessed, host: remote.host };
+      for (const code of remote.commands) this.follow(code, cwd, there, (it) => counts(remote, it));
+    } else for (const code of carriedCommands(argv)) this.follow(code, cwd, guessed);
     const script = scriptOf(argv, "input" in effect ? effect.input : undefined, cwd, this.context);
     const isPath = (it: Effect) =>
       it.kind !== "read" || !couldBeCode(it.path) || this.files.exists(it.path) === true;
@@ -135,11 +146,18 @@ class Unfolding {
     const changed =
       effect.kind === "move" ? [effect.path, effect.to] : isFileChange(effect) ? [effect.path] : [];
     const { facts } = this.context;
+    // A copy, a pipe and a redirection all show as an unseen read, and then what takes the text.
+    const previous = this.steps.at(-1)?.effect;
+    const source = previous?.kind === "read" && previous.unseen ? previous.path : undefined;
+    const copyOf = effect.kind === "create" || effect.kind === "overwrite" ? source : undefined;
+    const fed = effect.kind === "exec" && source !== undefined ? facts.content(source) : undefined;
     return {
       ...route,
+      input: ("input" in effect ? effect.input : undefined) ?? fed ?? route.input,
+      copyOf,
       effect,
       argv: argvOf(effect),
-      overwrite: this.overwrites.next(effect),
+      overwrite: this.overwrites.next(effect, copyOf),
       reads: read.map((path) => targetOf(path, facts, false)),
       changes: changed.map((path) => targetOf(path, facts, true)),
     };

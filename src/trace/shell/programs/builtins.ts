@@ -139,7 +139,9 @@ export const BUILTINS: ProgramTable = {
   hostname: informing(/^(?:[^-]|-[a-z]*[bF]|--[bf])/),
   mktemp: (call) => {
     // Any name will do, so long as later uses of it agree.
-    const plain = call.args.every((arg) => arg === "-d");
+    const plain = call.args.every(
+      (arg, at) => /^-[dqt]+$|^\/tmp\/|^\0\$\{?TMPDIR/.test(arg) || /^-\w*t$/.test(call.args[at - 1] ?? ""),
+    );
     return {
       effects: [exec(call)],
       fails: "loudly",

@@ -55,9 +55,7 @@ const copy: Program = (call) => {
   const effects = destinations(call, options).flatMap(({ from, to }): Effect[] => {
     const read: Effect = { kind: "read", path: from, unseen: true };
     if (keepsExisting(options) && !options.mayHave("-r", "-R", "-a", "--recursive", "--archive"))
-      return facts.exists(to) && baseName(to).includes(".")
-        ? [exec(call)]
-        : [read, { kind: "create", path: to }];
+      return facts.content(to) !== undefined ? [read] : [read, { kind: "create", path: to }];
     const written = wholeWrite(to, facts.wasChanged(from) ? facts.content(from) : undefined, facts);
     const copied = written.kind === "overwrite" ? { ...written, generated: true } : written;
     return [read, ...(editsThrough(call, from, to) ?? [copied])];

@@ -3,6 +3,7 @@ import type { Program, ProgramTable } from "../program.js";
 import { AWK } from "./awk.js";
 import { BUILTINS } from "./builtins.js";
 import { CHECKERS } from "./checkers.js";
+import { listsEnvNames } from "./env-names.js";
 import { FILE_CHANGERS } from "./file-changers.js";
 import { FIND } from "./find.js";
 import { FORMATTERS } from "./formatters.js";
@@ -35,11 +36,16 @@ const PROJECT_PROGRAMS = byName(...PROJECT_TOOLS);
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const TOOL_FOLDER = /(?:^|\/)(?:\.?bin|Scripts)\/[^/]+$|(?:gradlew|mvnw)$/;
 
+function orEnvNames(program: Program | undefined): Program | undefined {
+  return program && ((call) => listsEnvNames(call) ?? program(call));
+}
+
 /** `./cat` is not `cat`: a name in a folder is trusted only where programs of that name are kept. */
 export function findProgram(written: string): { name: string; program: Program | undefined; local?: true } {
   const name = baseName(written);
   const key = name.startsWith("p") ? name.replace(/^(python|pypy|pip)[\d.]+$/, "$1") : name;
-  if (name === written || SYSTEM_FOLDER.test(written)) return { name, program: PROGRAMS.get(key) };
+  if (name === written || SYSTEM_FOLDER.test(written))
+    return { name, program: orEnvNames(PROGRAMS.get(key)) };
   return {
     name,
     program: (TOOL_FOLDER.test(written) ? PROJECT_PROGRAMS.get(key) : undefined) ?? ownScript,

@@ -34,7 +34,9 @@ export function launches(call: Call, args: string[], folder?: string): Meaning {
   return preceded(covered && !options.has(...BRINGS_CODE) ? [] : [exec(call)], meaning);
 }
 
-const NODE_VALUED = words("--prefix -C --dir --cwd --filter -F --workspace --loglevel");
+const NODE_VALUED = words(
+  "--prefix -C --dir --cwd --filter -F --workspace --loglevel --reporter --workspace-concurrency",
+);
 const NPM_VALUED = new Set([...NODE_VALUED, "-w"]);
 /** Programs that pnpm, Yarn and Bun start when no script has the name. */
 const LOCAL_PROGRAMS = words(

@@ -71,6 +71,7 @@ const xargs: Program = (call) => {
 /** Input that the command spells out, where there is no doubt about how `xargs` splits it. */
 function typedWords({ stdin }: Call, options: Options): string[] | undefined {
   const text = stdin?.sources ? undefined : stdin?.text?.trim();
+  if (text && options.has("-I") && !/["'\\\0]/.test(text)) return text.includes("\n") ? undefined : [text];
   if (!text || !/^[\w\s./:+=@-]+$/.test(text)) return undefined;
   return options.given.length === 0 || !/\s/.test(text) ? text.split(/\s+/) : undefined;
 }

@@ -9,31 +9,46 @@ const STARTS_SCRIPT = /^(?:python[\d.]*|node|tsx|ts-node|ruby|php|perl|(?:ba|z|d
 const RUNS_TASKS =
   /^(?:npm|pnpm|yarn|bun|g?make|just|task|rake|rails|turbo|nx|mise|invoke|inv|fab|composer|gradlew?|mix|deno)$/;
 
+/** These choose a package or a folder, whose name says nothing of the task. */
+const CHOOSES_PACKAGE =
+  /^(?:-[CFw]|--(?:filter|workspace|scope|dir|cwd|prefix|directory|projects?)|workspace)$/;
+
+export interface Command {
+  name: string;
+  args: readonly string[];
+  /** It is a file that is named by its path, and not an installed tool. */
+  isScript: boolean;
+}
+
 /** The program that a step is about, which for an interpreter is its script. */
-export function commandOf({ effect, argv }: Step): { name: string; args: readonly string[] } | undefined {
+export function commandOf({ effect, argv }: Step): Command | undefined {
   if (argv.length === 0 || (effect.kind === "exec" && effect.inert)) return undefined;
   const start = STARTS_SCRIPT.test(programName(argv[0])) && /^[^-]\S*$/.test(argv[1] ?? "") ? 1 : 0;
   const args = argv.slice(start + 1);
   const describes =
     args[0] === "help" ||
     args.some((arg, at) => ONLY_DESCRIBES.test(arg) && !/^-\w$|^--$/.test(args[at - 1] ?? ""));
-  return describes ? undefined : { name: programName(argv[start]), args };
+  const isScript = start > 0 || /^(?!\/(?:usr|opt|s?bin)\/).*\//.test(argv[0] ?? "");
+  return describes ? undefined : { name: programName(argv[start]), args, isScript };
 }
 
 /**
  * A test of a step against a table. A pattern is tried on the arguments with and without their options. Text with
  * spaces in it, such as a message, is one word and matches nothing by chance.
  */
-export function anyCommand(table: CommandTable): (step: Step) => boolean {
+export function anyCommand(table: CommandTable, exceptions: CommandTable = {}): (step: Step) => boolean {
   return (step) => {
     const command = commandOf(step);
-    if (command === undefined) return false;
-    return Object.entries(table).some(([names, pattern]) => {
-      if (!` ${names} `.includes(` ${command.name} `)) return false;
-      const wanted = new RegExp(`(?:^| )(?:${pattern})(?:[ =]|$)`, "i");
-      return spellings(command.args).some((line) => wanted.test(line));
-    });
+    return command !== undefined && isInTable(command, table) && !isInTable(command, exceptions);
   };
+}
+
+function isInTable({ name, args }: Command, table: CommandTable): boolean {
+  return Object.entries(table).some(([names, pattern]) => {
+    if (!` ${names} `.includes(` ${name} `)) return false;
+    const wanted = new RegExp(`(?:^| )(?:${pattern})(?:[ =]|$)`, "i");
+    return spellings(args).some((line) => wanted.test(line));
+  });
 }
 
 /** Whether an option before the subcommand takes a value isn't known, so both readings are tried. */
@@ -46,16 +61,23 @@ function spellings(given: readonly string[]): string[] {
   );
 }
 
+/** The tasks that a task runner is given, or else the program's own name. */
+export function taskNames(step: Step): readonly string[] {
+  const command = commandOf(step);
+  if (command === undefined || step.effect.kind !== "exec") return [];
+  if (!RUNS_TASKS.test(command.name)) return [command.name];
+  const { args } = command;
+  const operands = args.filter(
+    (arg, at) =>
+      /^\w[\w:.-]*$/.test(arg) && ![arg, args[at - 1] ?? ""].some((it) => CHOOSES_PACKAGE.test(it)),
+  );
+  const installs = /^(?:install|i|add|remove|uninstall|view|info|test)$/.test(operands[0] ?? "");
+  return installs && !command.name.endsWith("make") ? [] : operands;
+}
+
 /** Whether it runs a script or a task whose name holds one of these words, and isn't a mere check of that. */
 export function runsTaskNamed(step: Step, word: RegExp): boolean {
-  const command = commandOf(step);
-  if (command === undefined || step.effect.kind !== "exec") return false;
-  const operands = command.args.filter((arg) => /^[\w:.-]+$/.test(arg) && arg[0] !== "-");
-  const installs =
-    /^(?:install|i|add|remove|uninstall|view|info|test)$/.test(operands[0] ?? "") &&
-    !command.name.endsWith("make");
-  const names = RUNS_TASKS.test(command.name) ? (installs ? [] : operands) : [command.name];
-  return names.some((name) => {
+  return taskNames(step).some((name) => {
     const parts = name.toLowerCase().split(/[:._-]/);
     return (
       parts.some((it) => word.test(it)) &&
