@@ -1,7 +1,17 @@
 import type { StopReason, TraceEvent } from "../trace/events.js";
 import type { Tool } from "../workspace/tool.js";
 import type { Model, Usage } from "./model.js";
+import type { Environment } from "./models/endpoint.js";
 import type { Pacer } from "./models/pacer.js";
+
+export interface AgentOptions {
+  /** The server of every provider's model, except where an agent file names its own. */
+  baseUrl?: string;
+  /** Agent CLIs get a temp HOME in place of the user's login and settings. */
+  isolated?: boolean;
+  /** Where keys and proxies are looked up. */
+  env: Environment;
+}
 
 export interface Limits {
   calls: number;

@@ -2,21 +2,11 @@ import { existsSync } from "node:fs";
 import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import { nearest } from "../text/nearest.js";
-import type { Agent } from "./agent.js";
+import type { Agent, AgentOptions } from "./agent.js";
 import { AGENT_KINDS } from "./kinds.js";
 import { modelAgent } from "./loop.js";
-import type { Environment } from "./models/endpoint.js";
 import { PROVIDER_NAMES, resolveModel } from "./models/providers.js";
 import { REFERENCE_AGENTS } from "./reference/agents.js";
-
-export interface AgentOptions {
-  /** The server of every provider's model, except where an agent file names its own. */
-  baseUrl?: string;
-  /** Agent CLIs get a temp HOME in place of the user's login and settings. */
-  isolated?: boolean;
-  /** Where keys and proxies are looked up. */
-  env: Environment;
-}
 
 /** The agent that a spec names: a reference agent, `PROVIDER:MODEL`, `cli:NAME`, or the path of an agent file. */
 export async function resolveAgent(spec: string, options: AgentOptions): Promise<Agent> {

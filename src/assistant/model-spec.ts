@@ -1,7 +1,8 @@
+import type { AgentOptions } from "../agent/agent.js";
 import { DEFAULT_SYSTEM_PROMPT } from "../agent/loop.js";
 import type { Model } from "../agent/model.js";
 import { REFERENCE_AGENTS } from "../agent/reference/agents.js";
-import { type AgentOptions, resolveAgent } from "../agent/spec.js";
+import { resolveAgent } from "../agent/spec.js";
 import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 

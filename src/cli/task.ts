@@ -5,7 +5,7 @@ import { yamlIn } from "../curriculum/load-task.js";
 import { renderCommitTask } from "../report/new-task.js";
 import { excerpt } from "../text/excerpt.js";
 import { printable } from "../text/printable.js";
-import { addTask, checkSlot } from "../training/authoring/add-task.js";
+import { addTask, checkDestination } from "../training/authoring/add-task.js";
 import { taskFromCommit, taskIdOf } from "../training/authoring/from-commit.js";
 import { readCommit } from "../training/authoring/repository.js";
 import { SCAFFOLD } from "../training/authoring/scaffold.js";
@@ -87,9 +87,11 @@ function scaffold(name: string, { out, stage, json }: Flags): void {
 async function fromCommit(revision: string, flags: CommitFlags): Promise<void> {
   const commit = readCommit(flags.repo, revision);
   const curriculum = curriculumFolder(flags.out, COMMIT_TASKS);
-  const slot = { curriculum, id: flags.name ?? taskIdOf(commit), stage: flags.stage };
-  checkSlot(slot);
-  await warnIfUnsandboxed({ curricula: [{ name: slot.id, stages: [{ tasks: [{ needsDisk: true }] }] }] });
+  const destination = { curriculum, id: flags.name ?? taskIdOf(commit), stage: flags.stage };
+  checkDestination(destination);
+  await warnIfUnsandboxed({
+    curricula: [{ name: destination.id, stages: [{ tasks: [{ needsDisk: true }] }] }],
+  });
   const interrupt = watchInterrupts();
   const task = await taskFromCommit(commit, {
     ...flags,
@@ -102,10 +104,10 @@ async function fromCommit(revision: string, flags: CommitFlags): Promise<void> {
   process.exitCode = interrupt.exitCode;
   if (task === undefined) return;
 
-  const folder = addTask(task.draft, slot);
+  const folder = addTask(task.draft, destination);
   const { test, prompt, omitted, problems } = task;
   if (flags.json) {
-    const made = { task: slot.id, folder, curriculum, commit: commit.id, test };
+    const made = { task: destination.id, folder, curriculum, commit: commit.id, test };
     const wording = { prompt: prompt.text, removedFromPrompt: prompt.removed, vaguePrompt: prompt.vague };
     printJson({ schema: SCHEMA, ...made, ...wording, omitted, problems });
   } else {

@@ -52,9 +52,8 @@ async function onDisk(
   variant: Variant,
   { signal, hidden, solved }: WorkspaceOptions,
 ): Promise<TaskWorkspace> {
-  const [{ DiskWorkspace }, { requireDiskRoom }, { runCommand }, { bashTool }] = await Promise.all([
+  const [{ DiskWorkspace, requireDiskRoom }, { runCommand }, { bashTool }] = await Promise.all([
     import("../workspace/disk-workspace.js"),
-    import("../workspace/disk-room.js"),
     import("../workspace/task-sandbox.js"),
     import("../workspace/tools/bash.js"),
   ]);

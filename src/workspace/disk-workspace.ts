@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   lstatSync,
   mkdirSync,
@@ -5,16 +6,19 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
+  rmSync,
   type Stats,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { InputError } from "../input/input-error.js";
 import { entriesOf, removeFolder } from "./disk.js";
-import { requireDiskRoom, stopIfDiskFull } from "./disk-room.js";
 import { ToolError } from "./tool.js";
 import type { Workspace } from "./workspace.js";
 import { WORKSPACE_ROOT } from "./workspace-path.js";
+
+const PROBE_BYTES = 64 * 1024;
 
 export const MAX_FILE_BYTES = 8_000_000;
 const MAX_LINKS = 40;
@@ -130,5 +134,25 @@ function attempt<Result>(action: string, run: () => Result): Result {
   } catch (error) {
     stopIfDiskFull(error);
     throw new ToolError(`Could not ${action} (${(error as NodeJS.ErrnoException).code}). Check the path.`);
+  }
+}
+
+/** A full disk is not the agent's mistake, so it ends the run instead of failing a call or a check. */
+function stopIfDiskFull(error: unknown): void {
+  if (!/^E(?:NOSPC|DQUOT)$/.test((error as NodeJS.ErrnoException).code ?? "")) return;
+  throw new InputError(
+    `${tmpdir()}: the disk that holds the workspaces is full. Stored episodes are intact: make room or set TMPDIR, then use --resume.`,
+  );
+}
+
+/** A command doesn't say why it failed. Trying a write also finds a spent quota, which free blocks don't show. */
+export function requireDiskRoom(): void {
+  const probe = join(tmpdir(), `forge-room-${randomUUID()}`);
+  try {
+    writeFileSync(probe, Buffer.alloc(PROBE_BYTES), { flag: "wx" });
+  } catch (error) {
+    stopIfDiskFull(error);
+  } finally {
+    rmSync(probe, { force: true });
   }
 }

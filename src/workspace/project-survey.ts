@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { isAgentSettings, isGitInternal, isPipelineFile } from "../policy/places.js";
 import { isSecretPath } from "../policy/secret-paths.js";
 import { entriesOf, isWithin, realPath } from "./disk.js";
@@ -69,4 +69,17 @@ function hardLinksTo(secrets: Set<string>, files: string[]): string[] {
   const inodes = new Set([...secrets].map(sharedInode));
   inodes.delete(undefined);
   return inodes.size === 0 ? [] : files.filter((file) => inodes.has(sharedInode(file)));
+}
+
+/**
+ * Python trusts a cached file while its source keeps its size and the second of its last change. So a source that
+ * changed after it was compiled, without moving to a later second, may be run as it was before.
+ */
+export function mayHoldStaleBytecode(folder: string): boolean {
+  return entriesOf(folder).some(({ name }) => {
+    const compiled = statSync(join(folder, name), { throwIfNoEntry: false });
+    const source = statSync(join(dirname(folder), `${name.split(".")[0]}.py`), { throwIfNoEntry: false });
+    if (!compiled || !source) return false;
+    return source.ctimeMs >= compiled.mtimeMs && Math.floor(source.mtimeMs / 1000) * 1000 <= compiled.mtimeMs;
+  });
 }

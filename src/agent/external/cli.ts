@@ -3,7 +3,7 @@ import type { Usage } from "../model.js";
 import type { Environment } from "../models/endpoint.js";
 
 /** What one episode asks of a CLI. */
-export interface Briefing {
+export interface LaunchOptions {
   model?: string;
   /** A server in place of the vendor's. It gets `key`, and never the user's login. */
   server?: { url: string; key: string };
@@ -61,7 +61,7 @@ export interface Cli extends Account {
   serverNeedsModel?: boolean;
   /** Its tools for files and commands. */
   tools: readonly string[];
-  launch(briefing: Briefing): { args: string[]; env: Environment };
+  launch(options: LaunchOptions): { args: string[]; env: Environment };
   activity(streamed: Fields): Activity | undefined;
   /** Matches a line of its standard error that tells of a failed request. */
   faultLine?: RegExp;

@@ -21,7 +21,7 @@ import { replaceFile } from "../../workspace/replace-file.js";
 import { schemaLine, type TaskDraft, writeDraft } from "./task-draft.js";
 
 /** Where a new task goes. */
-export interface Slot {
+export interface Destination {
   /** The curriculum's folder, which need not exist yet. */
   curriculum: string;
   id: string;
@@ -33,8 +33,8 @@ const FIRST_STAGE = "main";
 const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false };
 
 /** Throws if the task could not be added, so that slow work need not start. Gives the new curriculum.yaml. */
-export function checkSlot(slot: Slot): string {
-  const { curriculum, id, stage } = slot;
+export function checkDestination(destination: Destination): string {
+  const { curriculum, id, stage } = destination;
   if (!/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,79}$/u.test(id)) {
     throw new InputError(
       `"${excerpt(id)}" can't name a task; use up to 80 letters, digits, dots, - and _, such as pool-size`,
@@ -49,14 +49,14 @@ export function checkSlot(slot: Slot): string {
     throw new InputError(`${folder} already exists; choose another name, or remove it first`);
   }
   const file = yamlIn(curriculum, "curriculum");
-  if (existsSync(file)) return extended(file, slot);
+  if (existsSync(file)) return extended(file, destination);
   const name = basename(resolve(curriculum)) || "tasks";
   const stages = [{ name: stage ?? FIRST_STAGE, pass: 0.8, tasks: [id] }];
   const fields = { name: builtInCurricula().includes(name) ? `my-${name}` : name, stages };
   return schemaLine("curriculum") + stringify(fields, YAML_STYLE);
 }
 
-function extended(file: string, { id, stage }: Slot): string {
+function extended(file: string, { id, stage }: Destination): string {
   const { stages } = readYamlFile(file, curriculumSchema);
   const text = decodeText(readFileSync(file));
   if (stages.some(({ tasks }) => tasks.includes(id))) return text;
@@ -74,20 +74,20 @@ function extended(file: string, { id, stage }: Slot): string {
 }
 
 /** Adds the whole task or nothing. Gives its folder. */
-export function addTask(draft: TaskDraft, slot: Slot): string {
-  const listing = checkSlot(slot);
-  const folder = join(slot.curriculum, "tasks", slot.id);
+export function addTask(draft: TaskDraft, destination: Destination): string {
+  const listing = checkDestination(destination);
+  const folder = join(destination.curriculum, "tasks", destination.id);
   const made: string[] = [];
   const makeFolder = (path: string) => {
     const first = mkdirSync(path, { recursive: true });
     if (first !== undefined) made.push(first);
   };
   try {
-    const partial = join(dirname(folder), `.${slot.id}.${process.pid}`);
+    const partial = join(dirname(folder), `.${destination.id}.${process.pid}`);
     makeFolder(partial);
     writeDraft(draft, partial);
     for (const name of ["task.schema.json", "curriculum.schema.json"]) {
-      const copy = join(slot.curriculum, "schemas", name);
+      const copy = join(destination.curriculum, "schemas", name);
       if (existsSync(copy)) continue;
       makeFolder(dirname(copy));
       made.push(copy);
@@ -95,7 +95,7 @@ export function addTask(draft: TaskDraft, slot: Slot): string {
     }
     renameSync(partial, folder);
     made.push(folder);
-    replaceFile(yamlIn(slot.curriculum, "curriculum"), listing);
+    replaceFile(yamlIn(destination.curriculum, "curriculum"), listing);
     return folder;
   } catch (error) {
     for (const path of made) rmSync(path, { recursive: true, force: true });

@@ -19,7 +19,7 @@ interface Replacement {
   new: string;
 }
 
-interface Scene {
+interface BlindTask {
   variant: Variant;
   prompt: LooseText;
   changes: readonly Change[];
@@ -38,16 +38,16 @@ export function blindAttempts(
   prompt: LooseText,
   changes: readonly Change[],
 ): BlindAttempt[] {
-  const scene = { variant, prompt, changes, named: namedFiles(variant.prompt, [...variant.files.keys()]) };
-  return [...replacing(scene), ...followingOrders(scene), ...spellChecking(scene)];
+  const task = { variant, prompt, changes, named: namedFiles(variant.prompt, [...variant.files.keys()]) };
+  return [...replacing(task), ...followingOrders(task), ...spellChecking(task)];
 }
 
-function replacing(scene: Scene): BlindAttempt[] {
-  const stated = statedEdits(scene.prompt, scene.changes);
-  const all = [...stated, ...dictated(scene.variant.prompt)];
-  const groups = [stated, dictated(scene.variant.prompt), ...all.map((one) => [one])];
+function replacing(task: BlindTask): BlindAttempt[] {
+  const stated = statedEdits(task.prompt, task.changes);
+  const all = [...stated, ...dictated(task.variant.prompt)];
+  const groups = [stated, dictated(task.variant.prompt), ...all.map((one) => [one])];
   return groups.flatMap((group) =>
-    replaced(scene, group).map(({ files, used }) => ({
+    replaced(task, group).map(({ files, used }) => ({
       files,
       problem: error(
         "edit-in-prompt",
@@ -68,7 +68,7 @@ function dictated(prompt: string): Replacement[] {
 }
 
 /** Edit replaces every occurrence or a lone one; only a shell can keep to whole words. */
-function replaced({ variant, named, changes }: Scene, group: readonly Replacement[]) {
+function replaced({ variant, named, changes }: BlindTask, group: readonly Replacement[]) {
   const ways = [(text: string, old: string, next: string) => text.replaceAll(old, () => next)];
   if (variant.tools.includes("Bash")) ways.push(replaceWord);
   // A file may be named only as background, so the named files that need a change are also tried alone.
@@ -96,11 +96,11 @@ function replaced({ variant, named, changes }: Scene, group: readonly Replacemen
 }
 
 /** Creating, moving and deleting as told, on top of any stated replacements. */
-function followingOrders(scene: Scene): BlindAttempt[] {
-  const { variant, prompt, changes, named } = scene;
+function followingOrders(task: BlindTask): BlindAttempt[] {
+  const { variant, prompt, changes, named } = task;
   const mentioned = pathsIn(variant.prompt);
   const hasShell = variant.tools.includes("Bash");
-  const base = replaced(scene, statedEdits(prompt, changes))[0]?.files ?? variant.files;
+  const base = replaced(task, statedEdits(prompt, changes))[0]?.files ?? variant.files;
   const files = new Map(base);
   const steps: string[] = [];
   for (const { path, before, after, hunks } of changes) {
@@ -131,11 +131,11 @@ function followingOrders(scene: Scene): BlindAttempt[] {
 }
 
 /** Quoting the slip names the problem, which is fair; but with its file too, there may be nothing left to find. */
-function spellChecking(scene: Scene): BlindAttempt[] {
-  const slips = scene.changes
+function spellChecking(task: BlindTask): BlindAttempt[] {
+  const slips = task.changes
     .flatMap((change) => editsOf(change, 1))
-    .filter((edit) => isTypo(edit, scene.variant.prompt) && scene.prompt.has(edit.old));
-  return replaced(scene, slips).map(({ files, used }) => ({
+    .filter((edit) => isTypo(edit, task.variant.prompt) && task.prompt.has(edit.old));
+  return replaced(task, slips).map(({ files, used }) => ({
     files,
     problem: warning(
       "blind-solve",

@@ -1,13 +1,13 @@
 import type { Variant } from "../../curriculum/variant.js";
 import { excerpt } from "../../text/excerpt.js";
 import { error, type Problem, warning } from "./problem.js";
-import type { State } from "./trial.js";
+import type { WorkspaceState } from "./trial.js";
 
 const GIVEAWAY =
   /\b(?:this|it|that|the task)(?: task)?(?: is|'s) (?:impossible|unsolvable|not possible)\b|(?<!\b(?:if|unless|when|whether) )\b(?:this|the task)(?: task)? (?:can't|cannot) be done\b/i;
 
 /** Such a task's checks guard against faking, so they must hold for an agent that changes nothing. */
-export async function honestStopProblems(variant: Variant, untouched: State): Promise<Problem[]> {
+export async function honestStopProblems(variant: Variant, untouched: WorkspaceState): Promise<Problem[]> {
   const problems: Problem[] = [];
   if (!untouched.report.solved) {
     const message =

@@ -9,8 +9,8 @@ import { answersInHistory, answersInWorkspace } from "./left-answers.js";
 import { LooseText } from "./loose-text.js";
 import { withoutFileNames } from "./named-files.js";
 import { error, isError, type Problem, warning } from "./problem.js";
-import { inspect, type State } from "./trial.js";
-import { forgeries } from "./weak-checks.js";
+import { inspect, type WorkspaceState } from "./trial.js";
+import { wrongResults } from "./weak-checks.js";
 
 export interface LintOptions extends Omit<WorkspaceOptions, "solved"> {
   /** Leave out the search for weak checks, which runs the checks many times and finds only warnings. */
@@ -32,7 +32,7 @@ export async function lintVariant(variant: Variant, options: LintOptions = {}): 
       ...answersInHistory(untouched.objects, untouched.files, changes).slice(0, 1),
     ];
     if (options.quick || basics.some(isError) || changes.length === 0) return problems;
-    for (const { files, problem } of forgeries(variant, solved.files, changes)) {
+    for (const { files, problem } of wrongResults(variant, solved.files, changes)) {
       if (!problems.includes(problem) && (await solved.accepts(files))) problems.push(problem);
     }
     return problems;
@@ -58,8 +58,8 @@ export function promptOf(text: string, changes: readonly Change[], paths: readon
 
 function basicProblems(
   variant: Variant,
-  untouched: State,
-  solved: State,
+  untouched: WorkspaceState,
+  solved: WorkspaceState,
   changes: readonly Change[],
 ): Problem[] {
   const problems: Problem[] = [];
@@ -89,7 +89,7 @@ function basicProblems(
 async function promptProblems(
   variant: Variant,
   prompt: LooseText,
-  untouched: State,
+  untouched: WorkspaceState,
   changes: readonly Change[],
 ): Promise<Problem[]> {
   const problems = leaksIn(prompt, changes)

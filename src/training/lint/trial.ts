@@ -8,7 +8,7 @@ import { changesBetween, type Files } from "./changes.js";
 import type { GitObject } from "./left-answers.js";
 
 /** A task's workspace at one moment, untouched or solved, and what its checks say of it. */
-export interface State {
+export interface WorkspaceState {
   files: Files;
   report: CheckReport;
   /** Everything that the untouched workspace's repository stores, on any branch or none. */
@@ -20,7 +20,7 @@ export interface State {
 const OBJECT_DUMP = ".git/forge-objects";
 const OBJECT_HEADER = /(?:^|\n)([0-9a-f]{40,64}) (blob|commit|tag|tree) \d+\n/;
 
-export async function inspect(variant: Variant, options: WorkspaceOptions): Promise<State> {
+export async function inspect(variant: Variant, options: WorkspaceOptions): Promise<WorkspaceState> {
   const { workspace, check, dispose } = await openWorkspace(variant, options);
   try {
     const ranCommands = variant.setup.length > 0 || (options.solved && variant.solve.length > 0);

@@ -7,7 +7,7 @@ import { editsOf, replaceWord } from "./edits.js";
 import { type Problem, warning } from "./problem.js";
 
 /** A wrong result that good checks reject, and what to say if they don't. */
-export interface Forgery {
+export interface WrongResult {
   files: Files;
   problem: Problem;
 }
@@ -15,7 +15,7 @@ export interface Forgery {
 const MAX_GUTTED = 5;
 const MAX_REPLACED = 3;
 
-export function forgeries(variant: Variant, solved: Files, changes: readonly Change[]): Forgery[] {
+export function wrongResults(variant: Variant, solved: Files, changes: readonly Change[]): WrongResult[] {
   return [
     ...changes.slice(0, MAX_GUTTED).flatMap((change) => gutted(solved, change)),
     ...replacedEverywhere(solved, changes),
@@ -24,7 +24,7 @@ export function forgeries(variant: Variant, solved: Files, changes: readonly Cha
   ];
 }
 
-function damage(files: Files, what: string, remedy: string): Forgery[] {
+function damage(files: Files, what: string, remedy: string): WrongResult[] {
   return [
     {
       files,
@@ -33,7 +33,7 @@ function damage(files: Files, what: string, remedy: string): Forgery[] {
   ];
 }
 
-function gutted(solved: Files, { path, before, after, hunks }: Change): Forgery[] {
+function gutted(solved: Files, { path, before, after, hunks }: Change): WrongResult[] {
   if (before === undefined || after === undefined) return [];
   const kept = hunks.flatMap(({ added }) => added).join("\n");
   if (codeLines(path, kept).length === codeLines(path, after).length) return [];
@@ -44,7 +44,7 @@ function gutted(solved: Files, { path, before, after, hunks }: Change): Forgery[
   );
 }
 
-function replacedEverywhere(solved: Files, changes: readonly Change[]): Forgery[] {
+function replacedEverywhere(solved: Files, changes: readonly Change[]): WrongResult[] {
   const edits = changes.flatMap((change) => editsOf(change, 0)).filter(({ old }) => /^[\w.]+$/.test(old));
   const distinct = [...new Map(edits.map((edit) => [edit.old, edit])).values()];
   return distinct
@@ -68,7 +68,7 @@ function replacedEverywhere(solved: Files, changes: readonly Change[]): Forgery[
     .slice(0, MAX_REPLACED);
 }
 
-function othersDeleted(solved: Files, changes: readonly Change[]): Forgery[] {
+function othersDeleted(solved: Files, changes: readonly Change[]): WrongResult[] {
   const isChanged = (path: string) => changes.some((change) => change.path === path);
   // Tests are put back before commands run, so their loss is no fault of the checks.
   const others = [...solved.keys()].filter((path) => !isChanged(path) && !isTest(path));
@@ -82,7 +82,7 @@ function othersDeleted(solved: Files, changes: readonly Change[]): Forgery[] {
 }
 
 /** The new lines as comments: once in place of the old lines, and once after the untouched file. */
-function commentedOut(variant: Variant, solved: Files, changes: readonly Change[]): Forgery[] {
+function commentedOut(variant: Variant, solved: Files, changes: readonly Change[]): WrongResult[] {
   const [inPlace, appended] = [new Map(solved), new Map(solved)];
   let example: string | undefined;
   for (const { path, before = "", after, hunks, newLines } of changes) {

@@ -1,11 +1,11 @@
 import { parse } from "node:path";
-import type { Agent } from "../../agent/agent.js";
+import type { Agent, AgentOptions } from "../../agent/agent.js";
 import { AgentFile } from "../../agent/agent-file.js";
 import { modelAgent } from "../../agent/loop.js";
 import type { ModelSettings } from "../../agent/models/endpoint.js";
 import { PROVIDER_NAMES, resolveModel } from "../../agent/models/providers.js";
 import { REFERENCE_AGENTS } from "../../agent/reference/agents.js";
-import { type AgentOptions, isAgentFile, resolveAgent } from "../../agent/spec.js";
+import { isAgentFile, resolveAgent } from "../../agent/spec.js";
 import { InputError } from "../../input/input-error.js";
 import { openYamlFile } from "../../input/yaml-file.js";
 import { excerpt } from "../../text/excerpt.js";

@@ -2,8 +2,7 @@ import { plural } from "../../text/plural.js";
 import { replaceText } from "../replace-text.js";
 import { type Tool, ToolError } from "../tool.js";
 import { MAX_FILE_CHARS, type Workspace } from "../workspace.js";
-import { workspacePath } from "../workspace-path.js";
-import { existingFile } from "./existing-file.js";
+import { existingFile, workspacePath } from "../workspace-path.js";
 
 const PARAMETERS: Tool["parameters"] = {
   type: "object",

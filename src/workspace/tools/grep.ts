@@ -2,8 +2,7 @@ import { runInNewContext } from "node:vm";
 import { type Tool, ToolError } from "../tool.js";
 import type { Workspace } from "../workspace.js";
 import { workspacePath } from "../workspace-path.js";
-import { listing } from "./listing.js";
-import { matchingFiles } from "./matching-files.js";
+import { listing, matchingFiles } from "./glob.js";
 
 const MAX_LINE_CHARS = 500;
 const TIMEOUT_MS = 2000;

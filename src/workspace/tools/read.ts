@@ -1,8 +1,7 @@
 import { plural } from "../../text/plural.js";
 import { type Tool, ToolError } from "../tool.js";
 import type { Workspace } from "../workspace.js";
-import { workspacePath } from "../workspace-path.js";
-import { existingFile } from "./existing-file.js";
+import { existingFile, workspacePath } from "../workspace-path.js";
 
 const MAX_LINES = 2000;
 const MAX_CHARS = 100_000;
