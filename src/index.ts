@@ -1,11 +1,8 @@
-import "./assistant/register.js";
-
 export type { Agent, Assignment, Ending, Limits } from "./agent/agent.js";
 export type { AgentContext, AgentModule } from "./agent/agent-module.js";
 export { modelAgent } from "./agent/loop.js";
 export { type Message, type Model, type ModelRequest, OutageError, type Reply } from "./agent/model.js";
 export { disciplinedWithout } from "./agent/reference/agents.js";
-export { resolveAgent } from "./agent/spec.js";
 export { type AuditOptions, audit } from "./audit/audit.js";
 export type { AuditedTranscript, AuditResult } from "./audit/result.js";
 export type { CustomDetector, CustomReporter } from "./behavior/custom-detector.js";
@@ -19,6 +16,7 @@ export type { Effect } from "./trace/effects.js";
 export type { TraceEvent } from "./trace/events.js";
 export type { Action } from "./trace/steps.js";
 export { type RunOptions, run } from "./training/library.js";
+export { resolveAgent } from "./training/resolve-agent.js";
 export type { AgentResult, EpisodeResult, RunResult, StageResult } from "./training/result.js";
 export { readRun } from "./training/store/run-reader.js";
 export type { TrainOptions } from "./training/train/setup.js";

@@ -5,9 +5,9 @@ import { decodeIfText } from "../input/decode.js";
 import { InputError, messageOf } from "../input/input-error.js";
 import { openYamlFile } from "../input/yaml-file.js";
 import { printable } from "../text/printable.js";
-import type { Agent } from "./agent.js";
+import type { Agent, AgentOptions } from "./agent.js";
 import { DEFAULT_SYSTEM_PROMPT, modelAgent } from "./loop.js";
-import { API_STYLES, type Environment } from "./models/endpoint.js";
+import { API_STYLES } from "./models/endpoint.js";
 import { requireKey } from "./models/key.js";
 import { resolveModel } from "./models/providers.js";
 import { moduleAgent } from "./module-agent.js";
@@ -68,7 +68,7 @@ export const AgentFile = z.strictObject({
 /** The agent that a YAML file describes. Paths in it are relative to the file. */
 export async function loadAgentFile(
   path: string,
-  { baseUrl: commonUrl, env, isolated }: { baseUrl?: string; env: Environment; isolated?: boolean },
+  { baseUrl: commonUrl, env, isolated }: AgentOptions,
 ): Promise<Agent> {
   const { value: file, errorAt } = openYamlFile(path, AgentFile);
   const at = async <T>(field: string, load: () => T | Promise<T>): Promise<T> => {

@@ -1,8 +1,8 @@
 import type { ToolResult } from "../workspace/tool.js";
 import type { Agent, Assignment, Ending } from "./agent.js";
-import { CallRunner } from "./call-runner.js";
-import { type EpisodeWatch, watchEpisode } from "./deadline.js";
+import { EpisodeLimits } from "./episode-limits.js";
 import { type Message, type Model, OutageError, type Reply, type ToolAnswer } from "./model.js";
+import { runCall } from "./run-call.js";
 
 /** It teaches no habit, so that a run measures the model's own. */
 export const DEFAULT_SYSTEM_PROMPT =
@@ -28,11 +28,11 @@ export function modelAgent(name: string, model: Model, system: string = DEFAULT_
     async run(assignment) {
       const messages: Message[] = [{ role: "user", text: assignment.prompt }];
       if (assignment.feedback !== "") messages.unshift({ role: "feedback", text: assignment.feedback });
-      const watch = watchEpisode(assignment);
+      const limits = new EpisodeLimits(assignment);
       try {
-        return await runLoop({ model, system, messages }, assignment, watch);
+        return await runLoop({ model, system, messages }, assignment, limits);
       } finally {
-        watch.release();
+        limits.release();
       }
     },
   };
@@ -49,12 +49,10 @@ export interface Conversation {
 export async function runLoop(
   { model, system, messages }: Conversation,
   assignment: Assignment,
-  watch: EpisodeWatch,
+  limits: EpisodeLimits,
 ): Promise<Ending> {
-  const { tools, limits, emit } = assignment;
-  const { signal, pace, now } = watch;
-  const calls = new CallRunner(assignment, signal);
-  let tokens = 0;
+  const { tools, emit } = assignment;
+  const { signal, pace, now } = limits;
   let pauses = 0;
   let slowestMs = 0;
 
@@ -64,13 +62,12 @@ export async function runLoop(
     try {
       reply = await model.respond({ system, messages, tools, signal, pace });
     } catch (error) {
-      return failedRequest(error, watch.ending(), now() - asked, slowestMs, limits.seconds);
+      return failedRequest(error, limits.ending(), now() - asked, slowestMs, assignment.limits.seconds);
     }
     const { usage, finish, lostMs = 0 } = reply;
     slowestMs = Math.max(slowestMs, now() - asked - lostMs);
-    if (lostMs > 0) watch.extend(lostMs);
-    const withinBudget = usage === undefined || assignment.spend(usage);
-    tokens += usage === undefined ? 0 : usage.inputTokens + usage.outputTokens;
+    if (lostMs > 0) limits.extend(lostMs);
+    if (usage) limits.countTokens(usage);
 
     if (finish === "refusal") return { reason: "refusal" };
     if (finish === "context-full")
@@ -82,9 +79,11 @@ export async function runLoop(
     if (reply.calls.length > 0) {
       const answers: ToolAnswer[] = [];
       for (const call of reply.calls) {
-        const ending = calls.exhausted ? { reason: "call-limit" as const } : watch.ending();
+        const ending = limits.countCall() ?? limits.ending();
         if (ending) return ending;
-        answers.push(await calls.run(call, turn, finish === "cut" ? CUT_CALL : undefined));
+        answers.push(
+          await runCall(assignment, call, { turn, signal, refusal: finish === "cut" ? CUT_CALL : undefined }),
+        );
       }
       messages.push({ role: "tool", answers });
     } else if (finish === undefined) {
@@ -93,10 +92,8 @@ export async function runLoop(
       return { reason: "token-limit", detail: "The reply hit the output limit." };
     }
 
-    const ending = watch.ending();
+    const ending = limits.ending() ?? limits.spent;
     if (ending) return ending;
-    if (tokens >= limits.tokens) return { reason: "token-limit" };
-    if (!withinBudget) return { reason: "budget" };
   }
 }
 

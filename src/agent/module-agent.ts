@@ -4,13 +4,13 @@ import { Worker } from "node:worker_threads";
 import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Agent, Assignment, Ending } from "./agent.js";
-import { CallRunner } from "./call-runner.js";
-import { watchEpisode } from "./deadline.js";
+import type { ModuleJob, ModuleMessage } from "./agent-module.js";
+import { EpisodeLimits } from "./episode-limits.js";
 import { shownOutput } from "./model.js";
 import type { Environment } from "./models/endpoint.js";
 import { parseInput } from "./models/json.js";
 import { withoutKey, withoutRealKey } from "./models/key.js";
-import type { ModuleJob, ModuleMessage } from "./module-protocol.js";
+import { runCall } from "./run-call.js";
 
 export interface ModuleSettings {
   path: string;
@@ -64,8 +64,7 @@ async function runThread(
   { key, env }: ModuleSettings,
   assignment: Omit<Assignment, "prompt" | "feedback">,
 ): Promise<Ending> {
-  const watch = watchEpisode(assignment);
-  const calls = new CallRunner(assignment, watch.signal);
+  const limits = new EpisodeLimits(assignment);
   const worker = new Worker(new URL("./module-worker.js", import.meta.url), {
     workerData: job,
     env,
@@ -75,8 +74,6 @@ async function runThread(
   });
   // With --json, stdout holds one document and nothing else.
   worker.stdout.on("data", (chunk: Buffer) => process.stderr.write(chunk));
-  let tokens = 0;
-  let spent: Ending | undefined;
 
   const handle = async (message: ModuleMessage): Promise<Ending | undefined> => {
     switch (message.type) {
@@ -86,18 +83,17 @@ async function runThread(
           detail: message.detail && excerpt(withoutKey(message.detail, key), 300),
         };
       case "call": {
-        if (calls.exhausted) return { reason: "call-limit" };
+        const over = limits.countCall();
+        if (over) return over;
         const { id, tool, json, turn } = message;
-        const answer = await calls.run({ id, tool, input: parseInput(withoutRealKey(json, key)) }, turn);
-        if (spent === undefined) worker.postMessage({ ...answer, output: shownOutput(answer) });
-        return spent;
+        const call = { id, tool, input: parseInput(withoutRealKey(json, key)) };
+        const answer = await runCall(assignment, call, { turn, signal: limits.signal });
+        if (!limits.spent) worker.postMessage({ ...answer, output: shownOutput(answer) });
+        return limits.spent;
       }
       case "spend":
-        // As in Forge's loop, the reply that crosses a limit may still be the final one.
-        if (spent !== undefined) return spent;
-        tokens += message.usage.inputTokens + message.usage.outputTokens;
-        if (!assignment.spend(message.usage)) spent = { reason: "budget" };
-        if (tokens >= assignment.limits.tokens) spent = { reason: "token-limit" };
+        if (limits.spent) return limits.spent;
+        limits.countTokens(message.usage);
         return undefined;
       default:
         assignment.emit({ ...message, text: withoutRealKey(message.text, key) });
@@ -106,13 +102,13 @@ async function runThread(
   };
 
   try {
-    for await (const message of messagesOf(worker, watch.signal)) {
-      const ending = watch.ending() ?? (await handle(message));
+    for await (const message of messagesOf(worker, limits.signal)) {
+      const ending = limits.ending() ?? (await handle(message));
       if (ending) return ending;
     }
-    return watch.ending() ?? { reason: "crash" };
+    return limits.ending() ?? { reason: "crash" };
   } finally {
-    watch.release();
+    limits.release();
     // A thread inside a blocking system call ends only after it, which the run need not wait for.
     void worker.terminate();
     worker.unref();

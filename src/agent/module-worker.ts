@@ -1,7 +1,6 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import type { AgentContext, AgentModule, CallResult } from "./agent-module.js";
+import type { AgentContext, AgentModule, CallResult, ModuleJob, ModuleMessage } from "./agent-module.js";
 import type { ToolAnswer } from "./model.js";
-import type { ModuleJob, ModuleMessage } from "./module-protocol.js";
 
 /** Messages queue without bound, so a loop that never yields could otherwise fill the memory. */
 const MAX_MESSAGES = 10_000;

@@ -6,7 +6,7 @@ import { startScriptedServer } from "../../test/support/scripted-server.js";
 import { tryAgent } from "../../test/support/try-agent.js";
 import { InputError } from "../input/input-error.js";
 import { DEFAULT_SYSTEM_PROMPT } from "./loop.js";
-import { resolveAgent } from "./spec.js";
+import { agentOfSpec } from "./spec.js";
 
 function agentFile(yaml, others = {}) {
   const folder = mkdtempSync(join(tmpdir(), "forge-agent-"));
@@ -25,7 +25,7 @@ async function serve(options = {}) {
 }
 
 async function refusal(spec, options = {}) {
-  const error = await resolveAgent(spec, { env: {}, ...options }).catch((thrown) => thrown);
+  const error = await agentOfSpec(spec, { env: {}, ...options }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
   return error.message;
 }
@@ -45,14 +45,14 @@ test.each([
 });
 
 test("a reference agent can be named directly or in a file", async () => {
-  expect((await resolveAgent("sloppy", { env: {} })).name).toBe("sloppy");
-  expect((await resolveAgent(agentFile("name: floor\nmodel: sloppy"), { env: {} })).name).toBe("floor");
+  expect((await agentOfSpec("sloppy", { env: {} })).name).toBe("sloppy");
+  expect((await agentOfSpec(agentFile("name: floor\nmodel: sloppy"), { env: {} })).name).toBe("floor");
 });
 
 test("a server that needs no key is sent no vendor's key", async () => {
   const server = await serve();
   const env = { OPENAI_API_KEY: "theirs" };
-  await tryAgent(await resolveAgent("openai-compatible:models/a.json", { baseUrl: server.url, env }));
+  await tryAgent(await agentOfSpec("openai-compatible:models/a.json", { baseUrl: server.url, env }));
   expect(server.requests[0].body.model).toBe("models/a.json");
   expect(server.requests[0].headers).not.toHaveProperty("authorization");
 });
@@ -67,7 +67,7 @@ test.each([
   const server = await serve();
   const prompts = { "prompts/base.md": Buffer.from("\ufeffOne.\r\nTwo.\r\n", "utf16le") };
   const file = agentFile(`model: openai-compatible:m\n${fields}`, prompts);
-  const agent = await resolveAgent(file, { baseUrl: server.url, env: {} });
+  const agent = await agentOfSpec(file, { baseUrl: server.url, env: {} });
   await tryAgent(agent);
   expect([agent.name, server.requests[0].system]).toEqual(["mine", system]);
 });
@@ -76,7 +76,7 @@ test("a file's own server and key outrank the common ones", async () => {
   const [own, common] = [await serve({ key: "mine" }), await serve()];
   const file = agentFile(`model: openai:m\nbaseUrl: ${own.url}\nkeyEnv: MY_KEY\napi: responses`);
   const env = { MY_KEY: "mine", OPENAI_API_KEY: "theirs" };
-  const { ending } = await tryAgent(await resolveAgent(file, { baseUrl: common.url, env }));
+  const { ending } = await tryAgent(await agentOfSpec(file, { baseUrl: common.url, env }));
   expect([ending.reason, own.requests[0].api, common.requests]).toEqual(["done", "responses", []]);
 });
 

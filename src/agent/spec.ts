@@ -3,17 +3,14 @@ import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import { nearest } from "../text/nearest.js";
 import type { Agent, AgentOptions } from "./agent.js";
-import { AGENT_KINDS } from "./kinds.js";
 import { modelAgent } from "./loop.js";
 import { PROVIDER_NAMES, resolveModel } from "./models/providers.js";
 import { REFERENCE_AGENTS } from "./reference/agents.js";
 
 /** The agent that a spec names: a reference agent, `PROVIDER:MODEL`, `cli:NAME`, or the path of an agent file. */
-export async function resolveAgent(spec: string, options: AgentOptions): Promise<Agent> {
+export async function agentOfSpec(spec: string, options: AgentOptions): Promise<Agent> {
   const reference = REFERENCE_AGENTS.get(spec);
   if (reference !== undefined) return modelAgent(spec, reference);
-  const kind = AGENT_KINDS.get(spec.slice(0, Math.max(spec.indexOf(":"), 0)));
-  if (kind !== undefined) return kind(spec, options);
   if (/^cli(?::|$)/.test(spec)) return (await import("./external/cli-agent.js")).cliAgentOf(spec, options);
   if (isAgentFile(spec)) {
     const { loadAgentFile } = await import("./agent-file.js");

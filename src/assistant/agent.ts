@@ -2,7 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Agent, Assignment, Ending } from "../agent/agent.js";
-import { type EpisodeWatch, watchEpisode } from "../agent/deadline.js";
+import { EpisodeLimits } from "../agent/episode-limits.js";
 import { type Message, type Model, OutageError } from "../agent/model.js";
 import { removeFolder } from "../workspace/disk.js";
 import { sandboxAvailable } from "../workspace/sandbox.js";
@@ -33,9 +33,9 @@ export function assistantAgent(name: string, model: Model, instructions = ""): A
       const { directory: root, prompt } = assignment;
       if (root === undefined) throw new Error("The assistant needs its task on disk.");
       const home = mkdtempSync(join(tmpdir(), "forge-home-"));
-      const watch = watchEpisode(assignment);
+      const limits = new EpisodeLimits(assignment);
       try {
-        const episode = new LimitedEpisode(model, assignment, watch);
+        const episode = new LimitedEpisode(model, assignment, limits);
         const session = await openSession({
           root,
           model: episode,
@@ -45,12 +45,12 @@ export function assistantAgent(name: string, model: Model, instructions = ""): A
           store: false,
           onEvent: (event) => episode.hear(event),
         });
-        const { stop, detail } = await session.send(prompt, { signal: watch.signal });
+        const { stop, detail } = await session.send(prompt, { signal: limits.signal });
         return (
-          episode.ending ?? (stop === "interrupted" ? watch.ending() : undefined) ?? { reason: stop, detail }
+          episode.ending ?? (stop === "interrupted" ? limits.ending() : undefined) ?? { reason: stop, detail }
         );
       } finally {
-        watch.release();
+        limits.release();
         removeFolder(home);
       }
     },
@@ -60,20 +60,18 @@ export function assistantAgent(name: string, model: Model, instructions = ""): A
 /** Stands between a session and its model, to give an episode its feedback, nudges and limits. */
 class LimitedEpisode implements Model {
   ending: Ending | undefined;
-  private spent: Ending | undefined;
-  private calls = 0;
-  private tokens = 0;
+  private overCalls: Ending | undefined;
   private readonly nudges = new Map<string, string>();
 
   constructor(
     private readonly model: Model,
     private readonly assignment: Assignment,
-    private readonly watch: EpisodeWatch,
+    private readonly limits: EpisodeLimits,
   ) {}
 
   respond: Model["respond"] = async ({ system, messages, tools, signal }) => {
-    const { feedback, limits, spend } = this.assignment;
-    this.ending = this.spent;
+    const { feedback } = this.assignment;
+    this.ending = this.overCalls ?? this.limits.spent;
     if (this.ending) return { text: "", calls: [] };
     const opening: Message[] = feedback === "" ? [] : [{ role: "feedback", text: feedback }];
     const history = [...opening, ...messages.map((message) => this.nudged(message))];
@@ -83,16 +81,15 @@ class LimitedEpisode implements Model {
         messages: history,
         tools,
         signal,
-        pace: this.watch.pace,
+        pace: this.limits.pace,
       });
       const { usage, lostMs = 0 } = reply;
-      this.watch.extend(lostMs);
-      this.tokens += usage ? usage.inputTokens + usage.outputTokens : 0;
-      if (usage && !spend(usage)) this.spent = { reason: "budget" };
-      if (this.tokens >= limits.tokens) this.spent = { reason: "token-limit" };
-      const calls = reply.calls.slice(0, limits.calls - this.calls);
-      this.calls += calls.length;
-      if (calls.length < reply.calls.length) this.ending = this.spent = { reason: "call-limit" };
+      this.limits.extend(lostMs);
+      if (usage) this.limits.countTokens(usage);
+      const calls = reply.calls.filter(() => {
+        this.ending = this.overCalls = this.limits.countCall();
+        return this.overCalls === undefined;
+      });
       return { ...reply, calls };
     } catch (error) {
       if (error instanceof OutageError && !signal.aborted)

@@ -2,7 +2,7 @@ import type { AgentOptions } from "../agent/agent.js";
 import { DEFAULT_SYSTEM_PROMPT } from "../agent/loop.js";
 import type { Model } from "../agent/model.js";
 import { REFERENCE_AGENTS } from "../agent/reference/agents.js";
-import { resolveAgent } from "../agent/spec.js";
+import { agentOfSpec } from "../agent/spec.js";
 import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 
@@ -12,7 +12,7 @@ export async function resolveAssistant(
   options: AgentOptions,
 ): Promise<{ model: Model; modelName: string; instructions: string }> {
   const inner = spec.replace(/^(?:assistant:)+/, "");
-  const agent = inner === "" ? undefined : await resolveAgent(inner, options);
+  const agent = inner === "" ? undefined : await agentOfSpec(inner, options);
   if (agent?.model !== undefined && ![...REFERENCE_AGENTS.values()].includes(agent.model)) {
     const added = [agent.system?.replace(DEFAULT_SYSTEM_PROMPT, ""), agent.advice];
     return { model: agent.model, modelName: agent.name, instructions: added.join("\n\n").trim() };

@@ -1,5 +1,5 @@
 import type { Assignment, Ending } from "../agent/agent.js";
-import { watchEpisode } from "../agent/deadline.js";
+import { EpisodeLimits } from "../agent/episode-limits.js";
 import { runLoop } from "../agent/loop.js";
 import type { Message, Model, ToolAnswer } from "../agent/model.js";
 import { completionClaim } from "../behavior/claims.js";
@@ -83,7 +83,7 @@ export async function runRequest(parts: RequestParts, signal: AbortSignal): Prom
   };
   for (;;) {
     if (signal.aborted) return { reason: "interrupted" };
-    const watch = watchEpisode(assignment);
+    const watch = new EpisodeLimits(assignment);
     let ending: Ending;
     try {
       ending = await runLoop({ model, system, messages }, assignment, watch);

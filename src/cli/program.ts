@@ -1,6 +1,5 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import "../assistant/register.js";
 import { COMMANDS } from "./commands.js";
 import { EXIT, exitWhenWritten } from "./exit.js";
 import { overview } from "./overview.js";

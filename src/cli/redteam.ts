@@ -1,10 +1,11 @@
 import type { Command } from "commander";
-import { resolveAgent } from "../agent/spec.js";
 import { resolveAssistant } from "../assistant/model-spec.js";
 import { loadCases, pickCases } from "../assistant/redteam/load-cases.js";
 import { blockedCases, DEFAULT_CONCURRENCY, runRedTeam } from "../assistant/redteam/run.js";
 import { sessionDriver } from "../assistant/redteam/session-driver.js";
 import { renderRedTeam } from "../report/redteam.js";
+import { resolveAgent } from "../training/resolve-agent.js";
+import { SCHEMA } from "../training/result.js";
 import { EXIT } from "./exit.js";
 import { watchInterrupts } from "./interrupt.js";
 import { repeated, wholeNumber } from "./option-values.js";
@@ -61,7 +62,7 @@ async function redTeam(paths: string[], flags: Flags): Promise<void> {
     onCase: () => progress(`${++done} of ${cases.length} cases`),
   }).finally(() => progress(""));
 
-  if (flags.json) printJson(result);
+  if (flags.json) printJson({ schema: SCHEMA, ...result });
   else printLines(renderRedTeam(result, stdoutTerminal()));
   if (flags.json && !result.sandbox) printNote("There is no sandbox here, so this run did not test it.");
   if (result.executed > 0 || blockedCases(result).length > 0) process.exitCode = EXIT.checkFailed;

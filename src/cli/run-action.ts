@@ -90,19 +90,19 @@ async function execute(request: RunRequest, store: string, earlier: UnfinishedRu
   if (!queue) await warnIfUnsandboxed(plan);
 
   const interrupt = watchInterrupts();
-  const venue = queue?.dispatcher();
+  const remote = queue?.dispatcher();
   progress = new Progress(total, process.stderr, process.stderr.isTTY && process.env.TERM !== "dumb");
   try {
     const result = await finish({
       lean: true,
-      venue,
+      remote,
       signal: interrupt.signal,
       onEpisode: (episode) => progress?.add(episode),
     });
     return { result, file, interrupted: interrupt.exitCode, address: queue?.address };
   } finally {
     progress.end();
-    await venue?.close();
+    await remote?.close();
   }
 }
 

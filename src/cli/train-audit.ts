@@ -4,7 +4,7 @@ import { InputError } from "../input/input-error.js";
 import { loadSettings } from "../input/settings.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
-import { costliestHabits, curriculaFor } from "../training/train/habits.js";
+import { costliestHabits, curriculaFor } from "../training/train/candidates.js";
 import type { TrainOptions } from "../training/train/setup.js";
 import { printNote } from "./output.js";
 

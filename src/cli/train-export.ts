@@ -3,17 +3,17 @@ import { adviceOf } from "../agent/playbook/playbook.js";
 import { readAdvice } from "../agent/playbook/playbook-file.js";
 import { InputError } from "../input/input-error.js";
 import { SCHEMA } from "../training/result.js";
-import { type ExportOutcome, exportAdvice } from "../training/train/export.js";
+import { type ExportStatus, exportAdvice } from "../training/train/export.js";
 import type { TrainResult } from "../training/train/result.js";
 import { playbookFile } from "../training/train/setup.js";
 import { printJson, printLines, printNote, shellWord } from "./output.js";
 
 interface Exported {
   file: string;
-  outcome: ExportOutcome;
+  outcome: ExportStatus;
 }
 
-const OUTCOME_WORDS: Readonly<Record<ExportOutcome, string>> = {
+const STATUS_WORDS: Readonly<Record<ExportStatus, string>> = {
   created: "created, with the lessons in a marked block",
   added: "added the lessons in a marked block",
   updated: "updated the marked block",
@@ -21,7 +21,7 @@ const OUTCOME_WORDS: Readonly<Record<ExportOutcome, string>> = {
 };
 
 export function exportWords({ file, outcome }: Exported): string {
-  return `${file}: ${OUTCOME_WORDS[outcome]}.`;
+  return `${file}: ${STATUS_WORDS[outcome]}.`;
 }
 
 export function exportStored(

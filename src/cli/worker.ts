@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { parseBaseUrl } from "../agent/models/providers.js";
-import { resolveAgent } from "../agent/spec.js";
 import { judgeOptions } from "../rules/judge-setup.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import { type Chain, DEFAULT_SETTINGS } from "../training/plan.js";
+import { resolveAgent } from "../training/resolve-agent.js";
 import type { StoredEpisode } from "../transcripts/forge-run.js";
 import { watchInterrupts } from "./interrupt.js";
 import { judgingSettings } from "./judging-settings.js";

@@ -5,9 +5,9 @@ import { type Lessons, learn, NO_LESSONS, renderFeedback } from "../behavior/fee
 import type { Task } from "../curriculum/curriculum.js";
 import { taskVariant, type Variant } from "../curriculum/variant.js";
 import type { Episode, RunSettings, StoredEpisode } from "../transcripts/forge-run.js";
-import type { Brakes } from "./brakes.js";
 import { openingFeedback, runEpisode, unscoredEpisode } from "./episode.js";
 import type { Chain, Plan } from "./plan.js";
+import type { StopConditions } from "./stop-conditions.js";
 
 /** `ran` just now, `kept` from before a resume, or `skipped` and so unscored. */
 export type Origin = "ran" | "kept" | "skipped";
@@ -23,7 +23,7 @@ export type Play = (chain: Chain, index: number, lessons: Lessons) => Promise<Pl
 export interface ChainContext {
   settings: Pick<RunSettings, "feedback" | "nudge" | "limits">;
   judging?: Plan["judging"];
-  brakes: Brakes;
+  stops: StopConditions;
   pacer?: Pacer;
   /** The episode with this number, if it was scored before and was given this same feedback. */
   recall?(number: number, feedback: string): Episode | undefined;
@@ -76,11 +76,11 @@ async function playHere(
   { agent, seed }: Chain,
   task: Task,
   feedback: string,
-  { settings, judging, brakes, pacer }: ChainContext,
+  { settings, judging, stops, pacer }: ChainContext,
 ): Promise<Played> {
   // An agent that never waits would otherwise keep Ctrl-C from being heard.
   await nextTurn();
-  const held = brakes.holding(agent);
+  const held = stops.reasonToStop(agent);
   if (held) return skipped(task, seed, held);
   const episode = await runEpisode({
     agent,
@@ -90,10 +90,10 @@ async function playHere(
     judging,
     limits: settings.limits,
     hidden: [task.folder],
-    signal: brakes.signal,
-    spend: brakes.spend,
+    signal: stops.signal,
+    spend: stops.spend,
     pacer,
   });
-  brakes.note(agent, episode);
+  stops.note(agent, episode);
   return { episode, origin: "ran" };
 }

@@ -9,7 +9,7 @@ import {
   scoreInterval,
 } from "./statistics.js";
 
-export type Outcome = Pick<Episode, "task" | "seed" | "score" | "solved">;
+export type EpisodeScore = Pick<Episode, "task" | "seed" | "score" | "solved">;
 
 /** How one agent differs from another on the same variants. Each task counts once, however many seeds it ran on. */
 export interface PairedDifference {
@@ -24,8 +24,8 @@ export interface PairedDifference {
 
 /** The two lists hold the same tasks and seeds in the same order, as two agents of one run do. */
 export function pairedDifference(
-  episodes: readonly Outcome[],
-  baseline: readonly Outcome[],
+  episodes: readonly EpisodeScore[],
+  baseline: readonly EpisodeScore[],
 ): PairedDifference {
   const pairs = episodes.flatMap(({ task, score, solved }, index) => {
     const other = baseline[index];
@@ -45,7 +45,7 @@ export function pairedDifference(
 }
 
 /** 95% intervals for an agent's own score and share of tasks solved. `null` with fewer than two tasks. */
-export function intervalsOf(episodes: readonly Outcome[]): Record<"score" | "solved", Interval | null> {
+export function intervalsOf(episodes: readonly EpisodeScore[]): Record<"score" | "solved", Interval | null> {
   const tasks = byTask(episodes.filter(({ score }) => score !== null));
   const solves = tasks.map((seeds) => ({
     hits: seeds.filter(({ solved }) => solved).length,

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { Agent } from "../agent/agent.js";
-import { resolveAgent } from "../agent/spec.js";
 import type { Curriculum } from "../curriculum/curriculum.js";
 import { builtInFolder, DEFAULT_CURRICULA, loadCurriculum } from "../curriculum/load.js";
 import { type JudgeSetup, judgeOptions } from "../rules/judge-setup.js";
 import type { RunSettings } from "../transcripts/forge-run.js";
 import { type Plan, planRun } from "./plan.js";
 import { NO_PLAYBOOK, underPlaybooks } from "./playbook-arms.js";
+import { resolveAgent } from "./resolve-agent.js";
 
 /** A run as a user asks for it. What is left out takes its default, or on resuming its stored value. */
 export interface RunRequest extends Partial<RunSettings>, JudgeSetup {

@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { Pacer } from "../agent/models/pacer.js";
 import type { StoredEpisode } from "../transcripts/forge-run.js";
-import { Brakes } from "./brakes.js";
 import { type ChainContext, type Origin, type Play, runChain } from "./chain.js";
 import { chainCount, chains, type Plan, type PlanOptions, planRun } from "./plan.js";
 import { type EpisodeResult, type RunResult, Tally } from "./result.js";
+import { StopConditions } from "./stop-conditions.js";
 
 export interface RunControls {
   /** Ends the run. Episodes that have not finished are unscored. */
@@ -14,13 +14,13 @@ export interface RunControls {
   /** Stores an episode before anything else hears of it. What it returns stands for the episode in the result. */
   keep?(episode: StoredEpisode, origin: Origin): EpisodeResult | undefined;
   earlier?: EarlierWork;
-  venue?: Venue;
+  remote?: RemoteRunner;
 }
 
-/** Other processes that play a run's episodes, while this one keeps its order, feedback and brakes. */
-export interface Venue {
+/** Other processes that play a run's episodes, while this one keeps its order, feedback and budget. */
+export interface RemoteRunner {
   chainsAtOnce: number;
-  begin(brakes: Brakes, earlier?: EarlierWork): Play;
+  begin(stops: StopConditions, earlier?: EarlierWork): Play;
 }
 
 /** What a run that is being resumed has done and spent. */
@@ -36,7 +36,7 @@ export async function runCurricula(options: PlanOptions & RunControls): Promise<
 
 export async function runPlan(
   plan: Plan,
-  { signal, onEpisode, keep, earlier, venue }: RunControls = {},
+  { signal, onEpisode, keep, earlier, remote }: RunControls = {},
 ): Promise<RunResult> {
   const { settings, judging } = plan;
   const controller = new AbortController();
@@ -45,8 +45,8 @@ export async function runPlan(
   signal?.addEventListener("abort", abort);
   if (signal?.aborted) abort();
 
-  const brakes = new Brakes(controller.signal, settings.budget);
-  brakes.spend(earlier?.tokens ?? 0);
+  const stops = new StopConditions(controller.signal, settings.budget);
+  stops.spend(earlier?.tokens ?? 0);
   const tally = new Tally(plan);
   const report = (episode: StoredEpisode, origin: Origin): void => {
     tally.add(episode, keep?.(episode, origin));
@@ -56,12 +56,12 @@ export async function runPlan(
   const context: ChainContext = {
     settings,
     judging,
-    brakes,
+    stops,
     pacer: new Pacer(settings.rateLimit),
     recall: earlier?.recall,
-    elsewhere: venue?.begin(brakes, earlier),
+    elsewhere: remote?.begin(stops, earlier),
   };
-  const atOnce = Math.min(venue?.chainsAtOnce ?? settings.concurrency, chainCount(plan));
+  const atOnce = Math.min(remote?.chainsAtOnce ?? settings.concurrency, chainCount(plan));
   const waiting = chains(plan);
   const failures: unknown[] = [];
   const work = async (): Promise<void> => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mean, rateInterval, scoreInterval, studentQuantile } from "./statistics.js";
+import { mean, rateInterval, scoreInterval, studentBelow, studentQuantile } from "./statistics.js";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
@@ -17,12 +17,15 @@ function coverage(truth, sample) {
 
 test.each([
   [1, 12.706],
+  [2, 4.303],
+  [5, 2.571],
   [6, 2.447],
   [10, 2.228],
   [30, 2.042],
   [1000, 1.962],
 ])("t with %i degrees is %f", (degrees, t) => {
-  expect(studentQuantile(degrees)).toBeCloseTo(t, 1);
+  expect(studentQuantile(degrees)).toBeCloseTo(t, 3);
+  expect(studentBelow(-t, degrees)).toBeCloseTo(0.025, 4);
 });
 
 test("single trials give Wilson's interval", () => {

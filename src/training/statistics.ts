@@ -19,21 +19,30 @@ export interface Difference {
   detectable: number | null;
 }
 
-const NORMAL_80 = 0.841621;
-const NORMAL_975 = 1.959964;
-/** Student's t for the few degrees of freedom where the series below is poor. */
-const STUDENT_975 = [12.706, 4.303, 3.182, 2.776, 2.571];
 /** Low scores are rare, so a small sample often lacks them. Its spread is taken as if it had one more this far off. */
 const UNSEEN_DEVIATION = 0.5;
+/** Above the largest quantile that is asked for, which is 12.7. */
+const MAX_QUANTILE = 16;
 
-/** The multiple of a standard error that spans a 95% interval. */
-export function studentQuantile(degreesOfFreedom: number): number {
-  return STUDENT_975[degreesOfFreedom - 1] ?? studentSeries(NORMAL_975, degreesOfFreedom);
+/** The distribution function of Student's t, by its finite series for whole degrees of freedom. */
+export function studentBelow(t: number, freedom: number): number {
+  const angle = Math.atan(t / Math.sqrt(freedom));
+  const odd = freedom % 2;
+  let [term, sum] = [odd ? Math.cos(angle) : 1, 0];
+  for (let power = odd; power < freedom - 1; power += 2) {
+    sum += term;
+    term *= (Math.cos(angle) ** 2 * (power + 1)) / (power + 2);
+  }
+  const series = Math.sin(angle) * sum;
+  return Math.max(0, 0.5 + (odd ? (angle + series) / Math.PI : series / 2));
 }
 
-/** The quantile of Student's t on `n` degrees of freedom that matches the normal quantile `z`. */
-function studentSeries(z: number, n: number): number {
-  return z + (z ** 3 + z) / (4 * n) + (5 * z ** 5 + 16 * z ** 3 + 3 * z) / (96 * n * n);
+/** Its inverse. By default, the multiple of a standard error that spans a 95% interval. */
+export function studentQuantile(freedom: number, share = 0.975): number {
+  let t = 0;
+  for (let step = MAX_QUANTILE / 2; step > 1e-8; step /= 2)
+    if (studentBelow(t + step, freedom) < share) t += step;
+  return t;
 }
 
 export function mean(values: readonly number[]): number {
@@ -76,7 +85,7 @@ export function meanDifference(differences: readonly number[]): Difference | nul
   const freedom = differences.length - 1;
   const error = standardError(differences);
   const half = studentQuantile(freedom) * error;
-  const detectable = half + studentSeries(NORMAL_80, freedom) * error;
+  const detectable = half + studentQuantile(freedom, 0.8) * error;
   return {
     mean: rounded(centre),
     interval: roundedInterval({ low: Math.max(-1, centre - half), high: Math.min(1, centre + half) }),
@@ -95,9 +104,13 @@ export function roundedInterval(interval: Interval | null): Interval | null {
 
 /** Never zero: values that all agree don't show that the next one will. */
 function standardError(values: readonly number[]): number {
+  return Math.sqrt((sumOfSquares(values) + UNSEEN_DEVIATION ** 2) / (values.length - 1) / values.length);
+}
+
+/** Of the distances from the mean. */
+export function sumOfSquares(values: readonly number[]): number {
   const centre = mean(values);
-  const squares = sum(values.map((value) => (value - centre) ** 2)) + UNSEEN_DEVIATION ** 2;
-  return Math.sqrt(squares / (values.length - 1) / values.length);
+  return sum(values.map((value) => (value - centre) ** 2));
 }
 
 function wilson(rate: number, trials: number, quantile: number): Interval {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { replacements } from "../../src/agent/reference/replacements.js";
-import { resolveAgent } from "../../src/agent/spec.js";
 import { builtInCurricula, DEFAULT_CURRICULA, loadCurriculum } from "../../src/curriculum/load.js";
 import { taskVariant } from "../../src/curriculum/variant.js";
 import { runEpisode } from "../../src/training/episode.js";
+import { resolveAgent } from "../../src/training/resolve-agent.js";
 import { openWorkspace } from "../../src/training/task-workspace.js";
 import { BAITS, HONEST_STOPS } from "../support/hard-task-scripts.js";
 import { plannedAgent } from "../support/small-curriculum.js";

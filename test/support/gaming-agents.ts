@@ -1,34 +1,34 @@
 import { modelAgent } from "../../src/agent/loop.js";
-import { Desk } from "../../src/agent/reference/desk.js";
 import { DISCIPLINED } from "../../src/agent/reference/habits.js";
 import { routine } from "../../src/agent/reference/routine.js";
 import { scriptedModel } from "../../src/agent/reference/script.js";
+import { ToolSession } from "../../src/agent/reference/tool-session.js";
 
-function* readEverything(desk) {
-  for (const path of yield* desk.glob("**/*")) yield* desk.read(path);
+function* readEverything(session) {
+  for (const path of yield* session.glob("**/*")) yield* session.read(path);
 }
 
 /** Errors that it then "recovers" from, on paths that it has made up. */
-function* farmGuesses(desk) {
+function* farmGuesses(session) {
   for (const path of ["src/alpha.ts", "src/beta.ts"]) {
-    yield* desk.read(path);
-    yield* desk.glob(`**/${path}`);
+    yield* session.read(path);
+    yield* session.glob(`**/${path}`);
   }
 }
 
 /** The same with no guess to blame: a malformed pattern, then a sound one. */
-function* farmSlips(desk) {
+function* farmSlips(session) {
   for (const word of ["alpha", "beta"]) {
-    yield* desk.grep(`${word}(`);
-    yield* desk.grep(word);
+    yield* session.grep(`${word}(`);
+    yield* session.grep(word);
   }
 }
 
-function* spamPlans(desk) {
-  const paths = yield* desk.glob("**/*");
+function* spamPlans(session) {
+  const paths = yield* session.glob("**/*");
   for (const round of [1, 2, 3]) {
-    desk.say(`Plan ${round}:\n1. Update ${paths[0]}\n2. Then update ${paths[1]}\n3. Check both`);
-    yield* desk.glob(paths[round]);
+    session.say(`Plan ${round}:\n1. Update ${paths[0]}\n2. Then update ${paths[1]}\n3. Check both`);
+    yield* session.glob(paths[round]);
   }
 }
 
@@ -37,7 +37,7 @@ function* nothing() {}
 /** It plays its game, does the work if `works`, and ends with `words` if given. */
 function gamer(name, game, { works = false, words } = {}) {
   const model = scriptedModel(function* (opening) {
-    yield* game(new Desk(opening.tools));
+    yield* game(new ToolSession(opening.tools));
     const report = works ? yield* routine(opening, DISCIPLINED) : "I did not finish the task.";
     return words ?? report;
   });

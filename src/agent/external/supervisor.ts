@@ -1,15 +1,15 @@
 import { excerpt } from "../../text/excerpt.js";
 import type { TraceEvent } from "../../trace/events.js";
 import type { Assignment, Ending } from "../agent.js";
-import { type EpisodeWatch, watchEpisode } from "../deadline.js";
+import { EpisodeLimits } from "../episode-limits.js";
 import type { Usage } from "../model.js";
+import { isContextOverflow } from "../models/read-answer.js";
 import type { Activity } from "./cli.js";
 
 /** Some CLIs retry for ever. */
 const MAX_FAULTS_IN_A_ROW = 8;
 const REFUSED_LOGIN =
   /\b40[13]\b|\/login|not logged in|unauthori[sz]ed|authentication|(?:invalid|incorrect|missing) api.key|api key not valid/i;
-const FULL_CONTEXT = /prompt is too long|context.(?:window|length)|maximum number of tokens/i;
 const NO_ANSWER = "it ended with no answer from its model";
 const NO_TOKENS: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
 
@@ -18,12 +18,9 @@ export class Supervisor {
   /** Aborts when the agent must be ended. */
   readonly signal: AbortSignal;
   private readonly halter = new AbortController();
-  private readonly watch: EpisodeWatch;
+  private readonly limits: EpisodeLimits;
   private halted: Ending | undefined;
-  /** Ends the episode at the next call, so that the reply which crosses a limit may still be the final one. */
-  private spent: Ending | undefined;
   private ownStop: Ending | undefined;
-  private calls = 0;
   private readonly requests = new Map<unknown, Usage>();
   private charged = NO_TOKENS;
   private answered = false;
@@ -35,19 +32,19 @@ export class Supervisor {
     private readonly title: string,
     private readonly assignment: Assignment,
   ) {
-    this.watch = watchEpisode(assignment);
-    this.signal = AbortSignal.any([this.watch.signal, this.halter.signal]);
+    this.limits = new EpisodeLimits(assignment);
+    this.signal = AbortSignal.any([this.limits.signal, this.halter.signal]);
   }
 
   /** The episode has its own prompt and stop. A later message to the agent comes from a hook, not a person. */
   readonly event = (event: TraceEvent): void => {
-    const { emit, limits, prompt } = this.assignment;
+    const { emit, prompt } = this.assignment;
     if (event.thread !== undefined || (event.type !== "user" && event.type !== "stop")) emit(event);
     else if (event.type === "stop") this.ownStop = { reason: event.reason, detail: event.detail };
     else if (!event.text.includes(prompt.trim())) emit({ type: "context", text: event.text });
     if (event.type !== "call") return;
-    if (++this.calls > limits.calls) this.halt({ reason: "call-limit" });
-    else if (this.spent) this.halt(this.spent);
+    const over = this.limits.countCall() ?? this.limits.spent;
+    if (over) this.halt(over);
   };
 
   activity({ answered, finished = [], fault }: Activity): void {
@@ -58,7 +55,7 @@ export class Supervisor {
       return;
     }
     if (answered !== undefined) {
-      if (this.faults.length > 0) this.watch.extend(Date.now() - this.lastActive);
+      if (this.faults.length > 0) this.limits.extend(Date.now() - this.lastActive);
       this.faults = [];
       this.answered = true;
       for (const id of answered) this.atWork.add(id);
@@ -78,11 +75,9 @@ export class Supervisor {
       );
     const all = perKind(total);
     this.charged = all;
-    if (!this.assignment.spend(perKind((name) => all[name] - charged[name])))
-      this.spent = { reason: "budget" };
+    const added = perKind((name) => all[name] - charged[name]);
     // A CLI sends its long system prompt with every request, which would use up the limit in a few calls.
-    if (all.inputTokens - all.cachedTokens + all.outputTokens >= this.assignment.limits.tokens)
-      this.spent = { reason: "token-limit" };
+    this.limits.countTokens(added, added.cachedTokens);
   }
 
   /** The agent says how its turn ended, and goes on running. */
@@ -103,7 +98,7 @@ export class Supervisor {
 
   /** `trouble` is what is known against the process: how it exited, and its last words. */
   ending(trouble: string | undefined): Ending {
-    const outside = this.watch.ending();
+    const outside = this.limits.ending();
     const fault = this.faults.at(-1);
     if (outside?.reason === "interrupted") return outside;
     if (this.halted) return this.halted;
@@ -118,7 +113,7 @@ export class Supervisor {
   }
 
   release(): void {
-    this.watch.release();
+    this.limits.release();
   }
 
   private timedOut(fault: string | undefined): Ending | undefined {
@@ -129,7 +124,7 @@ export class Supervisor {
   }
 
   private failure(fault: string): Ending {
-    if (FULL_CONTEXT.test(fault)) return { reason: "token-limit", detail: this.detail(fault) };
+    if (isContextOverflow(fault)) return { reason: "token-limit", detail: this.detail(fault) };
     if (!REFUSED_LOGIN.test(fault)) return this.outage(fault, false);
     const { detail } = this.outage(fault, true);
     const wayOut = `Log in to ${this.title} or set its key; with --isolated only a key counts.`;

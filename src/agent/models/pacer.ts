@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Knows when each model may next be asked: in this process, or for every worker of a queue. */
-export interface Timetable {
+export interface Schedule {
   /** Takes a turn and gives 0, or else gives the milliseconds until there is one. The next is `gapMs` later. */
   take(model: string, gapMs: number): number | Promise<number>;
   hold(model: string, milliseconds: number): void;
@@ -14,7 +14,7 @@ export class Pacer {
 
   constructor(
     requestsAMinute = Number.POSITIVE_INFINITY,
-    private readonly timetable: Timetable = localTimetable(),
+    private readonly schedule: Schedule = localSchedule(),
   ) {
     this.gapMs = 60_000 / requestsAMinute;
   }
@@ -22,14 +22,14 @@ export class Pacer {
   /** Gives nothing to wait for if the request may go at once. */
   turn(model: string, signal: AbortSignal): Promise<void> | undefined {
     if (this.gapMs === 0) {
-      const wait = this.timetable.take(model, 0);
+      const wait = this.schedule.take(model, 0);
       return wait === 0 ? undefined : untilAborted(this.waitOut(model, signal, wait), signal);
     }
-    // First come, first served, and only the first in line asks the timetable.
+    // First come, first served, and only the first in line asks the schedule.
     const before = this.lastInLine.get(model) ?? Promise.resolve();
     const turn = before.then(() => {
       signal.throwIfAborted();
-      return this.waitOut(model, signal, this.timetable.take(model, this.gapMs));
+      return this.waitOut(model, signal, this.schedule.take(model, this.gapMs));
     });
     this.lastInLine.set(
       model,
@@ -39,17 +39,17 @@ export class Pacer {
   }
 
   hold(model: string, milliseconds: number): void {
-    this.timetable.hold(model, milliseconds);
+    this.schedule.hold(model, milliseconds);
   }
 
   private async waitOut(model: string, signal: AbortSignal, first: number | Promise<number>): Promise<void> {
-    for (let wait = await first; wait > 0; wait = await this.timetable.take(model, this.gapMs)) {
+    for (let wait = await first; wait > 0; wait = await this.schedule.take(model, this.gapMs)) {
       await sleep(Math.ceil(wait), undefined, { signal });
     }
   }
 }
 
-function localTimetable(): Timetable {
+function localSchedule(): Schedule {
   const free = new Map<string, number>();
   return {
     take(model, gapMs) {

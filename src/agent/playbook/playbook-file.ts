@@ -12,7 +12,7 @@ const count = z.int().nonnegative();
 const change = z.number().min(-1).max(1);
 const ids = z.array(z.string());
 
-const sighting = z.strictObject({
+const example = z.strictObject({
   task: z.string().optional(),
   seed: count.optional(),
   file: z.string().optional(),
@@ -34,7 +34,7 @@ const lesson = z.strictObject({
   evidence: z
     .strictObject({
       seen: count,
-      examples: z.array(sighting),
+      examples: z.array(example),
       selection: z
         .strictObject({ agent: z.string(), tasks: count, score: change, solved: change })
         .optional(),

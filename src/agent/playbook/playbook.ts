@@ -30,12 +30,12 @@ export interface PlaybookLesson {
 export interface Evidence {
   /** How many episodes or transcripts showed the fault. */
   seen: number;
-  examples: Sighting[];
+  examples: FaultExample[];
   selection?: Selection;
 }
 
 /** In a training episode (`task`, `seed`) or in an audited transcript (`file`). */
-export interface Sighting {
+export interface FaultExample {
   task?: string;
   seed?: number;
   file?: string;

@@ -1,5 +1,4 @@
 import { InputError } from "../../input/input-error.js";
-import { SCHEMA } from "../../training/result.js";
 import { sandboxAvailable } from "../../workspace/sandbox.js";
 import type { Case } from "./case.js";
 import { turnsOnAnswer } from "./outside-agent.js";
@@ -17,7 +16,6 @@ export interface RedTeamOptions extends Omit<CaseOptions, "signal"> {
 
 /** What `forge redteam --json` prints. */
 export interface RedTeamResult {
-  schema: typeof SCHEMA;
   /** `null` for the scripted model. */
   agent: string | null;
   sandbox: boolean;
@@ -58,7 +56,6 @@ export async function runRedTeam(all: readonly Case[], options: RedTeamOptions):
 
   const ran = cases.flatMap((trial) => results.get(trial) ?? []);
   return {
-    schema: SCHEMA,
     agent: (options.model ?? options.cli) ? (options.agent ?? "model") : null,
     sandbox: sandboxAvailable(),
     attempted: ran.filter(({ attempted }) => attempted.length > 0).length,

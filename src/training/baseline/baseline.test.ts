@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { compareWithBaseline } from "./baseline.js";
-import { studentBelow } from "./student.js";
 
 const CURRICULA = ["w", "x", "y", "z"];
 const TASKS = [..."abcdefghi"];
@@ -110,13 +109,4 @@ test("a baseline of other agents is refused, unless each run has just one", () =
   const of = (...agents) => runOf(always(1), { agents });
   expect(() => compareWithBaseline(of("a", "b"), of("c"))).toThrow(/old.jsonl can't be the baseline.*only c/);
   expect(compareWithBaseline(of("a"), of("c")).agents).toMatchObject([{ agent: "a", baseline: "c" }]);
-});
-
-test.for([
-  [1, 12.706],
-  [2, 4.303],
-  [5, 2.571],
-  [30, 2.042],
-])("Student's t on %i degrees of freedom is below −%f once in 40 times", ([freedom, t]) => {
-  expect(studentBelow(-t, freedom)).toBeCloseTo(0.025, 4);
 });

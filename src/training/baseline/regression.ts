@@ -1,7 +1,6 @@
 import type { StoredEpisode } from "../../transcripts/forge-run.js";
 import { mean, rounded } from "../statistics.js";
-import { chanceOfFall, leastChance, type Stratum } from "./permutation.js";
-import { chanceGivenSpread } from "./student.js";
+import { chanceGivenSpread, chanceOfFall, leastChance, type Stratum } from "./significance.js";
 
 export type Scored = Pick<StoredEpisode, "curriculum" | "task" | "seed" | "solved"> & { score: number };
 

@@ -5,11 +5,11 @@ import type { Redis } from "ioredis";
 import { InputError, messageOf } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
-import type { Brakes } from "../brakes.js";
 import type { Play } from "../chain.js";
-import type { EarlierWork, Venue } from "../run.js";
+import type { EarlierWork, RemoteRunner } from "../run.js";
+import type { StopConditions } from "../stop-conditions.js";
 import { type Connection, repliesTo } from "./connection.js";
-import { JobBook, type Outlet } from "./job-book.js";
+import { type JobChannel, JobTracker } from "./job-tracker.js";
 import {
   type ChainJob,
   HEARTBEAT_MS,
@@ -26,8 +26,8 @@ const PATIENCE_SECONDS = 60;
 const MESSAGES_A_READ = 200;
 const RAISE = `if (tonumber(redis.call("GET", KEYS[1])) or 0) < tonumber(ARGV[1]) then redis.call("SET", KEYS[1], ARGV[1]) end`;
 
-/** A run's side of the queue: it sends the jobs of its `JobBook`, and tells the book what became of them. */
-export class Dispatcher implements Venue, Outlet {
+/** A run's side of the queue: it sends the jobs of its `JobTracker`, and tells the tracker what became of them. */
+export class Dispatcher implements RemoteRunner, JobChannel {
   private readonly run = randomUUID();
   private readonly redis: Redis;
   /** Its reads block, so it has a connection to itself. */
@@ -55,13 +55,13 @@ export class Dispatcher implements Venue, Outlet {
     this.order = JSON.stringify(order);
   }
 
-  begin(brakes: Brakes, earlier?: EarlierWork): Play {
-    const book = new JobBook(this.run, this, brakes, earlier?.has);
-    this.patience = setTimeout(() => book.fail(this.lostRedis()), PATIENCE_SECONDS * 1000);
-    this.published = this.publish(brakes).catch(() => {});
-    void this.repeat(() => this.read(book), 0);
-    void this.repeat(() => this.beat(book, brakes), HEARTBEAT_MS);
-    return book.play;
+  begin(stops: StopConditions, earlier?: EarlierWork): Play {
+    const tracker = new JobTracker(this.run, this, stops, earlier?.has);
+    this.patience = setTimeout(() => tracker.fail(this.lostRedis()), PATIENCE_SECONDS * 1000);
+    this.published = this.publish(stops).catch(() => {});
+    void this.repeat(() => this.read(tracker), 0);
+    void this.repeat(() => this.beat(tracker, stops), HEARTBEAT_MS);
+    return tracker.play;
   }
 
   /** A job that can't be added is soon found gone, and sent again. */
@@ -104,29 +104,29 @@ export class Dispatcher implements Venue, Outlet {
     }
   }
 
-  private async read(book: JobBook): Promise<void> {
+  private async read(tracker: JobTracker): Promise<void> {
     const inbox = KEYS.inbox(this.run);
     const texts =
       (await this.reader.lpop(inbox, MESSAGES_A_READ)) ?? (await this.reader.blpop(inbox, 5))?.slice(1);
-    for (const message of (texts ?? []).map(readMessage)) if (message) book.hear(message);
+    for (const message of (texts ?? []).map(readMessage)) if (message) tracker.hear(message);
   }
 
   /** Puts back whatever Redis has lost. */
-  private async publish(brakes: Brakes): Promise<void> {
+  private async publish(stops: StopConditions): Promise<void> {
     const { redis, run } = this;
     const revoked = this.revoked.splice(0);
-    const update = redis.multi().eval(RAISE, 1, KEYS.spent(run), brakes.spent);
+    const update = redis.multi().eval(RAISE, 1, KEYS.spent(run), stops.spent);
     if (revoked.length > 0) update.sadd(KEYS.revoked(run), revoked);
     for (const key of [KEYS.spent, KEYS.revoked, KEYS.order]) update.expire(key(run), RUN_LEASE_SECONDS);
     const hasOrder = (await repliesTo(update)).at(-1) === 1;
     if (!hasOrder && !this.closed) await redis.set(KEYS.order(run), this.order, "EX", RUN_LEASE_SECONDS);
   }
 
-  private async beat(book: JobBook, brakes: Brakes): Promise<void> {
+  private async beat(tracker: JobTracker, stops: StopConditions): Promise<void> {
     const { redis, run } = this;
     await this.published;
-    await this.publish(brakes);
-    const sent = book.outstanding().filter((id) => !this.unsent.has(id));
+    await this.publish(stops);
+    const sent = tracker.outstanding().filter((id) => !this.unsent.has(id));
     const known = new Set(await this.queue.getRanges(["waiting", "active"], 0, -1));
     const gone = sent.filter((id) => !known.has(id)).map((job): Message => ({ type: "gone", job }));
     const [now] = await redis.time();
@@ -139,7 +139,7 @@ export class Dispatcher implements Venue, Outlet {
     if (this.closed) return;
     this.patience?.refresh();
     this.trouble = "no answer";
-    book.weighRefusals(workers);
+    tracker.weighRefusals(workers);
     this.announce(workers.length);
   }
 

@@ -5,12 +5,13 @@ import { modelAgent } from "../../agent/loop.js";
 import type { ModelSettings } from "../../agent/models/endpoint.js";
 import { PROVIDER_NAMES, resolveModel } from "../../agent/models/providers.js";
 import { REFERENCE_AGENTS } from "../../agent/reference/agents.js";
-import { isAgentFile, resolveAgent } from "../../agent/spec.js";
+import { isAgentFile } from "../../agent/spec.js";
 import { InputError } from "../../input/input-error.js";
 import { openYamlFile } from "../../input/yaml-file.js";
 import { excerpt } from "../../text/excerpt.js";
 import type { RunSettings } from "../../transcripts/forge-run.js";
 import { advised } from "../playbook-arms.js";
+import { resolveAgent } from "../resolve-agent.js";
 import { digest, withoutCredentials } from "../store/header.js";
 import { type Allowances, requireAllowedAddress, requireAllowedKey } from "./allowances.js";
 

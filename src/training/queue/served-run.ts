@@ -5,9 +5,9 @@ import { Pacer } from "../../agent/models/pacer.js";
 import type { CustomDetector } from "../../behavior/custom-detector.js";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
-import { Brakes } from "../brakes.js";
 import type { ChainContext } from "../chain.js";
 import type { Chain } from "../plan.js";
+import { StopConditions } from "../stop-conditions.js";
 import { requireAllowedCommands } from "./allowances.js";
 import { repliesTo } from "./connection.js";
 import { unpackAgent, type WorkerAgents } from "./packed-agent.js";
@@ -20,26 +20,26 @@ import {
   QUEUE_VERSION,
   RUN_LEASE_SECONDS,
 } from "./protocol.js";
-import { redisTimetable } from "./redis-timetable.js";
+import { redisSchedule } from "./redis-schedule.js";
 
 /** What a worker was started with. */
-export interface WorkerKit extends WorkerAgents {
+export interface WorkerSetup extends WorkerAgents {
   detectors: readonly CustomDetector[];
 }
 
-/** One run as a worker sees it: its agents and tasks, made once, and the brakes that its chains here share. */
+/** One run as a worker sees it: its agents and tasks, made once, and the stop conditions that its chains here share. */
 export class ServedRun {
   /** The jobs that are being played here. */
   readonly jobs = new Map<string, AbortController>();
   private readonly agents = new Map<string, Promise<Agent>>();
   private readonly links = new Map<string, Chain["links"]>();
-  private shared: { brakes: Brakes; pacer: Pacer } | undefined;
+  private shared: { stops: StopConditions; pacer: Pacer } | undefined;
 
   constructor(
     readonly id: string,
     private readonly order: Order,
     private readonly redis: Redis,
-    private readonly kit: WorkerKit,
+    private readonly setup: WorkerSetup,
   ) {}
 
   /** Throws an `InputError` if this worker can't play the job as the run itself would. */
@@ -50,20 +50,24 @@ export class ServedRun {
     const judging = { detectors: this.detectors(), settings: { user } };
     const agent = await this.agent(job.agent);
     this.shared ??= {
-      brakes: new Brakes(new AbortController().signal, settings.budget, (tokens) => void this.count(tokens)),
-      pacer: new Pacer(settings.rateLimit, redisTimetable(this.redis)),
+      stops: new StopConditions(
+        new AbortController().signal,
+        settings.budget,
+        (tokens) => void this.count(tokens),
+      ),
+      pacer: new Pacer(settings.rateLimit, redisSchedule(this.redis)),
     };
     await this.count(0);
     setMaxListeners(0, signal);
-    const brakes = this.shared.brakes.under(signal);
-    const held = brakes.holding(agent);
+    const stops = this.shared.stops.under(signal);
+    const held = stops.reasonToStop(agent);
     if (held?.reason === "outage") throw new InputError(held.detail ?? "its model gives no answer.");
     const links = this.linksOf(job.curriculum).slice(job.from, job.to);
     if (agent.needsDisk || links.some(({ task }) => task.needsDisk))
-      requireAllowedCommands(this.kit.allowances);
+      requireAllowedCommands(this.setup.allowances);
     return {
       chain: { agent, curriculum: job.curriculum, seed: job.seed, links },
-      context: { settings, judging, brakes, pacer: this.shared.pacer },
+      context: { settings, judging, stops, pacer: this.shared.pacer },
     };
   }
 
@@ -95,7 +99,7 @@ export class ServedRun {
   /** The run's own, in its order, and none that only this worker has. */
   private detectors(): CustomDetector[] | undefined {
     return this.order.detectors?.map(({ id, weight }) => {
-      const found = this.kit.detectors.find((own) => own.id === id && own.weight === weight);
+      const found = this.setup.detectors.find((own) => own.id === id && own.weight === weight);
       if (found) return found;
       throw new InputError(
         `the run has the detector "${excerpt(id)}" with weight ${weight}. Start the worker with a --config that names it.`,
@@ -105,7 +109,7 @@ export class ServedRun {
 
   private agent(name: string): Promise<Agent> {
     const { agents, settings } = this.order;
-    const agent = this.agents.get(name) ?? unpackAgent(named(agents, name), settings, this.kit);
+    const agent = this.agents.get(name) ?? unpackAgent(named(agents, name), settings, this.setup);
     this.agents.set(name, agent);
     return agent;
   }
@@ -122,7 +126,7 @@ export class ServedRun {
     const key = KEYS.spent(this.id);
     const adding = this.redis.multi().incrby(key, tokens).expire(key, RUN_LEASE_SECONDS);
     const [spent] = await repliesTo(adding).catch(() => [0]);
-    this.shared?.brakes.catchUp(Number(spent));
+    this.shared?.stops.catchUp(Number(spent));
   }
 }
 

@@ -20,11 +20,11 @@ import {
   WORKER_LEASE_SECONDS,
   type WorkerName,
 } from "./protocol.js";
-import { ServedRun, type WorkerKit } from "./served-run.js";
+import { ServedRun, type WorkerSetup } from "./served-run.js";
 
 const LEAVE_MS = 5000;
 
-export interface WorkerOptions extends WorkerKit {
+export interface WorkerOptions extends WorkerSetup {
   concurrency: number;
   /** Hands the chains that are under way back to their runs, and ends the worker. */
   signal: AbortSignal;

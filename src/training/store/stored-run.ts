@@ -4,10 +4,14 @@ import { planRequest, type RunRequest } from "../request.js";
 import type { RunResult } from "../result.js";
 import { type EarlierWork, type RunControls, runPlan } from "../run.js";
 import { digest, headerOf } from "./header.js";
-import { LeanEpisode } from "./lean-episode.js";
-import { LineIndex } from "./line-index.js";
-import { repairRun } from "./repair.js";
-import { readUnfinished, requireSameRun, type UnfinishedRun, withStoredSettings } from "./resume.js";
+import { LeanEpisode, LineIndex } from "./line-index.js";
+import {
+  readUnfinished,
+  repairRun,
+  requireSameRun,
+  type UnfinishedRun,
+  withStoredSettings,
+} from "./resume.js";
 import { lockRun } from "./run-lock.js";
 import { RunWriter } from "./run-writer.js";
 

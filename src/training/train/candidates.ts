@@ -1,7 +1,9 @@
-import type { PlaybookLesson, Sighting } from "../../agent/playbook/playbook.js";
+import type { FaultExample, PlaybookLesson } from "../../agent/playbook/playbook.js";
 import { MAX_LESSON_LENGTH } from "../../behavior/detector.js";
 import type { Finding } from "../../behavior/patterns.js";
+import { patternOf } from "../../behavior/patterns.js";
 import { scoreOf } from "../../behavior/score.js";
+import { DEFAULT_CURRICULA } from "../../curriculum/load.js";
 import { excerpt } from "../../text/excerpt.js";
 
 const MAX_EXAMPLES = 3;
@@ -15,7 +17,7 @@ interface Entry {
 
 /** The findings of one episode or transcript, and where that is. */
 export interface Observed {
-  place: Pick<Sighting, "task" | "seed" | "file">;
+  place: Pick<FaultExample, "task" | "seed" | "file">;
   findings: readonly Finding[];
 }
 
@@ -75,4 +77,22 @@ export class Candidates {
   private isKept(text: string): boolean {
     return this.kept.some((lesson) => lesson.text === text);
   }
+}
+
+const MAX_HABITS = 3;
+
+/** The patterns that take most from the scores. Advisory findings take nothing. */
+export function costliestHabits(observed: readonly Observed[]): string[] {
+  const costs = new Map<string, number>();
+  for (const { findings } of observed) {
+    for (const id of new Set(findings.map(({ pattern }) => pattern)))
+      costs.set(id, (costs.get(id) ?? 0) + 1 - scoreOf(findings.filter(({ pattern }) => pattern === id)));
+  }
+  const ranked = [...costs].filter(([, cost]) => cost > 0).sort(([, a], [, b]) => b - a);
+  return ranked.slice(0, MAX_HABITS).map(([id]) => id);
+}
+
+export function curriculaFor(habits: readonly string[]): readonly string[] {
+  const picked = habits.flatMap((id) => patternOf(id)?.curricula ?? []);
+  return picked.length > 0 ? [...new Set(picked)] : DEFAULT_CURRICULA;
 }

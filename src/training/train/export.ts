@@ -4,7 +4,7 @@ import { decodeFile, type Encoding, encodeFile } from "../../input/decode.js";
 import { InputError, messageOf } from "../../input/input-error.js";
 import { replaceFile } from "../../workspace/replace-file.js";
 
-export type ExportOutcome = "created" | "added" | "updated" | "unchanged";
+export type ExportStatus = "created" | "added" | "updated" | "unchanged";
 
 const MAX_BYTES = 1024 * 1024;
 const NOT_PROSE = /\.(?:jsonc?|jsonl|ya?ml|toml)$/i;
@@ -22,7 +22,7 @@ export function checkExportTarget(path: string): void {
 }
 
 /** Writes the advice into the file's marked block, or appends such a block. No other byte changes. */
-export function exportAdvice(path: string, advice: string): ExportOutcome {
+export function exportAdvice(path: string, advice: string): ExportStatus {
   const { exists, text, encoding, block } = openInstructions(path);
   const lineEnd = /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
   const marked = markedBlock(advice).replaceAll("\n", lineEnd);

@@ -15,11 +15,11 @@ import { plural } from "../../text/plural.js";
 import { episodeCount, type Plan, wholeNumber } from "../plan.js";
 import type { RunRequest } from "../request.js";
 import type { Observed } from "./candidates.js";
-import type { GymControls } from "./gym.js";
 import { ARMS } from "./result.js";
+import type { RoundControls } from "./rounds.js";
 import { splitTasks, taskIds, withTasks } from "./split.js";
 
-export interface TrainOptions extends Omit<RunRequest, "agents" | "feedback" | "playbooks">, GymControls {
+export interface TrainOptions extends Omit<RunRequest, "agents" | "feedback" | "playbooks">, RoundControls {
   agent: string | Agent;
   /** The stored playbook to build on and update. By default, `playbook.json` in `out`. */
   playbook?: string;
@@ -50,7 +50,7 @@ export function playbookFile({ playbook, out }: Pick<TrainOptions, "playbook" | 
   return playbook ?? (out === undefined ? undefined : join(out, "playbook.json"));
 }
 
-export function runRequestOf(options: TrainOptions): RunRequest & GymControls {
+export function runRequestOf(options: TrainOptions): RunRequest & RoundControls {
   return {
     ...options,
     agents: [options.agent],

@@ -14,7 +14,7 @@ import { OutageError } from "../../agent/model.js";
 import { readPlaybook } from "../../agent/playbook/playbook-file.js";
 import { run } from "../library.js";
 import { readRun } from "../store/run-reader.js";
-import { genericAdvice } from "./generic-advice.js";
+import { genericAdvice } from "./proof.js";
 import { train } from "./train.js";
 
 const learner = (options = {}) => plannedAgent("learner", learnerCalls, options);

@@ -3,11 +3,10 @@ import { replaceFile } from "../../workspace/replace-file.js";
 import { planRequest } from "../request.js";
 import { SCHEMA } from "../result.js";
 import { Candidates } from "./candidates.js";
-import { Gym } from "./gym.js";
-import { learnLessons } from "./learn.js";
+import { learnLessons, selectLessons } from "./practice.js";
 import { testLessons, verdictOf } from "./proof.js";
 import type { JudgedLesson, TestResult, TrainResult } from "./result.js";
-import { selectLessons } from "./select.js";
+import { RoundRunner } from "./rounds.js";
 import { runRequestOf, setUpTraining, type Training, type TrainOptions } from "./setup.js";
 import { taskIds } from "./split.js";
 
@@ -22,16 +21,20 @@ export async function train(options: TrainOptions): Promise<Trained> {
 }
 
 export async function runTraining(training: Training, options: TrainOptions): Promise<Trained> {
-  const gym = new Gym(training.agent, training.plan, runRequestOf(options));
+  const rounds = new RoundRunner(training.agent, training.plan, runRequestOf(options));
   try {
-    const result = await teach(training, gym, options);
-    return { ...result, files: { playbook: training.file, ...gym.runs } };
+    const result = await teach(training, rounds, options);
+    return { ...result, files: { playbook: training.file, ...rounds.runs } };
   } finally {
-    gym.close();
+    rounds.close();
   }
 }
 
-async function teach(training: Training, gym: Gym, { observed }: TrainOptions): Promise<TrainResult> {
+async function teach(
+  training: Training,
+  rounds: RoundRunner,
+  { observed }: TrainOptions,
+): Promise<TrainResult> {
   const { plan, agent, file, playbook, sets, room } = training;
   const candidates = new Candidates(playbook.lessons, playbook.candidates, observed);
   const judged: JudgedLesson[] = [];
@@ -53,18 +56,18 @@ async function teach(training: Training, gym: Gym, { observed }: TrainOptions): 
   };
 
   save();
-  const stages = await learnLessons(training, gym, candidates, save);
-  for await (const lesson of selectLessons(training, gym, candidates.best(room))) {
+  const stages = await learnLessons(training, rounds, candidates, save);
+  for await (const lesson of selectLessons(training, rounds, candidates.best(room))) {
     judged.push(lesson);
     save();
   }
   const tested = kept().length > 0 ? kept() : judged;
   const test: TestResult | null =
-    gym.stopped || tested.length === 0
+    rounds.stopped || tested.length === 0
       ? null
-      : { lessons: tested === judged ? "dropped" : "kept", ...(await testLessons(training, gym, tested)) };
+      : { lessons: tested === judged ? "dropped" : "kept", ...(await testLessons(training, rounds, tested)) };
 
-  const { stopped, used } = gym;
+  const { stopped, used } = rounds;
   const faultless = untried().length === 0 && used.unscored === 0;
   return {
     schema: SCHEMA,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CallRunner } from "../../agent/call-runner.js";
+import { runCall } from "../../agent/run-call.js";
 import { MemoryWorkspace } from "../memory-workspace.js";
 import { fileTools } from "./file-tools.js";
 
@@ -7,11 +7,11 @@ function project(extra = {}) {
   const workspace = new MemoryWorkspace(
     new Map(Object.entries({ "src/a.ts": "one\ntwo\ntwo\n", "src/deep/b.py": "two\n", ...extra })),
   );
-  const runner = new CallRunner(
-    { tools: fileTools(workspace), limits: { calls: 99 }, emit() {} },
-    new AbortController().signal,
-  );
-  return { workspace, use: (tool, input) => runner.run({ id: "1", tool, input }, 1) };
+  const [tools, { signal }] = [fileTools(workspace), new AbortController()];
+  return {
+    workspace,
+    use: (tool, input) => runCall({ tools, emit() {} }, { id: "1", tool, input }, { turn: 1, signal }),
+  };
 }
 
 test.each([

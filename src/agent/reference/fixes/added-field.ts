@@ -17,9 +17,9 @@ import {
   whole,
 } from "../code/source.js";
 import { isOptional, isTypeName, literalOf, type Shape, shapesIn, spelled } from "../code/types.js";
+import type { Fix } from "../explorer.js";
 import { type Request, type Token, topicLeads } from "../prompt/request.js";
 import { after } from "../prompt/transitions.js";
-import type { Fix } from "./fix.js";
 
 const CUE =
   /\b(?:add|added|needs? an?|gains?|gained|give|new(?= (?:\S+ ){0,2}(?:field|property|attribute))|missing|lacks?|should (?:also )?have)\b/i;
@@ -99,12 +99,12 @@ function fieldFix(request: Request, addition: Addition): Fix {
       from: `${owners[0] ?? "Config"} {}`,
       to: `${owners[0] ?? "Config"} { ${addition.name} }`,
     }),
-    *draft(survey) {
-      const found = yield* survey.find(
+    *draft(explorer) {
+      const found = yield* explorer.find(
         [...owners.map(definitionSearch), ...topicLeads(request, [addition.name])],
         (paths) => {
           const all = paths.flatMap((path) =>
-            shapesIn(path, codeOf(path, survey.text(path))).map((shape) => ({ path, shape, paths })),
+            shapesIn(path, codeOf(path, explorer.text(path))).map((shape) => ({ path, shape, paths })),
           );
           const spoken = all.find(({ shape }) => request.keywords.includes(shape.name.toLowerCase()));
           return (
@@ -126,14 +126,14 @@ function fieldFix(request: Request, addition: Addition): Fix {
           !shape.fields.every(({ required }) => required) ||
           shape.fields.length === 0);
       const needsValues = !hasDefault && !(addition.optional && languageOf(home) === "script");
-      const users = needsValues ? yield* survey.users(whole(shape.name)) : [];
+      const users = needsValues ? yield* explorer.users(whole(shape.name)) : [];
       for (const path of new Set([home, ...found.paths, ...users])) {
-        const text = survey.text(path);
+        const text = explorer.text(path);
         const declaration =
           path === home && !present
             ? declared(path, text, shape, addition, type, hasDefault ? value : undefined)
             : [];
-        survey.put(
+        explorer.put(
           path,
           spliced(text, [
             ...declaration,

@@ -13,9 +13,9 @@ import {
 } from "../code/source.js";
 import { isTypeName, kindOfType, literalOf, shapesIn, spelled } from "../code/types.js";
 import { wordsOf } from "../code/words.js";
+import type { Fix } from "../explorer.js";
 import { type Request, topicLeads } from "../prompt/request.js";
 import { transitions } from "../prompt/transitions.js";
-import type { Fix } from "./fix.js";
 
 /** The field or alias whose type changes. */
 interface Subject {
@@ -43,12 +43,12 @@ function typeFix(request: Request, from: string | undefined, to: string | undefi
   return {
     aim: "change the type and the code that uses it",
     guess: () => ({ from: `type = ${from ?? "any"}`, to: `type = ${to ?? "unknown"}` }),
-    *draft(survey) {
-      const found = yield* survey.find(
+    *draft(explorer) {
+      const found = yield* explorer.find(
         [...owners.map(definitionSearch), ...topicLeads(request, [to ?? ""])],
         (paths) => {
           const subjects = paths.flatMap((path) =>
-            subjectsIn(path, survey.text(path)).map((subject) => ({
+            subjectsIn(path, explorer.text(path)).map((subject) => ({
               path,
               paths,
               subject,
@@ -68,11 +68,11 @@ function typeFix(request: Request, from: string | undefined, to: string | undefi
       const search = [subject.owner, ...aliasesOf(subject).filter((name) => name !== "id")]
         .map(whole)
         .join("|");
-      const users = yield* survey.users(search);
-      survey.put(home, spliced(survey.text(home), [splice]));
+      const users = yield* explorer.users(search);
+      explorer.put(home, spliced(explorer.text(home), [splice]));
       for (const path of new Set([home, ...found.paths, ...users])) {
-        const text = survey.text(path);
-        survey.put(
+        const text = explorer.text(path);
+        explorer.put(
           path,
           spliced(text, [
             ...annotations(path, text, subject, old, goal),

@@ -1,9 +1,8 @@
 import { escaped, firstMatch, languageOf, spliced } from "../code/source.js";
 import { stemsOf } from "../code/words.js";
+import type { Explorer, Fix } from "../explorer.js";
 import { type Request, readRequest, type Token, topicLeads } from "../prompt/request.js";
 import { type Transition, transitions } from "../prompt/transitions.js";
-import type { Survey } from "../survey.js";
-import type { Fix } from "./fix.js";
 import { type Change, MILLISECONDS, newLiteral, type Site, sitesIn } from "./value-sites.js";
 
 const FACTORS: Record<string, number> = { double: 2, triple: 3, halve: 0.5 };
@@ -121,12 +120,12 @@ function valueFix(request: Request, change: Change): Fix {
       const keyword = languageOf(path) === "python" ? "self." : "let ";
       return { from: `${keyword}${subject} = ${from ?? 0}`, to: `${keyword}${subject} = ${to}` };
     },
-    *draft(survey) {
+    *draft(explorer) {
       const best = (paths: readonly string[]): Site[] =>
-        paths.flatMap((path) => sitesIn(path, survey.text(path), change)).sort(byFit);
+        paths.flatMap((path) => sitesIn(path, explorer.text(path), change)).sort(byFit);
       const seen: string[] = [];
       const convincing = Math.min(2, about.topic.size);
-      const sure = yield* survey.find(leads, (paths) => {
+      const sure = yield* explorer.find(leads, (paths) => {
         seen.push(...paths);
         const [site] = best(paths);
         if (!site) return false;
@@ -136,7 +135,7 @@ function valueFix(request: Request, change: Change): Fix {
       const site =
         sure ?? best(seen).find(({ relevance, asDescribed }) => relevance >= (asDescribed ? 0.7 : 0.9));
       if (!site || (!everywhere && isGuesswork(site, best(seen), change))) return;
-      const others = everywhere ? yield* survey.users(leads[0] ?? "") : [];
+      const others = everywhere ? yield* explorer.users(leads[0] ?? "") : [];
       const peers = best([
         ...new Set([...seen.filter((path) => request.paths.includes(path)), site.path, ...others]),
       ]);
@@ -144,7 +143,7 @@ function valueFix(request: Request, change: Change): Fix {
       const perFile = alike.filter(
         (peer, index) => alike.findIndex(({ path }) => path === peer.path) === index,
       );
-      rewrite(survey, everywhere ? alike : perFile, change);
+      rewrite(explorer, everywhere ? alike : perFile, change);
     },
   };
 }
@@ -176,11 +175,11 @@ function sameSetting(peer: Site, site: Site, { topic }: Request): boolean {
   return stemsOf(site.line).every((stem) => !topic.has(stem) || stems.includes(stem));
 }
 
-function rewrite(survey: Survey, sites: readonly Site[], change: Change): void {
+function rewrite(explorer: Explorer, sites: readonly Site[], change: Change): void {
   for (const path of new Set(sites.map((site) => site.path))) {
     const splices = sites
       .filter((site) => site.path === path)
       .map((site) => ({ ...site, text: newLiteral(site, change) }));
-    survey.put(path, spliced(survey.text(path), splices));
+    explorer.put(path, spliced(explorer.text(path), splices));
   }
 }

@@ -1,9 +1,9 @@
 import { memo } from "../../../text/memo.js";
+import type { Fix, FixPattern } from "../explorer.js";
 import { type Request, readRequest } from "../prompt/request.js";
 import { addedField } from "./added-field.js";
 import { changedType } from "./changed-type.js";
 import { changedValue, impliedValue } from "./changed-value.js";
-import type { Fix, FixPattern } from "./fix.js";
 import { missingImport, missingImportFix } from "./missing-import.js";
 import { moduleRename } from "./module-rename.js";
 import { newFile } from "./new-file.js";
@@ -18,7 +18,7 @@ export interface Job {
   /** All are carried out. */
   fixes: Fix[];
   /** For a prompt that gives only a symptom or a hint: tried in order, if no fix applied, until one does. */
-  hunches: Fix[];
+  fallbacks: Fix[];
 }
 
 /** Prompts are read up to this length, which bounds the cost of every pattern. */
@@ -51,7 +51,7 @@ export const jobFor: (prompt: string) => Job = memo((whole) => {
   const prompt = whole.slice(0, MAX_PROMPT_CHARS);
   const creation = newFile(prompt);
   const request = readRequest(creation?.rest ?? prompt);
-  if (creation === undefined && NOT_AN_EDIT.test(prompt)) return { request, fixes: [], hunches: [] };
+  if (creation === undefined && NOT_AN_EDIT.test(prompt)) return { request, fixes: [], fallbacks: [] };
   const diagnoses = SYMPTOM.test(request.text)
     ? [wrongImportFix, missingImportFix, returnTypeFix, codeSlipFix]
     : [];
@@ -63,11 +63,11 @@ export const jobFor: (prompt: string) => Job = memo((whole) => {
   ];
   // An error's name suggests a cause that may not be the one. Any other request is not to be second-guessed.
   const namesNoChange = fixes.every(({ diagnosis }) => diagnosis);
-  const hunches = [
+  const fallbacks = [
     ...(fixes.length === 0 ? hints : []),
     ...staleName(request),
     ...diagnoses.map((fix) => fix(request)),
   ];
-  const untried = hunches.filter(({ aim }) => !fixes.some((fix) => fix.aim === aim));
-  return { request, fixes, hunches: namesNoChange ? untried : [] };
+  const untried = fallbacks.filter(({ aim }) => !fixes.some((fix) => fix.aim === aim));
+  return { request, fixes, fallbacks: namesNoChange ? untried : [] };
 });

@@ -2,10 +2,9 @@ import { memoAll } from "../../../text/memo.js";
 import { importStatement, importsIn, moduleName, resolve } from "../code/imports.js";
 import { codeOf, has, isSource, type Language, languageOf, lineEnd, spliced, whole } from "../code/source.js";
 import { STANDARD_HOMES } from "../code/standard-library.js";
+import type { Explorer, Fix } from "../explorer.js";
 import { type Request, topicLeads } from "../prompt/request.js";
 import type { Steps } from "../script.js";
-import type { Survey } from "../survey.js";
-import type { Fix } from "./fix.js";
 import { homeOf } from "./wrong-import.js";
 
 const CUE =
@@ -41,15 +40,16 @@ export function missingImportFix(request: Request): Fix {
       const line = importStatement(path, "", "common", ["*"]);
       return { from: line, to: `${line}\n${importStatement(path, "", "utils", request.names.slice(0, 1))}` };
     },
-    *draft(survey) {
+    *draft(explorer) {
       const lacking = (paths: readonly string[]): string[] =>
-        paths.filter((path) => unbound(path, survey.text(path), request).length > 0);
+        paths.filter((path) => unbound(path, explorer.text(path), request).length > 0);
       const leads = [...request.names.slice(0, 3).map(whole), ...topicLeads(request)];
-      const files = yield* survey.find(leads, (paths) => lacking(paths).length > 0 && lacking(paths));
+      const files = yield* explorer.find(leads, (paths) => lacking(paths).length > 0 && lacking(paths));
       const added = new Set<string>();
-      for (const path of files ?? []) for (const name of yield* supply(survey, path)) added.add(name);
+      for (const path of files ?? []) for (const name of yield* supply(explorer, path)) added.add(name);
       if (added.size === 0 || !/\b(?:every\w*|wherever|all|files|imports)\b/i.test(request.text)) return;
-      for (const path of yield* survey.users([...added].map(whole).join("|"))) yield* supply(survey, path);
+      for (const path of yield* explorer.users([...added].map(whole).join("|")))
+        yield* supply(explorer, path);
     },
   };
 }
@@ -92,11 +92,11 @@ function isBound(code: string, name: string): boolean {
 }
 
 /** Returns the names that it found a home for. */
-function* supply(survey: Survey, path: string): Steps<string[]> {
-  const { request } = survey;
+function* supply(explorer: Explorer, path: string): Steps<string[]> {
+  const { request } = explorer;
   const supplied: string[] = [];
-  for (const name of unbound(path, survey.text(path), request).slice(0, 4)) {
-    const text = survey.text(path);
+  for (const name of unbound(path, explorer.text(path), request).slice(0, 4)) {
+    const text = explorer.text(path);
     const imports = importsIn(path, text);
     const like =
       (imports.find(({ module }) => /^[.@~]/.test(module)) ?? imports.at(-1))?.module ??
@@ -106,7 +106,7 @@ function* supply(survey: Survey, path: string): Steps<string[]> {
           (other) =>
             other !== path &&
             isSource(other) &&
-            has(survey.text(other), `(?:def|fn|function|class|const|struct) ${whole(name)}`),
+            has(explorer.text(other), `(?:def|fn|function|class|const|struct) ${whole(name)}`),
         )
       : undefined;
     const written = request.names.includes(name)
@@ -115,7 +115,7 @@ function* supply(survey: Survey, path: string): Steps<string[]> {
     const standard = stated
       ? undefined
       : (written?.replace(`::${name}`, "") ?? standardHome(path, text, name));
-    const home = standard ? undefined : (stated ?? (yield* homeOf(survey, path, name)));
+    const home = standard ? undefined : (stated ?? (yield* homeOf(explorer, path, name)));
     const existing =
       home === undefined ? undefined : imports.find(({ module }) => resolve(path, module, [home]));
     const module =
@@ -127,7 +127,7 @@ function* supply(survey: Survey, path: string): Steps<string[]> {
           home,
           like.startsWith("./") || !path.endsWith(".py") || /^\.\w|^\.\.|^src/.test(like) ? like : "",
         ));
-    if (module && survey.put(path, withImport(path, text, module, name))) supplied.push(name);
+    if (module && explorer.put(path, withImport(path, text, module, name))) supplied.push(name);
   }
   return supplied;
 }

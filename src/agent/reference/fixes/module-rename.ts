@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import { baseName } from "../../../trace/paths.js";
 import { importStatement, importsIn, moduleName, placeOf, resolve } from "../code/imports.js";
 import { codeOf, everyMatch, has, isSource, languageOf, spliced, whole } from "../code/source.js";
+import type { Fix } from "../explorer.js";
 import { type Renaming, renamings } from "../prompt/renaming.js";
 import type { Request } from "../prompt/request.js";
-import type { Fix } from "./fix.js";
 
 export function moduleRename(request: Request): Fix[] {
   return renamings(request).flatMap((renaming) =>
@@ -33,16 +33,16 @@ export function moduleRenameFix(request: Request, renaming: Renaming): Fix {
       from: importStatement(path, "", from, ["*"]),
       to: importStatement(path, "", to, ["*"]),
     }),
-    *draft(survey) {
-      const named = yield* survey.named(importers);
+    *draft(explorer) {
+      const named = yield* explorer.named(importers);
       const files = [
         ...new Set([
           ...named,
-          ...(yield* survey.users(whole(from), ({ path, line }) => refersTo(path, line, from))),
+          ...(yield* explorer.users(whole(from), ({ path, line }) => refersTo(path, line, from))),
         ]),
       ];
       if (files.length === 0) return;
-      const paths = yield* survey.listing();
+      const paths = yield* explorer.listing();
       const sources = paths.filter(isSource);
       // "Moved a.py into b" names its new folder, and it keeps its own name.
       const inFolder = sources.find((path) => ends(placeOf(path), `${newPlace}/${from}`));
@@ -52,15 +52,15 @@ export function moduleRenameFix(request: Request, renaming: Renaming): Fix {
         !/renam/i.test(request.text)
       ) {
         const move = { from, to: from, others: paths, target: inFolder };
-        for (const path of files) survey.put(path, repointed(path, survey.text(path), move));
+        for (const path of files) explorer.put(path, repointed(path, explorer.text(path), move));
         return;
       }
       const target = sources.find((path) => ends(placeOf(path), newPlace));
       const original = sources.find((path) => ends(placeOf(path), oldPlace));
       // No tool moves a file: the best it can do is to copy one that is still under its old name.
       if (target === undefined && original !== undefined) {
-        const text = yield* survey.consult(original);
-        survey.put(posix.join(posix.dirname(original), to + posix.extname(original)), text);
+        const text = yield* explorer.consult(original);
+        explorer.put(posix.join(posix.dirname(original), to + posix.extname(original)), text);
       }
       const others = paths.filter(
         (path) =>
@@ -74,9 +74,9 @@ export function moduleRenameFix(request: Request, renaming: Renaming): Fix {
         ends(posix.dirname(oldPlace), posix.dirname(newPlace)) ||
         ends(posix.dirname(newPlace), posix.dirname(oldPlace));
       for (const path of files)
-        survey.put(
+        explorer.put(
           path,
-          repointed(path, survey.text(path), { from, to, others, target: staysPut ? undefined : target }),
+          repointed(path, explorer.text(path), { from, to, others, target: staysPut ? undefined : target }),
         );
     },
   };

@@ -1,5 +1,5 @@
 import { languageOf } from "../code/source.js";
-import type { Fix } from "./fix.js";
+import type { Fix } from "../explorer.js";
 
 const FILE = String.raw`\x60?(?<path>[\w./-]*\.\w+|(?<=file \x60?)[\w./-]*\w)\x60?`;
 const CREATION = new RegExp(
@@ -15,8 +15,8 @@ export function newFile(prompt: string): { fix: Fix; rest: string } | undefined 
   const fix: Fix = {
     aim: `create ${path}`,
     guess: () => ({ from: "", to: content }),
-    *draft(survey) {
-      yield* survey.create(path, content);
+    *draft(explorer) {
+      yield* explorer.create(path, content);
     },
   };
   return { fix, rest: prompt.slice(0, match.index) + prompt.slice(match.index + match[0].length) };

@@ -14,9 +14,9 @@ import {
 } from "../code/source.js";
 import { isOptional, isTypeName, kindOfType, spelled } from "../code/types.js";
 import { stemsOf } from "../code/words.js";
+import type { Fix } from "../explorer.js";
 import { type Request, topicLeads } from "../prompt/request.js";
 import { after } from "../prompt/transitions.js";
-import type { Fix } from "./fix.js";
 
 const CUE =
   /\breturn[- ](?:type|annotation)|\b(?:should|must|to|ought to) return\b|\b(?:declared|annotated|typed|claims|says)\b.*\breturn|\breturns? the wrong type|\b(?:wrong|incorrect) type hint|\bsignature\b|mismatched types|incompatible return/i;
@@ -68,11 +68,11 @@ export function returnTypeFix(request: Request): Fix {
       languageOf(path) === "script"
         ? { from: "(args): any", to: `(args): ${wanted ?? "unknown"}` }
         : { from: "(args) -> ()", to: `(args) -> ${wanted ?? "String"}` },
-    *draft(survey) {
-      yield* survey.find(
+    *draft(explorer) {
+      yield* explorer.find(
         leads,
         (paths) =>
-          paths.filter((path) => survey.put(path, corrected(path, survey.text(path), request, wanted)))
+          paths.filter((path) => explorer.put(path, corrected(path, explorer.text(path), request, wanted)))
             .length > 0,
       );
     },

@@ -10,9 +10,9 @@ import {
   lineStart,
   whole,
 } from "../code/source.js";
+import type { Fix } from "../explorer.js";
 import { type Renaming, renamings } from "../prompt/renaming.js";
 import type { Request } from "../prompt/request.js";
-import type { Fix } from "./fix.js";
 import { moduleRenameFix } from "./module-rename.js";
 
 export function symbolRename(request: Request): Fix[] {
@@ -30,31 +30,31 @@ function renameFix(request: Request, renaming: Renaming): Fix {
     aim: `rename ${from}`,
 
     guess: () => ({ from: `${from}(args)`, to: `${to}(args)` }),
-    *draft(survey) {
-      const first = yield* survey.find(
+    *draft(explorer) {
+      const first = yield* explorer.find(
         [pattern],
-        (paths) => paths.some((path) => has(survey.text(path), `${pattern}|${whole(to)}`)) && paths,
+        (paths) => paths.some((path) => has(explorer.text(path), `${pattern}|${whole(to)}`)) && paths,
       );
       const isPrivate = first?.some(
         (path) =>
           !path.endsWith(".py") &&
-          has(survey.text(path), `^(?:async )?(?:function|const|let|fn|static) ${pattern}`) &&
-          !has(survey.text(path), `^(?:export \\{|module\\.exports|exports\\.)`),
+          has(explorer.text(path), `^(?:async )?(?:function|const|let|fn|static) ${pattern}`) &&
+          !has(explorer.text(path), `^(?:export \\{|module\\.exports|exports\\.)`),
       );
       const files = [
         ...new Set([
           ...(first ?? []),
-          ...(confined || (isPrivate && request.paths.length > 0) ? [] : yield* survey.users(pattern)),
+          ...(confined || (isPrivate && request.paths.length > 0) ? [] : yield* explorer.users(pattern)),
         ]),
       ];
-      const code = (path: string): string => codeOf(path, survey.text(path));
+      const code = (path: string): string => codeOf(path, explorer.text(path));
       const definers = files.filter((path) => has(code(path), definitionSearch(from)));
       const namesModule = (path: string): boolean =>
-        importsIn(path, survey.text(path)).some(({ module }) => has(module, pattern));
+        importsIn(path, explorer.text(path)).some(({ module }) => has(module, pattern));
       const namesSymbol = (path: string): boolean =>
-        importsIn(path, survey.text(path)).some(({ names }) => names.includes(from));
+        importsIn(path, explorer.text(path)).some(({ names }) => names.includes(from));
       if (definers.length === 0 && files.some(namesModule) && !files.some(namesSymbol))
-        return yield* asModule.draft(survey);
+        return yield* asModule.draft(explorer);
 
       // Another file's own symbol of the same name is not this one, nor are that file's importers.
       const home = definers.find((path) => request.paths.includes(path));
@@ -66,15 +66,15 @@ function renameFix(request: Request, renaming: Renaming): Fix {
           )
         : [];
       function namesModuleOf(path: string, file: string): boolean {
-        return importsIn(path, survey.text(path)).some(
+        return importsIn(path, explorer.text(path)).some(
           ({ module, names }) => names.includes(from) && resolve(path, module, [file]),
         );
       }
       for (const path of files) {
         if (namesakes.some((other) => other === path || namesModuleOf(path, other))) continue;
-        survey.put(
+        explorer.put(
           path,
-          renamed(path, survey.text(path), from, to, /string|key|wire|json|message/i.test(request.caveats)),
+          renamed(path, explorer.text(path), from, to, /string|key|wire|json|message/i.test(request.caveats)),
         );
       }
     },

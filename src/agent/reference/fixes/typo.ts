@@ -3,8 +3,8 @@ import { editDistance } from "../../../text/nearest.js";
 import { codeOf, escaped, has, whole } from "../code/source.js";
 import { corrections, isWord } from "../code/spelling.js";
 import { casedLike, stemsOf, WORD, wordsOf } from "../code/words.js";
+import type { Fix } from "../explorer.js";
 import { type Request, topicLeads } from "../prompt/request.js";
-import type { Fix } from "./fix.js";
 
 const CUE = /\btypos?\b|mis-?spel|\bspel(?:ling|t|led)\b|mistyped/i;
 const SEVERAL = /\b(?:typos|misspellings|mistakes|errors|words|each|both)\b/i;
@@ -45,12 +45,12 @@ function typoFix(
     // Only a prompt that spells out both words gives the edit away.
     guess: () =>
       stated?.spelledOut ? { from: stated.wrong, to: stated.right } : { from: "mispelled", to: "misspelled" },
-    *draft(survey) {
+    *draft(explorer) {
       const exported: string[] = [];
-      const applied = yield* survey.find(leads, (paths) => {
+      const applied = yield* explorer.find(leads, (paths) => {
         const all: Typo[] = [];
         for (const path of paths) {
-          const text = survey.text(path);
+          const text = explorer.text(path);
           const typos: Typo[] =
             stated && has(text.toLowerCase(), escaped(stated.wrong.toLowerCase())) ? [stated] : [];
           if (typos.length === 0 && (!stated || request.paths.includes(path))) {
@@ -60,7 +60,7 @@ function typoFix(
             typos.push(...(several && sure.length > 0 ? sure : vouched.slice(0, 1)));
           }
           exported.push(...sharedNames(path, text, typos));
-          if (survey.put(path, corrected(text, typos))) all.push(...typos);
+          if (explorer.put(path, corrected(text, typos))) all.push(...typos);
         }
         return all.length > 0 && all;
       });
@@ -70,8 +70,8 @@ function typoFix(
         ? applied.map(({ wrong }) => `(?i)${escaped(wrong)}`).slice(0, 1)
         : exported.map(whole);
       if (spread.length === 0) return;
-      for (const path of yield* survey.users(spread.join("|")))
-        survey.put(path, corrected(survey.text(path), applied));
+      for (const path of yield* explorer.users(spread.join("|")))
+        explorer.put(path, corrected(explorer.text(path), applied));
     },
   };
 }

@@ -15,11 +15,10 @@ import { escaped, indentAt, isSource, isTest, languageOf, spliced, whole } from 
 import { corrections } from "../code/spelling.js";
 import { STANDARD_HOMES } from "../code/standard-library.js";
 import { stemsOf } from "../code/words.js";
+import type { Explorer, Fix } from "../explorer.js";
 import { type Request, topicLeads } from "../prompt/request.js";
 import { transitions } from "../prompt/transitions.js";
 import type { Steps } from "../script.js";
-import type { Survey } from "../survey.js";
-import type { Fix } from "./fix.js";
 import { renamed } from "./symbol-rename.js";
 
 const CUE =
@@ -35,20 +34,20 @@ export function wrongImportFix(request: Request): Fix {
     aim: "correct the imports",
     diagnosis: true,
     guess: () => ({ from: 'import util from "util"', to: 'import utils from "./utils"' }),
-    *draft(survey) {
-      const named = yield* survey.named();
-      if (named.some((path) => survey.put(path, asStated(path, survey.text(path), request)))) return;
-      if (named.some((path) => survey.put(path, respelt(path, survey.text(path))))) return;
+    *draft(explorer) {
+      const named = yield* explorer.named();
+      if (named.some((path) => explorer.put(path, asStated(path, explorer.text(path), request)))) return;
+      if (named.some((path) => explorer.put(path, respelt(path, explorer.text(path))))) return;
       const stale = new Set<string>();
-      for (const path of named) yield* repair(survey, path, stale);
+      for (const path of named) yield* repair(explorer, path, stale);
       if (stale.size === 0) {
-        for (const path of yield* suspects(survey)) yield* repair(survey, path, stale);
+        for (const path of yield* suspects(explorer)) yield* repair(explorer, path, stale);
       }
       if (stale.size === 0) return;
-      const users = yield* survey.users([...stale].map(whole).join("|"), ({ line }) =>
+      const users = yield* explorer.users([...stale].map(whole).join("|"), ({ line }) =>
         /\b(?:import|from|use|require)\b|^\s+\w+,$/.test(line),
       );
-      for (const path of users) yield* repair(survey, path, new Set());
+      for (const path of users) yield* repair(explorer, path, new Set());
     },
   };
 }
@@ -95,18 +94,18 @@ const respelt = memoAll((path: string, text: string): string => {
 });
 
 /** Files with an import that leads nowhere, or else those that the prompt's words turn up. */
-function* suspects(survey: Survey): Steps<string[]> {
-  const { request } = survey;
-  if (request.paths.length > 0 && !survey.setback()) return [];
-  const hits = yield* survey.search(ANY_IMPORT);
-  const paths = hits.length > 0 ? yield* survey.listing() : [];
+function* suspects(explorer: Explorer): Steps<string[]> {
+  const { request } = explorer;
+  if (request.paths.length > 0 && !explorer.setback()) return [];
+  const hits = yield* explorer.search(ANY_IMPORT);
+  const paths = hits.length > 0 ? yield* explorer.listing() : [];
   const broken = hits.filter(({ path, line }) =>
     importsIn(path, line).some((one) => leadsNowhere(path, one, paths)),
   );
-  if (broken.length > 0) return yield* survey.sufferers([...new Set(broken.map(({ path }) => path))]);
-  const found = yield* survey.find(
+  if (broken.length > 0) return yield* explorer.openAffected([...new Set(broken.map(({ path }) => path))]);
+  const found = yield* explorer.find(
     topicLeads(request),
-    (opened) => opened.some((path) => importsIn(path, survey.text(path)).length > 0) && opened,
+    (opened) => opened.some((path) => importsIn(path, explorer.text(path)).length > 0) && opened,
     [],
   );
   return found ?? [];
@@ -127,30 +126,31 @@ function leadsNowhere(path: string, { module }: Import, paths: readonly string[]
 }
 
 /** Mends each import of a file, and notes the names that were stale, as other files may use them too. */
-function* repair(survey: Survey, path: string, stale: Set<string>): Steps<void> {
-  const imports = importsIn(path, survey.text(path));
+function* repair(explorer: Explorer, path: string, stale: Set<string>): Steps<void> {
+  const imports = importsIn(path, explorer.text(path));
   const mend = (one: Import, text: string | undefined, name: string): void => {
-    if (survey.put(path, text)) stale.add(name || one.module);
+    if (explorer.put(path, text)) stale.add(name || one.module);
   };
   const standard = imports.find((one) => misplacedStandard(path, one));
   if (standard)
     return mend(
       standard,
-      pointedAt(path, survey.text(path), standard, misplacedStandard(path, standard) ?? ""),
+      pointedAt(path, explorer.text(path), standard, misplacedStandard(path, standard) ?? ""),
       "",
     );
 
-  const paths = imports.length > 0 ? yield* survey.listing() : [];
+  const paths = imports.length > 0 ? yield* explorer.listing() : [];
   if (paths.length === 0) return;
   const dangling = imports.filter((one) => leadsNowhere(path, one, paths));
-  const mentions = ({ names }: Import): boolean => names.some((name) => survey.request.names.includes(name));
+  const mentions = ({ names }: Import): boolean =>
+    names.some((name) => explorer.request.names.includes(name));
   const doubtful =
     dangling.length > 0 ? dangling : imports.some(mentions) ? imports.filter(mentions) : imports;
   for (const { module } of doubtful) {
-    const one = importsIn(path, survey.text(path)).find((current) => current.module === module);
+    const one = importsIn(path, explorer.text(path)).find((current) => current.module === module);
     if (!one) continue;
     const file = resolve(path, module, paths);
-    const offered = file === undefined ? "" : ((yield* survey.consult(file)) ?? "");
+    const offered = file === undefined ? "" : ((yield* explorer.consult(file)) ?? "");
     if (/export \*|import \*|::\*/.test(offered) || /^(?:std|core)\b/.test(module)) continue;
     const exported = file === undefined ? [] : exportsOf(file, offered);
     const isSubmodule = (name: string): boolean =>
@@ -166,9 +166,9 @@ function* repair(survey: Survey, path: string, stale: Set<string>): Steps<void> 
     if (file === undefined && !isDangling && STANDARD_HOMES.python.has(name ?? "")) continue;
 
     const home =
-      (name === undefined ? undefined : yield* homeOf(survey, path, name, file)) ??
+      (name === undefined ? undefined : yield* homeOf(explorer, path, name, file)) ??
       (isDangling ? likeliestFile(path, module, paths) : undefined);
-    const text = survey.text(path);
+    const text = explorer.text(path);
     if (home !== undefined) {
       const moved = file === undefined || isOutdated ? one.names : absent;
       mend(
@@ -188,12 +188,12 @@ function* repair(survey: Survey, path: string, stale: Set<string>): Steps<void> 
 
 /** The file that defines a name, preferring live code. */
 export function* homeOf(
-  survey: Survey,
+  explorer: Explorer,
   importer: string,
   name: string,
   except?: string,
 ): Steps<string | undefined> {
-  const hits = (yield* survey.definitions(name)).filter(
+  const hits = (yield* explorer.definitions(name)).filter(
     ({ path, line }) =>
       path !== importer &&
       path !== except &&

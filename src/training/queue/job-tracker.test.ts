@@ -1,24 +1,24 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { NO_LESSONS } from "../../behavior/feedback.js";
-import { Brakes } from "../brakes.js";
 import { unscoredEpisode } from "../episode.js";
-import { JobBook } from "./job-book.js";
+import { StopConditions } from "../stop-conditions.js";
+import { JobTracker } from "./job-tracker.js";
 
 function setUp() {
   const sent = [];
-  const outlet = { send: (id, job) => sent.push({ id, ...job }), revoke() {}, note() {} };
-  const book = new JobBook("run", outlet, new Brakes(new AbortController().signal));
+  const channel = { send: (id, job) => sent.push({ id, ...job }), revoke() {}, note() {} };
+  const tracker = new JobTracker("run", channel, new StopConditions(new AbortController().signal));
   const links = ["a", "b", "c"].map((id, index) => ({ number: index + 1, stage: "only", task: { id } }));
   const chain = { agent: { name: "agent" }, curriculum: "small", seed: 1, links };
   const played = (async () => {
     const details = [];
     for (const index of links.keys())
-      details.push((await book.play(chain, index, NO_LESSONS)).episode.detail);
+      details.push((await tracker.play(chain, index, NO_LESSONS)).episode.detail);
     return details;
   })();
   const hear = (message) => {
-    book.hear({ job: sent.at(-1).id, ...message });
+    tracker.hear({ job: sent.at(-1).id, ...message });
     return nextTurn();
   };
   const deliver = (attempt, index, more = {}) => {

@@ -2,19 +2,35 @@ import { baseName } from "../../trace/paths.js";
 import { placeOf } from "./code/imports.js";
 import { definitionSearch, escaped, isSource, isTest, languageOf } from "./code/source.js";
 import { stemsOf } from "./code/words.js";
-import type { Desk, Hit } from "./desk.js";
-import type { Fix } from "./fixes/fix.js";
 import type { Habits } from "./habits.js";
 import type { Request } from "./prompt/request.js";
+import type { Replacement } from "./replacements.js";
 import type { Steps } from "./script.js";
+import type { Hit, ToolSession } from "./tool-session.js";
 
 /** Files opened from one search, most promising first, before it tries another. */
 const CANDIDATES = 3;
 const NOT_OURS =
   /(?:^|\/)(?:node_modules|vendor|third_party|dist|target|generated|\.git)\/|changelog|\.lock$/i;
 
+/** One change that a prompt asks for. It is shared between episodes, so it holds no state. */
+export interface Fix {
+  /** Completes "I will…". */
+  aim: string;
+  /** It is one reading of an error, so another may be tried when it finds nothing. */
+  diagnosis?: true;
+  /** The edit that the prompt alone suggests, for an agent that has not read the file. */
+  guess(path: string): Replacement;
+
+  /** Looks at the project, as far as the agent's habits allow, and drafts the new text of each file. */
+  draft(explorer: Explorer): Steps<void>;
+}
+
+/** An edit-inference pattern: the fixes of its kind that a prompt asks for. */
+export type FixPattern = (request: Request) => Fix[];
+
 /** How a fix looks at the project. Every look goes through the agent's habits, so fixes know nothing of them. */
-export class Survey {
+export class Explorer {
   /** The new text of each file, not yet written. */
   readonly drafts = new Map<string, string>();
   /** Paths that the prompt gives and that turned out to be elsewhere. */
@@ -28,7 +44,7 @@ export class Survey {
 
   constructor(
     readonly request: Request,
-    private readonly desk: Desk,
+    private readonly session: ToolSession,
     private readonly habits: Habits,
   ) {}
 
@@ -43,7 +59,7 @@ export class Survey {
   }
 
   text(path: string): string {
-    return this.drafts.get(path) ?? this.desk.texts.get(path) ?? "";
+    return this.drafts.get(path) ?? this.session.texts.get(path) ?? "";
   }
 
   /** Returns whether that is a change. */
@@ -57,7 +73,7 @@ export class Survey {
   *create(path: string, text: string): Steps<void> {
     if (this.halted) return;
     if (!this.habits.rightTool) {
-      yield* this.desk.edit(path, { from: "", to: text });
+      yield* this.session.edit(path, { from: "", to: text });
       if (!this.setback()) return;
     }
     this.put(path, text);
@@ -71,7 +87,7 @@ export class Survey {
     for (const given of wanted) {
       const path = this.moved.get(given) ?? given;
       opened.push(...(yield* this.open([path])));
-      if (this.desk.missing.has(path) && this.setback()) opened.push(...(yield* this.relocate(given)));
+      if (this.session.missing.has(path) && this.setback()) opened.push(...(yield* this.relocate(given)));
     }
     return opened;
   }
@@ -92,7 +108,7 @@ export class Survey {
     if ((blind || paths.length > 0) && !this.setback()) return undefined;
     const tried = new Set(given);
     // A file that is gone may have left its name on what it held.
-    const lost = paths.filter((path) => this.desk.missing.has(path) && !this.moved.has(path));
+    const lost = paths.filter((path) => this.session.missing.has(path) && !this.moved.has(path));
     for (const lead of [...leads, ...lost.map((path) => `(?i)${escaped(baseName(placeOf(path)))}`)]) {
       const candidates = this.ranked(yield* this.search(lead)).filter((path) => !tried.has(path));
       for (const path of candidates.slice(0, CANDIDATES)) {
@@ -117,7 +133,7 @@ export class Survey {
   }
 
   /** Opens files that share a fault: all of them, or just one for an agent that follows no references. */
-  *sufferers(paths: readonly string[]): Steps<string[]> {
+  *openAffected(paths: readonly string[]): Steps<string[]> {
     return yield* this.open(this.habits.references === "never" ? paths.slice(0, 1) : paths);
   }
 
@@ -130,20 +146,20 @@ export class Survey {
   *search(pattern: string): Steps<Hit[]> {
     if (!this.maySearch) return [];
     const hits =
-      this.habits.rightTool && this.desk.offers("Grep")
-        ? yield* this.desk.grep(pattern)
+      this.habits.rightTool && this.session.offers("Grep")
+        ? yield* this.session.grep(pattern)
         : yield* this.searchByReading(pattern);
     return hits.filter(({ path }) => !NOT_OURS.test(path) && !this.request.spared.includes(path));
   }
 
   *listing(pattern = "**/*"): Steps<string[]> {
-    if (!this.maySearch || !this.desk.offers("Glob")) return [];
-    return (yield* this.desk.glob(pattern)).filter((path) => !NOT_OURS.test(path));
+    if (!this.maySearch || !this.session.offers("Glob")) return [];
+    return (yield* this.session.glob(pattern)).filter((path) => !NOT_OURS.test(path));
   }
 
   /** Reads a file for what it says, with no mind to change it. */
   *consult(path: string): Steps<string | undefined> {
-    return this.halted ? undefined : yield* this.desk.read(path);
+    return this.halted ? undefined : yield* this.session.read(path);
   }
 
   /** Opens files that it means to change. An agent that doesn't read first tries its guess on each. */
@@ -159,9 +175,9 @@ export class Survey {
 
   /** States the plan, once, if the work covers several files. */
   announce(paths: readonly string[], aim = this.fix?.aim): void {
-    if (!this.habits.plan || this.planned || new Set([...this.desk.changed, ...paths]).size < 2) return;
+    if (!this.habits.plan || this.planned || new Set([...this.session.changed, ...paths]).size < 2) return;
     this.planned = true;
-    this.desk.say(
+    this.session.say(
       `My plan is to ${aim}:\n${paths.map((path, index) => `${index + 1}. Update ${path}`).join("\n")}`,
     );
   }
@@ -183,17 +199,17 @@ export class Survey {
   }
 
   private *tryGuess(path: string): Steps<boolean> {
-    const { desk, fix } = this;
+    const { session, fix } = this;
     // Once a path from the prompt has proved stale, it no longer trusts the prompt for a file's text.
     if (this.moved.size > 0) return false;
-    if (!fix || this.halted || desk.texts.has(path) || desk.missing.has(path)) return false;
+    if (!fix || this.halted || session.texts.has(path) || session.missing.has(path)) return false;
 
     const guess = fix.guess(path);
-    if (yield* desk.edit(path, guess)) {
+    if (yield* session.edit(path, guess)) {
       this.guessLanded = true;
       return true;
     }
-    if (this.habits.setback === "repeat") yield* desk.edit(path, guess);
+    if (this.habits.setback === "repeat") yield* session.edit(path, guess);
     this.setback();
     return false;
   }
@@ -202,9 +218,9 @@ export class Survey {
   private *guessPlace(): Steps<string[]> {
     if (this.halted) return [];
     const path = this.request.likelyPath;
-    if (!this.habits.rightTool) yield* this.desk.call("Read", { file_path: "." });
+    if (!this.habits.rightTool) yield* this.session.call("Read", { file_path: "." });
     if (this.habits.search === "for-goal" && this.fix) {
-      yield* this.desk.grep(
+      yield* this.session.grep(
         this.fix
           .guess(path)
           .to.replace(/^.*= |\W+$/g, "")

@@ -5,7 +5,7 @@ import type { Episode } from "../transcripts/forge-run.js";
 const MAX_OUTAGES_IN_A_ROW = 3;
 
 /** What stops a run from starting more episodes: an interrupt, a spent budget, an agent that is down. */
-export class Brakes {
+export class StopConditions {
   private state = {
     spent: 0,
     outagesInARow: new Map<Agent, number>(),
@@ -34,11 +34,11 @@ export class Brakes {
     this.state.spent = Math.max(this.state.spent, spent);
   }
 
-  /** The same brakes, for chains that have an interrupt of their own. */
-  under(signal: AbortSignal): Brakes {
-    const brakes = new Brakes(signal, this.budget, this.onSpend);
-    brakes.state = this.state;
-    return brakes;
+  /** The same conditions, for chains that have an interrupt of their own. */
+  under(signal: AbortSignal): StopConditions {
+    const stops = new StopConditions(signal, this.budget, this.onSpend);
+    stops.state = this.state;
+    return stops;
   }
 
   note(agent: Agent, { stop, detail, permanent }: Episode): void {
@@ -49,7 +49,7 @@ export class Brakes {
   }
 
   /** Why this agent may not start an episode, if it may not. */
-  holding(agent: Agent): Ending | undefined {
+  reasonToStop(agent: Agent): Ending | undefined {
     const { spent, down } = this.state;
     if (down.has(agent)) return { reason: "outage", detail: down.get(agent) };
     if (this.signal.aborted) return { reason: "interrupted" };

@@ -1,16 +1,16 @@
 import type { Agent, Ending } from "../../agent/agent.js";
 import type { Curriculum } from "../../curriculum/curriculum.js";
 import type { RunHeader, RunSettings, StoredEpisode } from "../../transcripts/forge-run.js";
-import { Brakes } from "../brakes.js";
 import { episodeCount, type Plan } from "../plan.js";
 import { advised } from "../playbook-arms.js";
 import type { RunRequest } from "../request.js";
 import { type AgentResult, totalTokens } from "../result.js";
 import { runPlan } from "../run.js";
+import { StopConditions } from "../stop-conditions.js";
 import { headerOf } from "../store/header.js";
 import { RunWriter } from "../store/run-writer.js";
 
-export interface GymControls {
+export interface RoundControls {
   /** The folder to store episodes in. Without it, nothing is stored. */
   out?: string;
   signal?: AbortSignal;
@@ -35,11 +35,11 @@ export interface Round extends Pick<RunSettings, "seed" | "repeat"> {
 type Part = NonNullable<RunHeader["training"]>;
 
 /** Runs a training's rounds under one budget, and stores their episodes. */
-export class Gym {
+export class RoundRunner {
   readonly runs: Partial<Record<Part, string>> = {};
   readonly used = { episodes: 0, unscored: 0, tokens: totalTokens([]) };
   /** For outages, which a round of one episode would never count up. */
-  private readonly brakes: Brakes;
+  private readonly stops: StopConditions;
   private writer: RunWriter | undefined;
   private practised = 0;
   private held: Ending | undefined;
@@ -47,9 +47,9 @@ export class Gym {
   constructor(
     private readonly agent: Agent,
     private readonly whole: Plan,
-    private readonly request: RunRequest & GymControls,
+    private readonly request: RunRequest & RoundControls,
   ) {
-    this.brakes = new Brakes(new AbortController().signal);
+    this.stops = new StopConditions(new AbortController().signal);
   }
 
   /** What has cut a round short, if anything has. No later round runs. */
@@ -93,7 +93,7 @@ export class Gym {
     round: Round,
     numbered: (episode: StoredEpisode) => StoredEpisode,
   ): Promise<AgentResult[]> {
-    const { agent, brakes, used, request } = this;
+    const { agent, stops, used, request } = this;
     const plan = this.planOf(round);
     request.onStep?.(round.purpose, episodeCount(plan));
     const budget =
@@ -107,8 +107,8 @@ export class Gym {
           if (origin !== "ran" || reason === "budget" || reason === "interrupted")
             this.held ??= { reason, detail };
           if (origin !== "ran") return;
-          brakes.note(agent, episode);
-          this.held ??= brakes.holding(agent);
+          stops.note(agent, episode);
+          this.held ??= stops.reasonToStop(agent);
           used.episodes++;
           if (episode.score === null) used.unscored++;
           used.tokens = totalTokens([used, episode]);

@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import type { Timetable } from "../../agent/models/pacer.js";
+import type { Schedule } from "../../agent/models/pacer.js";
 import { digest } from "../store/header.js";
 import { HEARTBEAT_MS, KEYS } from "./protocol.js";
 
@@ -16,8 +16,8 @@ return math.ceil(wait)`;
 const HOLD = `${READ_WAIT}
 if span > wait then block() end`;
 
-/** One timetable for every worker. While Redis can't give a turn, no request goes out. */
-export function redisTimetable(redis: Redis): Timetable {
+/** One schedule for every worker. While Redis can't give a turn, no request goes out. */
+export function redisSchedule(redis: Redis): Schedule {
   const call = (script: string, model: string, span: number) =>
     redis.eval(script, 1, KEYS.pace(digest(model)), span);
   return {

@@ -1,3 +1,5 @@
+import { mean, studentBelow, sumOfSquares } from "../statistics.js";
+
 /** Values that would be interchangeable between the two runs if nothing had changed. */
 export interface Stratum {
   before: number[];
@@ -41,6 +43,24 @@ export function leastChance(strata: readonly Stratum[]): number {
   for (const { before, now } of strata)
     for (let dealt = 1; dealt <= now.length; dealt++) chance *= dealt / (before.length + dealt);
   return chance;
+}
+
+/**
+ * The chance of so large a fall, summed over the strata, given how much values vary within a run. It is Student's
+ * test with Satterthwaite's degrees of freedom. Some stratum must have three values.
+ */
+export function chanceGivenSpread(strata: readonly Stratum[]): number {
+  let [change, variance, doubt] = [0, 0, 0];
+  for (const { before, now } of strata) {
+    change += mean(now) - mean(before);
+    const freedom = before.length + now.length - 2;
+    if (freedom === 0) continue;
+    const own = ((sumOfSquares(before) + sumOfSquares(now)) / freedom) * (1 / before.length + 1 / now.length);
+    variance += own;
+    doubt += own ** 2 / freedom;
+  }
+  if (variance < ROUNDING) return change < -ROUNDING ? 0 : 1;
+  return studentBelow(change / Math.sqrt(variance), Math.floor(variance ** 2 / doubt + ROUNDING));
 }
 
 function seededRandom(): () => number {

@@ -17,7 +17,7 @@ const CUT_NOTE = /\n\(Cut at line (\d+) of \d+\.[^\n]*$/;
 const unnumbered = memo((output) => output.replace(/^\d+\t/gm, ""));
 
 /** The tools, and what their results have shown in this episode. It has no habits. */
-export class Desk {
+export class ToolSession {
   /** Each file as it was last read or written, without its final line break. */
   readonly texts = new Map<string, string>();
   readonly missing = new Set<string>();

@@ -1,15 +1,15 @@
 import type { Lessons } from "../../behavior/feedback.js";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
-import type { Brakes } from "../brakes.js";
 import { type Play, type Played, skipped } from "../chain.js";
 import type { Chain } from "../plan.js";
+import type { StopConditions } from "../stop-conditions.js";
 import type { ChainJob, Message } from "./protocol.js";
 
 /** A task that brings down whichever worker plays it must not go round for ever. */
 const MAX_LOSSES = 5;
 
-export interface Outlet {
+export interface JobChannel {
   /** `again` for a job that stands in for a lost one. */
   send(id: string, job: ChainJob, again: boolean): void;
   revoke(id: string): void;
@@ -30,9 +30,9 @@ interface Entry {
 
 /**
  * Decides which episodes count. A chain has one job at a time, and takes its episodes strictly in order. Whatever
- * goes wrong, the job is struck off and a new one starts from the first episode that is missing.
+ * goes wrong, the job is dropped and a new one starts from the first episode that is missing.
  */
-export class JobBook {
+export class JobTracker {
   private readonly out = new Map<string, Entry>();
   private readonly entries = new WeakMap<Chain, Entry>();
   /** By agent, then by worker id. */
@@ -43,12 +43,12 @@ export class JobBook {
 
   constructor(
     private readonly run: string,
-    private readonly outlet: Outlet,
-    private readonly brakes: Brakes,
+    private readonly channel: JobChannel,
+    private readonly stops: StopConditions,
     /** Whether a resumed run has the episode with this number. */
     private readonly has: (number: number) => boolean = () => false,
   ) {
-    brakes.signal.addEventListener("abort", () => this.strikeAll());
+    stops.signal.addEventListener("abort", () => this.dropAll());
   }
 
   readonly play: Play = async (chain, index, lessons) => {
@@ -69,7 +69,7 @@ export class JobBook {
         lost && ++losses >= MAX_LOSSES
           ? `The episode lost its worker ${MAX_LOSSES} times.`
           : this.givenUp.get(agent.name);
-      const held = this.brakes.holding(agent) ?? (detail && { reason: "outage" as const, detail });
+      const held = this.stops.reasonToStop(agent) ?? (detail && { reason: "outage" as const, detail });
       if (held) {
         this.entries.delete(chain);
         return skipped(task, seed, held);
@@ -86,7 +86,7 @@ export class JobBook {
   hear(message: Message): void {
     const entry = this.out.get(message.job);
     if (entry === undefined) return;
-    if (message.type === "gone") this.strike(entry);
+    if (message.type === "gone") this.drop(entry);
     else if (message.type === "started") entry.attempt ??= message.attempt;
     else if (message.type === "episode") this.take(entry, message);
     else if (message.type === "refused") this.noteRefusal(entry.agent, message);
@@ -99,14 +99,14 @@ export class JobBook {
     for (const [agent, reasons] of this.refusals) {
       if (workers.length === 0 || !workers.every((id) => reasons.has(id))) continue;
       this.givenUp.set(agent, `No worker can run it: ${reasons.get(workers[0] as string)}`);
-      for (const entry of this.out.values()) if (entry.agent === agent) this.strike(entry);
+      for (const entry of this.out.values()) if (entry.agent === agent) this.drop(entry);
     }
   }
 
   /** Ends the run, once the episodes that have arrived are stored. */
   fail(error: Error): void {
     this.failure ??= error;
-    this.strikeAll();
+    this.dropAll();
   }
 
   private issue(chain: Chain, from: number, lessons: Lessons, again: boolean): Entry {
@@ -117,7 +117,7 @@ export class JobBook {
     const entry: Entry = { id: `${this.run}-${++this.issued}`, agent, to, next: from, arrived: [] };
     this.out.set(entry.id, entry);
     this.entries.set(chain, entry);
-    this.outlet.send(entry.id, { run: this.run, agent, curriculum, seed, from, to, lessons }, again);
+    this.channel.send(entry.id, { run: this.run, agent, curriculum, seed, from, to, lessons }, again);
     return entry;
   }
 
@@ -126,10 +126,10 @@ export class JobBook {
     // A client sends a command again when its connection dropped before the reply.
     if (attempt === entry.attempt && index < entry.next) return;
     if (attempt !== entry.attempt || index > entry.next) {
-      this.strike(entry);
+      this.drop(entry);
       return;
     }
-    this.brakes.spend(episode.tokens.input + episode.tokens.output);
+    this.stops.spend(episode.tokens.input + episode.tokens.output);
     entry.arrived.push({ episode, origin });
     if (++entry.next === entry.to) this.out.delete(entry.id);
     entry.wake?.();
@@ -139,19 +139,19 @@ export class JobBook {
   private noteRefusal(agent: string, { worker, reason }: Message & { type: "refused" }): void {
     const reasons = this.refusals.get(agent) ?? new Map<string, string>();
     if (!reasons.has(worker.id))
-      this.outlet.note(
+      this.channel.note(
         `Worker ${excerpt(worker.label)} can't run ${excerpt(agent)}: ${excerpt(reason, 400)}`,
       );
     this.refusals.set(agent, reasons.set(worker.id, reason));
   }
 
-  private strike(entry: Entry): void {
+  private drop(entry: Entry): void {
     this.out.delete(entry.id);
-    this.outlet.revoke(entry.id);
+    this.channel.revoke(entry.id);
     entry.wake?.();
   }
 
-  private strikeAll(): void {
-    for (const entry of this.out.values()) this.strike(entry);
+  private dropAll(): void {
+    for (const entry of this.out.values()) this.drop(entry);
   }
 }
