@@ -1,17 +1,6 @@
 import { ConfigurationTarget, type SecretStorage, window, workspace } from "vscode";
+import { PROVIDERS } from "./providers.js";
 import type { Launch } from "./server.js";
-
-const PROVIDERS = [
-  { id: "minimax", label: "MiniMax", example: "MiniMax-M3" },
-  { id: "anthropic", label: "Anthropic", example: "claude-sonnet-4-5" },
-  { id: "openai", label: "OpenAI", example: "gpt-5" },
-  {
-    id: "openai-compatible",
-    label: "Your own server",
-    description: "Ollama, llama.cpp, vLLM or a gateway",
-    example: "qwen3:8b",
-  },
-];
 
 interface Choice {
   agent: string;
@@ -29,9 +18,10 @@ export function chosenModel(): Choice {
 export async function modelLaunch(secrets: SecretStorage): Promise<Omit<Launch, "script">> {
   const choice = chosenModel();
   const key = await secrets.get(secretName(choice));
+  const variable = PROVIDERS.find(({ id }) => id === providerOf(choice))?.keyVariable;
   return {
     args: [`--agent=${choice.agent}`, ...(choice.baseUrl ? [`--base-url=${choice.baseUrl}`] : [])],
-    env: key ? { [keyVariable(choice)]: key } : {},
+    env: key && variable ? { [variable]: key } : {},
   };
 }
 
@@ -42,7 +32,7 @@ export async function chooseModel(secrets: SecretStorage): Promise<void> {
   if (!provider) return;
   const last = chosenModel();
   const isSame = providerOf(last) === provider.id;
-  const isOwn = provider.id === "openai-compatible";
+  const { address, withoutKey } = provider;
   const model = await window.showInputBox({
     ...common,
     prompt: "The model's name",
@@ -52,24 +42,26 @@ export async function chooseModel(secrets: SecretStorage): Promise<void> {
   });
   if (model === undefined) return;
   const keptUrl = isSame ? last.baseUrl : "";
-  const baseUrl = !isOwn
+  const baseUrl = !address
     ? keptUrl
     : await window.showInputBox({
         ...common,
         prompt: "The server's address",
-        value: keptUrl || "http://127.0.0.1:11434/v1",
+        value: keptUrl || address.value,
+        placeHolder: address.placeHolder,
         validateInput: (text) =>
           /^https?:/.test(text.trim()) && URL.canParse(text) ? undefined : "Type an http or https address.",
       });
   if (baseUrl === undefined) return;
   const choice = { agent: `${provider.id}:${model.trim()}`, baseUrl: baseUrl.trim() };
-  const hasKey = Boolean((await secrets.get(secretName(choice))) ?? process.env[keyVariable(choice)]);
+  const hasKey = Boolean((await secrets.get(secretName(choice))) ?? process.env[provider.keyVariable]);
   const key = await window.showInputBox({
     ...common,
     prompt: "The API key, which goes to the editor's secret storage",
-    placeHolder: hasKey ? "Leave empty to keep the current key" : isOwn ? "Leave empty if it needs none" : "",
+    placeHolder: hasKey ? "Leave empty to keep the current key" : withoutKey,
     password: true,
-    validateInput: (text) => (text.trim() || hasKey || isOwn ? undefined : `${provider.label} needs a key.`),
+    validateInput: (text) =>
+      text.trim() || hasKey || withoutKey ? undefined : `${provider.label} needs a key.`,
   });
   if (key === undefined) return;
   if (key.trim()) await secrets.store(secretName(choice), key.trim());
@@ -87,10 +79,6 @@ export async function forgetKey(secrets: SecretStorage): Promise<void> {
 
 function providerOf({ agent }: Choice): string {
   return agent.split(":", 1)[0] ?? "";
-}
-
-function keyVariable(choice: Choice): string {
-  return `${providerOf(choice).toUpperCase().replaceAll("-", "_")}_API_KEY`;
 }
 
 /** A key is kept for one address, so a changed setting can't send it elsewhere. */
