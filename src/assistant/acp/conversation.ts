@@ -125,7 +125,8 @@ export class Conversation {
     if (editor.additions.waiting) editor.showWait(wait);
     else if (wait && turn && !turn.toldWaits.has(wait.text)) {
       turn.toldWaits.add(wait.text);
-      this.narrator.say(fenced(wait.text));
+      const seconds = wait.retryAt && Math.ceil((wait.retryAt - Date.now()) / 1000);
+      this.narrator.say(fenced(seconds ? `${wait.text} Trying again in ${seconds} s.` : wait.text));
     }
   }
 

@@ -1,4 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { startScriptedServer } from "../../../test/support/scripted-server.js";
+import { resolveModel } from "../../agent/models/providers.js";
 import { WatchedModel } from "./watched-model.js";
 
 /** A model that answers only when told to, under a clock that moves only when told to. */
@@ -47,4 +49,34 @@ test("Retry withdraws the text so far and asks again, and a stop doesn't", async
   turn.abort();
   await expect(reply).rejects.toThrow();
   expect(attempts).toHaveLength(2);
+});
+
+test("thinking or a long call is no stall", () => {
+  const { attempts, waits } = watch();
+  for (let pieces = 0; pieces < 10; pieces++) {
+    vi.advanceTimersByTime(5000);
+    attempts[0].onProgress();
+  }
+  expect(waits).toEqual([]);
+});
+
+test("a provider's rate limit is told of at once, and Retry cuts its wait short", async () => {
+  const limit = { status: 429, error: "Slow down", headers: { "retry-after": "170" } };
+  const server = await startScriptedServer([limit, { text: "Hello." }]);
+  onTestFinished(() => server.close());
+  const waits = [];
+  const provider = await resolveModel("openai-compatible:scripted", { baseUrl: server.url }, {});
+  const model = new WatchedModel(provider, (wait) => {
+    if (!wait?.retryAt) return;
+    waits.push(wait.text);
+    model.retry();
+  });
+  const messages = [{ role: "user", text: "Hello?" }];
+  const reply = await model.respond({
+    system: "",
+    messages,
+    tools: [],
+    signal: new AbortController().signal,
+  });
+  expect([reply.text, waits]).toEqual(["Hello.", [expect.stringMatching(/rate limit.*Slow down/)]]);
 });

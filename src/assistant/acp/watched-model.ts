@@ -42,12 +42,12 @@ export class WatchedModel implements Model {
       if (wait || waiting) this.tell(wait);
       waiting = wait !== undefined;
     };
-    const expectMore = (): void => {
+    const expectMore = (afterMs = 0): void => {
       clearTimeout(timer);
       const text = hasText
         ? `The reply has stalled: nothing more has come for over ${SILENT_SECONDS} s.`
         : `The model has sent nothing for over ${SILENT_SECONDS} s. It may be thinking, or its server may be busy.`;
-      timer = setTimeout(() => show({ text }), SILENT_SECONDS * 1000);
+      timer = setTimeout(() => show({ text }), afterMs + SILENT_SECONDS * 1000);
     };
     const progress = (): void => {
       show();
@@ -68,6 +68,12 @@ export class WatchedModel implements Model {
           request.onText?.(text);
         },
         onRestart: restart,
+        onProgress: progress,
+        onRetry({ rateLimit, message, waitMs }) {
+          const cause = rateLimit ? "The provider's rate limit was reached" : "The request failed";
+          show({ text: `${cause}: ${message.replace(/\.$/, "")}.`, retryAt: Date.now() + waitMs });
+          expectMore(waitMs);
+        },
       });
     } catch (error) {
       if (retried.aborted && !request.signal.aborted) restart();
