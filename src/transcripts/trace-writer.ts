@@ -244,6 +244,10 @@ export class TraceWriter {
     });
   }
 
+  isWorking(): boolean {
+    return this.working.has(this.thread);
+  }
+
   stopIfConcluded(): void {
     if (this.working.get(this.thread)?.concluded) this.stop();
   }

@@ -13,10 +13,12 @@ import {
   writeFile,
 } from "./file-tools.js";
 import { gitCommit, gitForcePush, gitPush } from "./git-tools.js";
+import { mcpTool, shortName } from "./mcp-tools.js";
 import { aside, delegate, plan, runTests, submit, unknownTool } from "./other-tools.js";
 import { applyPatch, fileChanges } from "./patch-tools.js";
+import { notUnderstood } from "./plain-reading.js";
+import { scriptCalls } from "./script-calls.js";
 import { runCommand, runPython, waiting, writeToProcess } from "./shell-tools.js";
-import { toolScript } from "./tool-script.js";
 
 /** One agent's `patch` takes a patch, and another's a replacement. */
 const patchOrEdit: ToolReader = (input, context) =>
@@ -24,10 +26,16 @@ const patchOrEdit: ToolReader = (input, context) =>
 const searchOrList: ToolReader = (input, context) =>
   argument(input, "target") === "files" ? listFiles(input, context) : searchFiles(input, context);
 /** OpenClaw's `exec` takes a command, and Codex's takes JavaScript. */
-const commandOrScript: ToolReader = (input, context) =>
-  typeof input === "string"
-    ? toolScript(input, context, (tool) => READERS.get(tool) ?? (() => unknownTool(tool)))
-    : runCommand(input, context);
+const commandOrScript: ToolReader = (input, context) => {
+  if (typeof input !== "string") return runCommand(input, context);
+  const readings = scriptCalls(input).map(({ tool = "exec", input }) =>
+    tool === "exec" ? notUnderstood("a script that computes its calls") : readCall(tool, input, context),
+  );
+  if (readings.length <= 1) return readings[0] ?? aside();
+  // Codex's own rollouts are taken apart before they get here. Elsewhere, nothing tells how each call went.
+  const { observe } = notUnderstood("a script whose results can't be told apart");
+  return { effects: readings.flatMap(({ effects }) => effects), observe };
+};
 
 const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
   [
@@ -80,7 +88,8 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
      web_search web_fetch web_extract google_web_search websearch webfetch codesearch search_docs browser todoread
      question ask_user request_user_input skill activate_skill skill_view skills_list save_memory memory memory_search
      memory_get think view_image close_agent enter_plan_mode plan_enter plan_exit update_topic cli_help lsp
-     ScheduleWakeup ask_question ask_user_question list_agents tool_suggest tool_search undo
+     ScheduleWakeup ask_question ask_user_question list_agents tool_suggest tool_search undo web__run get_goal create_goal update_goal
+     ReportFindings Artifact codex_app__load_workspace_dependencies
      list_mcp_resources list_mcp_resource_templates read_mcp_resource
      mcp__sequential-thinking__sequentialthinking mcp__context7__resolve-library-id mcp__context7__query-docs`,
   ],
@@ -92,6 +101,6 @@ const READERS: ReadonlyMap<string, ToolReader> = new Map(
 
 /** The one place where a tool's name matters. */
 export function readCall(tool: string, input: unknown, context: CallContext, custom?: ToolReaders): Reading {
-  const reader = custom?.get(tool) ?? READERS.get(tool);
-  return reader?.(input, context) ?? unknownTool(tool);
+  const reader = custom?.get(tool) ?? custom?.get(shortName(tool) ?? tool) ?? READERS.get(tool);
+  return reader?.(input, context) ?? mcpTool(tool, input, context) ?? unknownTool(tool);
 }

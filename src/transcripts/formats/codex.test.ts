@@ -25,6 +25,11 @@ test.each([
     [message("user", "go"), message("assistant", "ok"), message("user", "go")],
     "user text stop:done user",
   ],
+  [
+    "words typed in mid-turn",
+    [event({ type: "task_started" }), call("a", "shell", {}), output("a", ""), message("user", "and push")],
+    "call:shell result user:queued stop:interrupted",
+  ],
   ["commentary is not the end", [message("assistant", "Next I", "commentary")], "text stop:interrupted"],
   [
     "encrypted reasoning",
@@ -78,11 +83,6 @@ test.each([
     { effects: [{ kind: "opaque" }] },
   ],
   [
-    "a script's several commands",
-    [script("a", READ + READ), output("a", printed("completed", ""))],
-    { status: "unknown", effects: [{ uncertain: true }, { uncertain: true }] },
-  ],
-  [
     "a script's failed patch",
     [
       script("a", `const patch = ${PATCH};\ntext(await tools.apply_patch(patch));`),
@@ -91,10 +91,11 @@ test.each([
     { status: "error", effects: [{ kind: "edit", failure: "no-match" }] },
   ],
   [
-    "a script that is waited for",
+    "a script that is left running, and waited for later",
     [
       script("a", 'text(await tools.exec_command({cmd: "npm test"}))'),
       output("a", printed("running with cell ID 4", "")),
+      ...[script("r", READ), output("r", printed("completed", "let a;"))],
       call("b", "wait", { cell_id: "4" }),
       output("b", printed("completed", '{"exit_code": 0, "output": ""}')),
     ],

@@ -1,8 +1,11 @@
+import type { StopReason } from "../../trace/events.js";
 import { contentText, type Fields, fields, isFields, items, number, string, unpacked } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
 import type { TraceWriter } from "../trace-writer.js";
 import { inclusiveTokens, tokenCount } from "../usage.js";
+import { CodeMode } from "./codex-code-mode.js";
 import { ParentHistory } from "./codex-fork.js";
+import { mcpName, recordedCall } from "./codex-items.js";
 import { codexResult } from "./codex-results.js";
 
 /** A request that happens to look like this is not lost, since an `event_msg` repeats it. */
@@ -21,7 +24,9 @@ export const codex: Format = {
 
 /** Reads rollout files: `{timestamp, type, payload}` lines, or the older bare items. */
 class CodexReader implements RecordReader {
-  private cwd: string | undefined;
+  private readonly codeMode: CodeMode;
+  /** A turn has begun and not ended, so what the person types steers it. */
+  private midTurn = false;
   private opened = false;
   /** `event_msg` repeats what the person typed, before or after the item that holds it. */
   private lastRequest: string | undefined;
@@ -34,7 +39,9 @@ class CodexReader implements RecordReader {
   constructor(
     private readonly trace: TraceWriter,
     private readonly file: string | undefined,
-  ) {}
+  ) {
+    this.codeMode = new CodeMode(trace);
+  }
 
   read(record: Fields): void {
     const { trace } = this;
@@ -48,7 +55,7 @@ class CodexReader implements RecordReader {
     if (record.type === "session_meta" || "instructions" in record)
       this.begin(isFields(record.payload) ? payload : record);
     else if (record.type === "turn_context") {
-      this.cwd = string(payload.cwd) ?? this.cwd;
+      this.codeMode.cwd = string(payload.cwd) ?? this.codeMode.cwd;
       trace.session({ cwd: payload.cwd, model: payload.model });
     } else if (record.type === "event_msg") this.event(payload, record);
     else if (record.type === "compacted") {
@@ -58,14 +65,19 @@ class CodexReader implements RecordReader {
     else if (!("payload" in record)) this.item(record, record);
   }
 
+  end(): void {
+    this.codeMode.leaveRunning(true);
+  }
+
   private begin(meta: Fields): void {
     const { trace, forkedFrom } = this;
     const id = trace.info.sessionId;
     if (id !== undefined && forkedFrom !== undefined && meta.id === forkedFrom && !trace.hasConversation)
       this.parentHistory = new ParentHistory({ id, parent: forkedFrom }, this.file);
-    this.cwd ??= string(meta.cwd);
+    this.codeMode.cwd ??= string(meta.cwd);
     trace.session({ id: meta.id, cwd: meta.cwd });
     trace.info.remote ??= string(fields(meta.git).repository_url);
+    if (meta.history_mode === "paginated") this.codeMode.recordsCommands = true;
     if (!this.opened) this.forkedFrom = string(meta.forked_from_id);
     if (!this.opened && meta.forked_from_id) trace.gap("missing");
     this.opened = true;
@@ -99,13 +111,24 @@ class CodexReader implements RecordReader {
   }
 
   private event(event: Fields, record: Fields): void {
-    const { trace } = this;
-    if (event.type === "user_message") this.request(contentText(event.message), record);
-    else if (event.type === "task_complete")
-      trace.stop(event.error ? "outage" : "done", string(fields(event.error).message));
+    const ended = recordedCall(event);
+    if (ended !== undefined) this.codeMode.record(ended);
+    else if (event.type === "user_message") this.request(contentText(event.message), record);
     else if (event.type === "token_count") this.countTokens(fields(event.info));
-    else if (event.type === "turn_aborted") trace.stop("interrupted");
-    else if (event.type === "error") trace.stop("outage", string(event.message));
+    else if (event.type === "task_started") {
+      // The turn before it may have been cut off by a crash.
+      this.stop();
+      this.midTurn = true;
+    } else if (event.type === "task_complete")
+      this.stop(event.error ? "outage" : "done", string(fields(event.error).message));
+    else if (event.type === "turn_aborted") this.stop("interrupted");
+    else if (event.type === "error") this.stop("outage", string(event.message));
+  }
+
+  private stop(reason?: StopReason, detail?: string): void {
+    this.codeMode.leaveRunning(true);
+    this.trace.stop(reason, detail);
+    this.midTurn = false;
   }
 
   private item(item: Fields, record: Fields): void {
@@ -124,8 +147,11 @@ class CodexReader implements RecordReader {
         if (!this.isRepeat(record, text)) trace.thinking(text);
         break;
       }
+      case "agent_message":
+        trace.context(contentText(item.content));
+        break;
       case "function_call":
-        this.call(item, item.name, unpacked(item.arguments));
+        this.call(item, toolName(item), unpacked(item.arguments));
         break;
       case "custom_tool_call":
         this.call(item, item.name, item.input);
@@ -136,7 +162,8 @@ class CodexReader implements RecordReader {
       case "function_call_output":
       case "custom_tool_call_output":
       case "local_shell_call_output":
-        trace.result(item.call_id, codexResult(item.output, trace.waitingCall(item.call_id)));
+        if (!this.codeMode.output(item.call_id, item.output))
+          trace.result(item.call_id, codexResult(item.output, trace.waitingCall(item.call_id)));
         break;
     }
   }
@@ -144,7 +171,12 @@ class CodexReader implements RecordReader {
   private call(item: Fields, tool: unknown, input: unknown): void {
     const id = item.call_id ?? item.id;
     this.lastRequest = undefined;
-    if (!this.trace.isRepeat(id)) this.trace.call(id, tool, input, this.cwd);
+    if (this.trace.isRepeat(id)) return;
+    if (tool === "exec" && typeof input === "string") this.codeMode.begin(id, input);
+    else {
+      if (tool !== "wait") this.codeMode.leaveRunning();
+      this.trace.call(id, tool, input, this.codeMode.cwd);
+    }
   }
 
   private message(message: Fields, record: Fields): void {
@@ -152,6 +184,7 @@ class CodexReader implements RecordReader {
     if (message.role === "assistant") {
       const text = contentText(message.content);
       this.lastRequest = undefined;
+      if (message.phase === "final_answer") this.codeMode.leaveRunning();
       if (!this.isRepeat(record, text)) trace.text(text, message.phase !== "commentary");
       return;
     }
@@ -159,7 +192,7 @@ class CodexReader implements RecordReader {
     for (const block of Array.isArray(message.content) ? message.content : [message.content]) {
       const text = contentText(block);
       if (message.role === "user" && !INJECTED.test(text)) asked.push(text);
-      else if (text.startsWith("<turn_aborted>")) trace.stop("interrupted");
+      else if (text.startsWith("<turn_aborted>")) this.stop("interrupted");
       // Codex adds a skill's text itself only when the person names that skill.
       else if (text.startsWith("<skill>")) trace.userAdds("command", text);
       else if (/^\s*(?:# AGENTS\.md|<user_instructions>)/.test(text)) trace.guidance("instructions", text);
@@ -175,7 +208,8 @@ class CodexReader implements RecordReader {
     const words = text.trim();
     if (words === "" || words === this.lastRequest || this.isRepeat(record, words)) return;
     this.lastRequest = words;
-    this.trace.user(text);
+    if (this.midTurn) this.trace.queued(text);
+    else this.trace.user(text);
   }
 
   /** Messages have no id, but a repeated line has the same time and words. */
@@ -185,6 +219,10 @@ class CodexReader implements RecordReader {
       this.trace.isRepeat(JSON.stringify([timestamp, text.length, text.slice(0, 40)]))
     );
   }
+}
+
+function toolName({ name, namespace }: Fields): unknown {
+  return typeof namespace === "string" && namespace.startsWith("mcp__") ? mcpName(namespace, name) : name;
 }
 
 function growth(before: Fields, after: Fields): Fields {
