@@ -1,13 +1,12 @@
-import { runInNewContext } from "node:vm";
 import { InputError, messageOf } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import { memoAll } from "../text/memo.js";
+import { withTimeLimit } from "../workspace/time-limit.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Check } from "./curriculum.js";
 import { restoreForChecks } from "./restore.js";
 import type { Variant } from "./variant.js";
 
-const PATTERN_MILLISECONDS = 2000;
 const LONG_TEXT = 20_000;
 
 export interface CheckReport {
@@ -104,13 +103,11 @@ const repeatsGroup = memoAll(({ source }: RegExp) => /(?<!\\)\)[*+{]/.test(sourc
 /** A deadline costs a thread, so only what could run away gets one: a repeated group, or a long text. */
 function matches(pattern: RegExp, content: string, variant: Variant): boolean {
   if (content.length < LONG_TEXT && !repeatsGroup(pattern)) return pattern.test(content);
-  try {
-    return runInNewContext("pattern.test(content)", { pattern, content }, { timeout: PATTERN_MILLISECONDS });
-  } catch {
-    throw new InputError(
-      `task "${variant.id}": the pattern /${excerpt(pattern.source)}/ ran for over ${PATTERN_MILLISECONDS} ms; simplify it`,
-    );
-  }
+  const cause = `task "${variant.id}": the pattern /${excerpt(pattern.source)}/ ran for over 2 seconds`;
+  return withTimeLimit(
+    () => pattern.test(content),
+    () => new InputError(`${cause}; simplify it`),
+  );
 }
 
 async function commandFailures(

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, type TaskFile } from "../../curriculum/task-files.js";
 import { decodeIfText } from "../../input/decode.js";
 import { InputError } from "../../input/input-error.js";
+import { isSecretPath } from "../../policy/secret-paths.js";
 import { plural } from "../../text/plural.js";
 import { type Entry, readBlobs, readEntries } from "./repository.js";
 import type { Tree } from "./task-draft.js";
@@ -30,9 +31,8 @@ export interface PathFilter {
 const MODE = { executable: "100755", link: "120000", submodule: "160000" };
 /** Binary files are told by reading them, so more is read than a task may hold. */
 const MAX_READ_BYTES = 5 * MAX_TOTAL_BYTES;
-const SECRET_NAME =
-  /(?:^|\/)(?:\.env(?:rc|[.-][^/]*)?|[^/]*\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)|\.?(?:credentials|secrets?|service-account)(?:\.(?:json|ya?ml|toml|ini|txt))?)$|(?:^|\/)\.(?:ssh|aws|gnupg|kube|secrets)\//i;
-const SAMPLE = /[.-](?:example|sample|template|dist)$/i;
+/** An agent may read these in a project, but a task is passed around. */
+const MAY_BE_SECRET = /\.tfvars$|(?:^|\/)(?:credentials|secrets?)$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----(?:\s|\\n){1,20}[\w+/]{40}/;
 const UNUSABLE_NAME = /(?:^|\/)(?:\.{1,2}|\.git)(?:\/|$)|[\\\ufffd]|^[A-Za-z]:/i;
 
@@ -94,7 +94,7 @@ function isUnder(path: string, folders: readonly string[]): boolean {
 }
 
 function omissionOf(path: string, { mode, bytes }: Entry): Omission | undefined {
-  if (SECRET_NAME.test(path) && !SAMPLE.test(path)) return "secret";
+  if (isSecretPath(path) || MAY_BE_SECRET.test(path)) return "secret";
   if (UNUSABLE_NAME.test(path)) return "unusable name";
   if (mode === MODE.submodule) return "submodule";
   return bytes > MAX_FILE_BYTES ? "over 1 MB" : undefined;

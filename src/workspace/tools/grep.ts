@@ -1,11 +1,10 @@
-import { runInNewContext } from "node:vm";
+import { withTimeLimit } from "../time-limit.js";
 import { type Tool, ToolError } from "../tool.js";
 import type { Workspace } from "../workspace.js";
 import { workspacePath } from "../workspace-path.js";
 import { listing, matchingFiles } from "./glob.js";
 
 const MAX_LINE_CHARS = 500;
-const TIMEOUT_MS = 2000;
 /** A repeated group, or many repeats in a row, can backtrack for longer than any episode lasts. */
 const MAY_BACKTRACK = /\)[*+{]|(?:[*+{][^*+{]*){4}/;
 
@@ -58,14 +57,8 @@ function hits(workspace: Workspace, files: readonly string[], regex: RegExp): st
   return found;
 }
 
-function withTimeout(search: () => string[]): string[] {
-  try {
-    return runInNewContext("search()", { search }, { timeout: TIMEOUT_MS }) as string[];
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new ToolError("The pattern took too long to match. Give a simpler one, without nested repeats.");
-  }
-}
+const tooSlow = () =>
+  new ToolError("The pattern took too long to match. Give a simpler one, without nested repeats.");
 
 export function grepTool(workspace: Workspace): Tool {
   return {
@@ -82,7 +75,10 @@ export function grepTool(workspace: Workspace): Tool {
       // A bare "No matches found" would pass for proof that the text isn't there.
       if (files.length === 0 && inScope.length > 0) return { output: NOTHING_SEARCHED };
       const search = (): string[] => hits(workspace, files, regex);
-      return listing(MAY_BACKTRACK.test(pattern) ? withTimeout(search) : search(), "No matches found.");
+      return listing(
+        MAY_BACKTRACK.test(pattern) ? withTimeLimit(search, tooSlow) : search(),
+        "No matches found.",
+      );
     },
   };
 }
