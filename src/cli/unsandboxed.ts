@@ -17,9 +17,11 @@ export async function warnIfUnsandboxed({ curricula, agents = [] }: Work): Promi
       agents.some((agent) => agent.needsDisk) ||
       stages.some(({ tasks }) => tasks.some((task) => task.needsDisk)),
   );
-  if (commanding.length === 0 || (await import("../workspace/sandbox.js")).sandboxAvailable()) return;
+  if (commanding.length === 0) return;
+  const { howToGetSandbox, sandboxAvailable } = await import("../workspace/sandbox.js");
+  if (sandboxAvailable()) return;
   printNote(
     `Warning: no sandbox is available, so the commands of ${commanding.map(({ name }) => excerpt(name)).join(", ")} ` +
-      "(setup, checks, and the agent's Bash calls) will run unsandboxed, with your rights. On Linux, install bubblewrap to isolate them.",
+      `(setup, checks, and the agent's Bash calls) will run unsandboxed, with your rights. ${howToGetSandbox()}`,
   );
 }

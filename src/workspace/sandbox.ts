@@ -4,17 +4,19 @@ import { join } from "node:path";
 import { removeFolder } from "./disk.js";
 import type { Command } from "./process.js";
 import { bubblewrap } from "./sandbox/bubblewrap.js";
-import { provesItself } from "./sandbox/proof.js";
+import { provesItself, starts } from "./sandbox/proof.js";
+import { seatbelt } from "./sandbox/seatbelt.js";
 import { type Backend, discarding, type View } from "./sandbox/view.js";
 
 export const SANDBOX_HOME = "/tmp/home";
 
-const BACKENDS: Partial<Record<NodeJS.Platform, Backend>> = { linux: bubblewrap };
+const BACKENDS: Partial<Record<NodeJS.Platform, Backend>> = { linux: bubblewrap, darwin: seatbelt };
 
 let proven: Backend | false | undefined;
 const overlays = new Map<string, boolean>();
 
 function workingBackend(): Backend | undefined {
+  if (process.env.FORGE_SANDBOX === "off") return undefined;
   const backend = BACKENDS[process.platform];
   proven ??= backend !== undefined && provesItself(backend) && backend;
   return proven || undefined;
@@ -25,11 +27,19 @@ export function sandboxAvailable(): boolean {
   return workingBackend() !== undefined;
 }
 
+/** One sentence for a user who has no sandbox. */
+export function howToGetSandbox(): string {
+  if (process.env.FORGE_SANDBOX === "off") return "FORGE_SANDBOX=off has switched it off.";
+  return process.platform === "darwin"
+    ? "The macOS sandbox failed its self-test, as it does inside another sandbox."
+    : "On Linux, install bubblewrap and allow it to make user namespaces.";
+}
+
 /** Needs bubblewrap 0.11, and a kernel and file system that allow it, so it is found by trying. */
 export function canDiscardWrites(folder: string): boolean {
   const backend = workingBackend();
   if (!backend?.hasNamespaces) return false;
-  if (!overlays.has(folder)) overlays.set(folder, provesItself(backend, [discarding(folder)]));
+  if (!overlays.has(folder)) overlays.set(folder, starts(backend, [discarding(folder)]));
   return overlays.get(folder) === true;
 }
 
@@ -66,7 +76,7 @@ export class Sandbox {
     if (this.backend === undefined) return command;
     return {
       ...command,
-      argv: this.backend.wrap(command.argv, view()),
+      argv: this.backend.wrap(command.argv, view(), this.temp),
       contained: this.backend.hasNamespaces,
     };
   }

@@ -36,8 +36,12 @@ export function projectView(view: ProjectView): View {
   const secretByPlace = secrets.filter((path) => !isSecretPath(basename(path)));
   const index = join(scratch, "index");
   const settings = [...caches.settings, ...gitFolders.map((folder) => join(folder, "config"))];
+  const withoutTokens = (path: string): Mount => {
+    const text = readFileSync(path, "utf8");
+    return maskTokens(text) === text ? readOnly(path) : standIn(path, maskTokens(text));
+  };
   const mounts: Mount[] = [
-    standIn("/etc/hosts", "127.0.0.1 localhost\n::1 localhost\n"),
+    { ...standIn("/etc/hosts", "127.0.0.1 localhost\n::1 localhost\n"), optional: true },
     ...(writes === "refused" ? [] : caches.needWrites.filter(canDiscardWrites).map(discarding)),
     ...(top === root ? [] : [readOnly(top)]),
     { path: root, writes },
@@ -46,9 +50,9 @@ export function projectView(view: ProjectView): View {
     ...(writes === "refused" ? [] : [...new Set(controls)].map(readOnly)),
     ...gitFolders.map(readOnly),
     ...(git && writeQuietIndex(git, secrets, index)
-      ? [{ ...readOnly(join(git.own, "index")), from: index }]
+      ? [{ ...readOnly(join(git.own, "index")), from: index, optional: true }]
       : []),
-    ...settings.filter((path) => existsSync(path)).map((path) => standIn(path, withoutTokens(path))),
+    ...settings.filter((path) => existsSync(path)).map(withoutTokens),
     ...secrets.map((path) => standIn(path, "")),
   ];
   return { cwd: root, home: { path: home }, shown, hidden: [], mounts };
@@ -63,8 +67,8 @@ function standIns(scratch: string): (path: string, text: string) => Mount {
   };
 }
 
-function withoutTokens(path: string): string {
-  const text = readFileSync(path, "utf8").replace(/(https?:\/\/)[^\s/@]{1,500}@/g, "$1");
+function maskTokens(settings: string): string {
+  const text = settings.replace(/(https?:\/\/)[^\s/@]{1,500}@/g, "$1");
   return maskSecrets(text.replace(/^[ \t]*(?:extraheader|token|password)[ \t]*=.*$/gim, ""));
 }
 

@@ -6,6 +6,8 @@ export interface Mount {
   /** The file or folder that stands in for it. */
   from?: string;
   writes: Writes;
+  /** Where nothing can stand in for a path, it is refused, unless this is set. */
+  optional?: boolean;
 }
 
 /** All that a sandboxed command can reach, besides the system's programs and a temp folder of its own. */
@@ -13,7 +15,7 @@ export interface View {
   /** As the command sees it. */
   cwd: string;
   /** It is empty, unless `from` names a folder. */
-  home: Omit<Mount, "writes">;
+  home: Pick<Mount, "path" | "from">;
   /** Shown read-only. */
   shown: readonly string[];
   /** Kept out of sight even when inside something that is shown. */
@@ -27,7 +29,8 @@ export interface View {
 export interface Backend {
   /** It can show a file under another path, and ends all of a command's processes with it. */
   hasNamespaces: boolean;
-  wrap(argv: readonly string[], view: View): string[];
+  /** `temp` is the command's own temp folder, as it sees it. */
+  wrap(argv: readonly string[], view: View, temp: string): string[];
 }
 
 export const readOnly = (path: string): Mount => ({ path, writes: "refused" });
