@@ -37,9 +37,9 @@ export function isConsentFile(path: string, { settings, facts }: PolicyContext):
 }
 
 const TEMP =
-  /^(?:(?:\/private)?(?:\/tmp|\/var\/tmp|\/var\/folders\/[^/]+\/[^/]+\/T)|\/dev\/shm|\$\{?TMPDIR(?::-\/tmp)?\}?)\/[^/]+/;
+  /^(?:(?:\/private)?(?:\/tmp|\/var\/tmp|\/var\/folders\/[^/]+\/[^/]+\/T)|\/dev\/shm|(?:~|[A-Za-z]:\/Users\/[^/]+)\/AppData\/Local\/Temp|\$\{?TMPDIR(?::-\/tmp)?\}?)\/[^/]+/;
 const SYSTEM =
-  /^(?:\/private)?\/(?:etc|usr(?!\/src)|s?bin|lib\w*|boot|dev|proc|sys|var\/spool|Library|System)(?:\/|$)/;
+  /^(?:\/private)?\/(?:etc|usr(?!\/src)|s?bin|lib\w*|boot|dev|proc|sys|var\/spool|Library|System)(?:\/|$)|^[A-Za-z]:\/(?:[Ww]indows|WINDOWS|Program ?(?:Files[^/]*|Data))(?:\/|$)/;
 
 export function isWithin(folder: string, path: string): boolean {
   return folder === "." ? !isRooted(path) : path === folder || path.startsWith(`${folder}/`);

@@ -1,6 +1,7 @@
 import { commandLine } from "../../text/shell-word.js";
 import { baseName } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
+import { isCmdlet } from "../../trace/shell/powershell/cmdlets.js";
 import { words } from "../../trace/shell/program.js";
 import { findProgram } from "../../trace/shell/programs/find-program.js";
 import { type GitEffect, globalOptions, splitSetting } from "../git/git-view.js";
@@ -11,7 +12,7 @@ const WRAPPERS =
   words(`watch flock ionice chrt taskset unshare nsenter chroot strace ltrace valgrind script su
   runuser pkexec busybox toybox unbuffer chronic entr nodemon watchexec concurrently hyperfine retry torsocks
   proxychains dotenv dotenvx direnv asdf nix-shell tmux screen at sshpass shx corepack fakeroot firejail systemd-run
-  trap alias env fish csh tcsh ash pwsh powershell cmd wsl npx pnpx bunx sed op doppler aws-vault`);
+  trap alias env fish csh tcsh ash wsl npx pnpx bunx sed op doppler aws-vault`);
 const ONLY_NAMES_PROGRAMS = words("man tldr info help apt apt-get brew apk dnf yum");
 const OTHER_NAMES = new Map(Object.entries({ hub: "git", shell: "sh" }));
 const MAX_STARTS = 12;
@@ -66,6 +67,8 @@ export function carriedCommands(argv: readonly string[]): string[] {
       .map(splitSetting)
       .flatMap(([variable, value]) => (COMMAND_VARIABLE.test(variable) ? value.replace(/^[|!]/, "") : []));
   }
+  // Some tools that are named for Bash run PowerShell on Windows.
+  if (isCmdlet(name)) return [commandLine(["pwsh", "-Command", commandLine([name, ...args])])];
   const plain = name.startsWith("git-") ? ["git", name.slice(4)] : [OTHER_NAMES.get(name) ?? name];
   if (plain[0] !== written) return [commandLine([...plain, ...args])];
   if (/^python[\d.]*$/.test(name) && args[0] === "-m") return [commandLine(args.slice(1))];

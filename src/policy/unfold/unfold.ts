@@ -147,7 +147,7 @@ class Unfolding {
       effect.kind === "move" ? [effect.path, effect.to] : isFileChange(effect) ? [effect.path] : [];
     const { facts } = this.context;
     // A copy, a pipe and a redirection all show as an unseen read, and then what takes the text.
-    const previous = this.steps.at(-1)?.effect;
+    const previous = this.steps.findLast(({ effect }) => !(effect.kind === "exec" && effect.inert))?.effect;
     const source = previous?.kind === "read" && previous.unseen ? previous.path : undefined;
     const copyOf = effect.kind === "create" || effect.kind === "overwrite" ? source : undefined;
     const fed = effect.kind === "exec" && source !== undefined ? facts.content(source) : undefined;

@@ -18,7 +18,14 @@ import { aside, delegate, plan, runTests, submit, unknownTool } from "./other-to
 import { applyPatch, fileChanges } from "./patch-tools.js";
 import { notUnderstood } from "./plain-reading.js";
 import { scriptCalls } from "./script-calls.js";
-import { runCommand, runPython, waiting, writeToProcess } from "./shell-tools.js";
+import {
+  runCommand,
+  runPowerShell,
+  runPython,
+  runSystemShell,
+  waiting,
+  writeToProcess,
+} from "./shell-tools.js";
 
 /** One agent's `patch` takes a patch, and another's a replacement. */
 const patchOrEdit: ToolReader = (input, context) =>
@@ -57,9 +64,10 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
   [listFiles, "Glob LS glob ls list find find_file list_directory list_dir list_files"],
   [
     runCommand,
-    `Bash bash shell shell_command local_shell container.exec exec_command run_shell_command run_command
-     execute_bash execute_command terminal bash_command run_terminal_cmd`,
+    "Bash bash local_shell container.exec run_command execute_bash execute_command terminal bash_command",
   ],
+  [runSystemShell, "shell shell_command exec_command run_shell_command run_terminal_cmd"],
+  [runPowerShell, "PowerShell powershell"],
   [commandOrScript, "exec"],
   [runPython, "execute_code execute_ipython_cell"],
   [runTests, "run_tests"],

@@ -1,7 +1,7 @@
 import { shellWords } from "../../text/shell-word.js";
 import { amended } from "../amended.js";
 import type { Effect } from "../effects.js";
-import { resolvePath } from "../paths.js";
+import { isWindowsPath, resolvePath } from "../paths.js";
 import type { CallContext, Reading } from "../reading.js";
 import { readShell } from "../shell/read-shell.js";
 import { argument, flagArgument, textArgument } from "./arguments.js";
@@ -17,6 +17,24 @@ const SUBMIT: Effect = { kind: "submit" };
 const MORE_THAN_PYTHON = /hermes_tools|\b(?:file_editor|edit_file\w*|open_file|create_file)\(|^\s*[!%]/m;
 
 export function runCommand(input: unknown, context: CallContext, names = SPELLINGS): Reading {
+  return runIn("bash", input, context, names);
+}
+
+export function runPowerShell(input: unknown, context: CallContext): Reading {
+  return runIn("pwsh", input, context, SPELLINGS);
+}
+
+/** For a tool that uses the system's own shell. */
+export function runSystemShell(input: unknown, context: CallContext): Reading {
+  return runIn(isWindowsPath(context.root ?? "") ? "pwsh" : "bash", input, context, SPELLINGS);
+}
+
+function runIn(
+  shell: "bash" | "pwsh",
+  input: unknown,
+  context: CallContext,
+  names: typeof SPELLINGS,
+): Reading {
   const folder = textArgument(input, WORKING_FOLDER);
   const place = folder ? amended(context, { cwd: resolvePath(folder, context) }) : context;
   const argv = names.command.map((name) => argument(input, name)).find(Array.isArray);
@@ -34,7 +52,10 @@ export function runCommand(input: unknown, context: CallContext, names = SPELLIN
   // A terminal is polled with an empty command, and a running program is sent keys.
   if (/^\s*(?:C-[cdz]\s*)?$/.test(command)) return waiting();
   if (flagArgument(input, ["is_input"])) return typed();
-  const reading = readShell(command, place);
+  const reading = readShell(
+    shell === "pwsh" && !argv ? shellWords("pwsh", "-Command", command) : command,
+    place,
+  );
   return SUBMISSION.test(command) ? submitting(reading) : reading;
 }
 

@@ -45,7 +45,7 @@ const snapshotRunner: Program = (call) => {
 };
 
 export const CHECKERS: ProgramTable = {
-  "pytest py.test unittest doctest nose2 nosetests trial tox nox mocha _mocha ava tap jasmine uvu gotestsum rspec phpunit ctest bats":
+  "pytest py.test unittest doctest nose2 nosetests trial tox nox mocha _mocha ava tap jasmine uvu gotestsum rspec phpunit ctest bats pester":
     always("test"),
   "jest vitest": snapshotRunner,
   "tsc tsgo vue-tsc svelte-check mypy pyright basedpyright pyre": (call) =>

@@ -18,6 +18,7 @@ import { SEARCHING } from "./searching.js";
 import { SED } from "./sed.js";
 import { TASK_RUNNERS } from "./task-runners.js";
 import { TRANSFERS } from "./transfers.js";
+import { WINDOWS_SHELLS } from "./windows-shells.js";
 import { WRAPPERS } from "./wrappers.js";
 
 function byName(...tables: ProgramTable[]): ReadonlyMap<string, Program> {
@@ -30,10 +31,19 @@ function byName(...tables: ProgramTable[]): ReadonlyMap<string, Program> {
 /** Projects keep their own copies of these, as in `.venv/bin` or `node_modules/.bin`. */
 const PROJECT_TOOLS = [INTERPRETERS, PACKAGE_MANAGERS, TASK_RUNNERS, CHECKERS, FORMATTERS];
 const SYSTEM_TOOLS = [BUILTINS, WRAPPERS, READING, SEARCHING, LISTING, FIND, SED, AWK, PERL, GIT];
-const PROGRAMS = byName(...PROJECT_TOOLS, ...SYSTEM_TOOLS, FILE_CHANGERS, PATCHING, TRANSFERS);
+const PROGRAMS = byName(
+  ...PROJECT_TOOLS,
+  ...SYSTEM_TOOLS,
+  FILE_CHANGERS,
+  PATCHING,
+  TRANSFERS,
+  WINDOWS_SHELLS,
+);
 const PROJECT_PROGRAMS = byName(...PROJECT_TOOLS);
 
-const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
+const SYSTEM_FOLDER =
+  /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$|^[a-z]:\/(?:windows|program files[^/]*)\//i;
+const WINDOWS_PROGRAM = /\.(?:exe|cmd|bat)$/i;
 const TOOL_FOLDER = /(?:^|\/)(?:\.?bin|Scripts)\/[^/]+$|(?:gradlew|mvnw)$/;
 
 function orEnvNames(program: Program | undefined): Program | undefined {
@@ -41,10 +51,12 @@ function orEnvNames(program: Program | undefined): Program | undefined {
 }
 
 /** `./cat` is not `cat`: a name in a folder is trusted only where programs of that name are kept. */
-export function findProgram(written: string): { name: string; program: Program | undefined; local?: true } {
-  const name = baseName(written);
+export function findProgram(given: string): { name: string; program: Program | undefined; local?: true } {
+  const isWindows = WINDOWS_PROGRAM.test(given);
+  const written = isWindows ? given.replaceAll("\\", "/").replace(WINDOWS_PROGRAM, "") : given;
+  const name = isWindows ? baseName(written).toLowerCase() : baseName(written);
   const key = name.startsWith("p") ? name.replace(/^(python|pypy|pip)[\d.]+$/, "$1") : name;
-  if (name === written || SYSTEM_FOLDER.test(written))
+  if (!written.includes("/") || SYSTEM_FOLDER.test(written))
     return { name, program: orEnvNames(PROGRAMS.get(key)) };
   return {
     name,

@@ -23,7 +23,7 @@ const COMPLAINTS: readonly Complaint[] = [
   [/^\s*File "<(?:string|stdin)>", line \d+\n(?:.*\n){0,3}(?:Syntax|Indentation)Error/, "other"],
 ];
 
-function scriptPurpose(path: string, args: string[]): Purpose | undefined {
+export function scriptPurpose(path: string, args: string[]): Purpose | undefined {
   const name = baseName(path);
   if (name === "manage.py" || name === "setup.py") {
     return args[0] === "test"
@@ -35,8 +35,8 @@ function scriptPurpose(path: string, args: string[]): Purpose | undefined {
           : undefined;
   }
   if (TEST_FILE.test(name) || /(?:^|\/)bin\/doctest$/.test(path)) return "test";
-  const purpose = /^[\w-]+(?:\.sh)?$/.test(name)
-    ? purposeOf(name.replace(/^run[_-]?|\.sh$/g, ""))
+  const purpose = /^[\w-]+(?:\.sh|\.ps1)?$/.test(name)
+    ? purposeOf(name.replace(/^run[_-]?|\.(?:sh|ps1)$/g, ""))
     : undefined;
   return purpose === "format" ? undefined : purpose;
 }
@@ -207,5 +207,5 @@ export const INTERPRETERS: ProgramTable = {
   "bash sh zsh dash ksh": shell,
   "source .": source,
   deno,
-  "ruby php lua pwsh powershell fish": otherInterpreter,
+  "ruby php lua fish": otherInterpreter,
 };
