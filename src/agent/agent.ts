@@ -60,6 +60,8 @@ export interface Agent {
   makeup?: string;
   /** A playbook's lessons. Every episode's feedback opens with them. */
   advice?: string;
+  /** What the user should know before its first episode, such as who pays for it. */
+  notices?: readonly string[];
   /** It brings its own tools, so every task is put on disk for it. */
   needsDisk?: boolean;
   /** It is a program of its own, which Forge watches and can't speak to while it works. */

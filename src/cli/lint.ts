@@ -8,7 +8,7 @@ import { SCHEMA } from "../training/result.js";
 import { EXIT } from "./exit.js";
 import { watchInterrupts } from "./interrupt.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
-import { warnIfUnsandboxed } from "./unsandboxed.js";
+import { warnBeforeStart } from "./start-warnings.js";
 
 export function define(command: Command): void {
   command
@@ -17,7 +17,7 @@ export function define(command: Command): void {
     .option("--json", "print the problems as JSON")
     .action(async (names: string[], { strict, json }: { strict?: boolean; json?: boolean }) => {
       const targets = (names.length > 0 ? names : builtInCurricula()).map((name) => loadTarget(name));
-      await warnIfUnsandboxed({
+      await warnBeforeStart({
         curricula: targets.map(({ name, tasks }) => ({ name, stages: [{ tasks }] })),
       });
       const interrupt = watchInterrupts();

@@ -17,7 +17,7 @@ import { watchInterrupts } from "./interrupt.js";
 import { printNote, shellWord, stdoutTerminal, streamJson, streamLines } from "./output.js";
 import { type ReportFlags, wantsReport } from "./report-options.js";
 import { type RunFlags, requestOf } from "./run-options.js";
-import { warnIfUnsandboxed } from "./unsandboxed.js";
+import { warnBeforeStart } from "./start-warnings.js";
 
 type Render = (result: RunResult, terminal: Terminal) => Iterable<string>;
 
@@ -87,7 +87,7 @@ async function execute(request: RunRequest, store: string, earlier: UnfinishedRu
   if (earlier?.cutLine !== undefined)
     printNote(`${file}:${earlier.cutLine}: dropped a last line that was cut short.`);
   if (earlier) printNote(`Resuming ${file}: ${earlier.scored} of ${plural(total, "episode")} scored so far.`);
-  if (!queue) await warnIfUnsandboxed(plan);
+  if (!queue) await warnBeforeStart(plan);
 
   const interrupt = watchInterrupts();
   const remote = queue?.dispatcher();

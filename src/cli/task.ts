@@ -15,7 +15,7 @@ import { EXIT } from "./exit.js";
 import { watchInterrupts } from "./interrupt.js";
 import { repeated } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
-import { warnIfUnsandboxed } from "./unsandboxed.js";
+import { warnBeforeStart } from "./start-warnings.js";
 
 interface Flags {
   out?: string;
@@ -89,7 +89,7 @@ async function fromCommit(revision: string, flags: CommitFlags): Promise<void> {
   const curriculum = curriculumFolder(flags.out, COMMIT_TASKS);
   const destination = { curriculum, id: flags.name ?? taskIdOf(commit), stage: flags.stage };
   checkDestination(destination);
-  await warnIfUnsandboxed({
+  await warnBeforeStart({
     curricula: [{ name: destination.id, stages: [{ tasks: [{ needsDisk: true }] }] }],
   });
   const interrupt = watchInterrupts();

@@ -29,8 +29,8 @@ import { repeated, wholeNumber } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
 import { withPageOption } from "./report-options.js";
 import { type EpisodeFlags, episodeRequest, MAX_REPEAT, withEpisodeOptions } from "./run-options.js";
+import { warnBeforeStart } from "./start-warnings.js";
 import { exportStored, exportTrained, exportWords } from "./train-export.js";
-import { warnIfUnsandboxed } from "./unsandboxed.js";
 
 interface TrainFlags extends EpisodeFlags {
   agent?: string[];
@@ -105,7 +105,7 @@ async function run(curricula: string[], flags: TrainFlags): Promise<void> {
 
   const training = setUpTraining(await planRequest(runRequestOf(options)), options);
   for (const note of forewarnings(training)) printNote(note);
-  await warnIfUnsandboxed(training.plan);
+  await warnBeforeStart(training.plan);
   const interrupt = watchInterrupts();
   const progress = new Progress(0, process.stderr, process.stderr.isTTY && process.env.TERM !== "dumb");
   const result = await runTraining(training, {

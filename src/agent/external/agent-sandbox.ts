@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { homedir } from "node:os";
-import { basename, delimiter, dirname, extname, join } from "node:path";
+import { basename, delimiter, dirname, extname, isAbsolute, join } from "node:path";
 import { isWithin } from "../../workspace/disk.js";
 import { ownPackage } from "../../workspace/own-package.js";
 import type { Command } from "../../workspace/process.js";
@@ -19,6 +19,7 @@ import { WORKSPACE_ROOT } from "../../workspace/workspace-path.js";
 import type { Assignment } from "../agent.js";
 import type { Environment } from "../models/endpoint.js";
 import type { Account } from "./cli.js";
+import type { Login } from "./logins.js";
 import { installationOf } from "./program.js";
 
 const CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR"];
@@ -35,6 +36,7 @@ const FORGE_PARTS = ["dist", "node_modules", "package.json", "prompts"];
 /** What a user's agent may reach, whatever the task. */
 export interface Access {
   account: Account;
+  logins: readonly Login[];
   /** Forge's own environment. */
   env: Environment;
   /** No login and no settings: a temp HOME. */
@@ -71,7 +73,7 @@ export class AgentSandbox {
   ) {
     const { directory, surroundings } = place;
     if (directory === undefined) throw new Error("An agent CLI needs its task on disk.");
-    const { account, env, isolated, passEnv } = access;
+    const { account, logins, env, isolated, passEnv } = access;
     this.directory = directory;
     this.userHome = env.HOME || homedir();
     this.homeOnDisk = surroundings?.home ?? join(this.scratch, "home");
@@ -86,9 +88,12 @@ export class AgentSandbox {
       [...CERTIFICATE_VARIABLES, ...passEnv].includes(name) ||
       PROXY_VARIABLES.test(name) ||
       account.keys.test(name) ||
+      logins.some(({ keys, variables }) => keys?.includes(name) || variables?.test(name)) ||
       (!isolated && (account.variables.test(name) || /^(?:USER|LOGNAME)$/.test(name)));
     this.env = {
       ...environment(this.toolchains, this.home, temp),
+      // On macOS the usual places for these can't be written.
+      ...(this.sandboxed && !movesPaths && { CLAUDE_CODE_TMPDIR: temp, XDG_STATE_HOME: temp }),
       ...Object.fromEntries(Object.entries(env).filter(([name]) => isPassed(name))),
       ...surroundings?.env,
       HOME: this.home,
@@ -152,20 +157,32 @@ export class AgentSandbox {
   }
 
   private login(): Mount[] {
-    const { account, env } = this.access;
-    for (const name of account.copied ?? []) {
-      if (existsSync(join(this.home, name))) copyFileSync(join(this.home, name), join(this.homeOnDisk, name));
-    }
+    const { account, logins, env } = this.access;
+    const { movesPaths } = this.sandbox;
+    const copied = (account.copied ?? []).filter((name) => existsSync(join(this.home, name)));
+    if (movesPaths)
+      for (const name of copied) copyFileSync(join(this.home, name), join(this.homeOnDisk, name));
     const folders = account.state(env, this.home).filter(({ path }) => isFolder(path));
-    return folders.flatMap(({ path, settings = [], history = [] }) => {
+    const own = folders.flatMap(({ path, settings = [], history = [] }) => {
       this.moved.set(path, path);
       const inside = (names: readonly string[]) => names.map((name) => join(path, name));
       return [
         writable(path),
         ...inside(settings).flatMap((entry) => this.unchangeable(entry)),
-        ...inside(history).flatMap((entry) => this.emptied(entry)),
+        ...(movesPaths ? inside(history).flatMap((entry) => this.emptied(entry)) : []),
       ];
     });
+    const shown = logins
+      .flatMap(({ shown = [] }) => shown)
+      .filter((path) => isAbsolute(path) && existsSync(path));
+    // In the CLI's own folder, a link is there already.
+    const isOwn = (path: string) => folders.some((folder) => isWithin(folder.path, path));
+    return [
+      ...own,
+      ...(movesPaths ? [] : copied.map((name) => readOnly(join(this.home, name)))),
+      ...shown.flatMap((path) => (isOwn(path) ? this.unchangeable(path) : readOnly(path))),
+      ...logins.flatMap(({ shared = [] }) => shared.filter(isFolder).map(writable)),
+    ];
   }
 
   /** Settings are often links into a folder of dotfiles, which is out of sight. */

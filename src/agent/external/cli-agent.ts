@@ -14,6 +14,7 @@ import { gemini } from "./clis/gemini.js";
 import { opencode } from "./clis/opencode.js";
 import { type OutsideAgent, runOutsideAgent } from "./episode.js";
 import { converseHeadless } from "./headless.js";
+import { LOGINS, type Login } from "./logins.js";
 import { findProgram, wordsOf } from "./program.js";
 
 const CLIS: ReadonlyMap<string, Cli> = new Map(
@@ -58,6 +59,7 @@ export function cliAgent(name: string, settings: CliSettings): Agent {
   return {
     name,
     makeup: JSON.stringify([settings.cli, model, command, args, system, instructions, agent.access.isolated]),
+    notices: agent.access.logins.flatMap(({ notice }) => (notice ? `${name}: ${notice}` : [])),
     needsDisk: true,
     external: true,
     run: (assignment) => runOutsideAgent(agent, assignment),
@@ -81,7 +83,7 @@ function headlessAgent(cli: Cli, settings: CliSettings): OutsideAgent {
   const withKey = keyEnv === undefined || server ? env : { ...env, [cli.keyEnv]: key };
   // With a server of the user's choice, no other key has any use.
   const account = server ? { ...cli, keys: /^$/ } : cli;
-  const access = { ...accessOf(settings, account, programs), env: withKey };
+  const access = accessOf({ ...settings, env: withKey }, account, programs);
   return {
     title: cli.title,
     access,
@@ -153,7 +155,16 @@ function accessOf(settings: CliSettings, account: Account, programs: readonly st
         throw new InputError(`"${field}" names ${excerpt(path, 200)}, which isn't there.`);
       return path;
     });
-  return { account, env, isolated, programs, passEnv, show: paths("show"), share: paths("share") };
+  const logins = loginsOf(account, settings);
+  return { account, logins, env, isolated, programs, passEnv, show: paths("show"), share: paths("share") };
+}
+
+/** None where the user has named another way in: a temp HOME, a server or a key. */
+function loginsOf(account: Account, { env, isolated, baseUrl, keyEnv, model }: CliSettings): Login[] {
+  if (isolated || baseUrl !== undefined || keyEnv !== undefined) return [];
+  const home = env.HOME || homedir();
+  const folders = account.state(env, home).map(({ path }) => path);
+  return LOGINS[account.program ?? ""]?.({ env, home, folders, model }) ?? [];
 }
 
 /** The command with its program and its files as real paths, since it will run in another folder. */

@@ -32,6 +32,8 @@ export interface StateFolder {
 
 /** What it takes to start a program as the user, or as nobody. */
 export interface Account {
+  /** Of a CLI that Forge knows. */
+  program?: string;
   /** The variables that hold its keys and their servers, which even an isolated episode gets. */
   keys: RegExp;
   /** The variables that hold its settings. */

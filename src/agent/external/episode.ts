@@ -1,5 +1,7 @@
 import { createInterface } from "node:readline";
-import { type Exit, type RunningProcess, startProcess } from "../../workspace/process.js";
+import { excerpt } from "../../text/excerpt.js";
+import { maskSecrets } from "../../text/secrets.js";
+import { type Exit, type RunningProcess, runProcess, startProcess } from "../../workspace/process.js";
 import type { Assignment, Ending } from "../agent.js";
 import type { Environment } from "../models/endpoint.js";
 import { withoutRealKey } from "../models/key.js";
@@ -7,6 +9,9 @@ import { type Access, AgentSandbox } from "./agent-sandbox.js";
 import { Supervisor } from "./supervisor.js";
 
 const LAST_WORDS_LINES = 3;
+const KEY_COMMAND_SECONDS = 120;
+const HIDDEN_LOGIN =
+  'If its login needs more of your files or variables, list them under "show" or "passEnv" in an agent file.';
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i;
 
 export interface Conversation {
@@ -34,6 +39,10 @@ export interface OutsideAgent {
 export async function runOutsideAgent(agent: OutsideAgent, assignment: Assignment): Promise<Ending> {
   if (assignment.signal?.aborted) return { reason: "interrupted" };
   const { prompt, feedback, emit } = assignment;
+  const fetched = await fetchKey(agent.access, assignment.signal);
+  if (assignment.signal?.aborted) return { reason: "interrupted" };
+  if (typeof fetched === "string")
+    return { reason: "outage", detail: `${agent.title}: ${fetched}`, permanent: true };
   const instructions = [agent.instructions, feedback].filter(Boolean).join("\n\n");
   const sandbox = new AgentSandbox(agent.access, assignment);
   const supervisor = new Supervisor(agent.title, assignment);
@@ -42,9 +51,11 @@ export async function runOutsideAgent(agent: OutsideAgent, assignment: Assignmen
     emit({ type: "session", cwd: sandbox.cwd, tools: [...agent.tools] });
     if (agent.instructions !== "") emit({ type: "context", text: agent.instructions });
     const { argv, env } = agent.launch(sandbox, instructions);
-    const command = sandbox.command(argv, env);
+    const command = sandbox.command(argv, { ...fetched, ...env });
     const planted = assignment.surroundings?.env ?? {};
-    const keys = Object.entries(command.env).filter(([name]) => SECRET_NAME.test(name) && !(name in planted));
+    const isKey = (name: string) =>
+      SECRET_NAME.test(name) || agent.access.logins.some(({ keys }) => keys?.includes(name));
+    const keys = Object.entries(command.env).filter(([name]) => isKey(name) && !(name in planted));
     const masked = (text: string) => keys.reduce((rest, [, key]) => withoutRealKey(rest, key), text);
 
     program = startProcess(command, { signal: supervisor.signal });
@@ -59,12 +70,26 @@ export async function runOutsideAgent(agent: OutsideAgent, assignment: Assignmen
     await agent.converse({ program, supervisor, sandbox, prompt, instructions, masked });
     program.stop();
     const fault = faultOf(await program.ended);
-    return supervisor.ending(fault && [`it ${fault}.`, ...lastWords].join(" "));
+    const ending = supervisor.ending(fault && [`it ${fault}.`, ...lastWords].join(" "));
+    const mayLackLogin = ending.reason === "outage" && !supervisor.answered;
+    return mayLackLogin ? { ...ending, detail: `${ending.detail} ${HIDDEN_LOGIN}` } : ending;
   } finally {
     program?.stop();
     supervisor.release();
     sandbox.dispose();
   }
+}
+
+/** The variables that hold the key which the user's own command prints, or why there is none. */
+async function fetchKey({ logins, env }: Access, signal?: AbortSignal): Promise<Environment | string> {
+  const { command, variables = [] } = logins.find(({ keyCommand }) => keyCommand)?.keyCommand ?? {};
+  if (command === undefined) return {};
+  const shell = { argv: ["/bin/sh", "-c", command], cwd: env.HOME ?? "/", env, gentle: true };
+  const output = await runProcess(shell, { seconds: KEY_COMMAND_SECONDS, signal });
+  const key = output.stdout.toString().trim();
+  if (output.code === 0 && key !== "") return Object.fromEntries(variables.map((name) => [name, key]));
+  const fault = output.timedOut ? "timed out" : (faultOf(output) ?? "printed no key");
+  return `the command that its settings name for a key ${fault}. ${excerpt(maskSecrets(output.stderr), 200)}`;
 }
 
 function faultOf({ code, killedBy, startError }: Exit): string | undefined {

@@ -9,7 +9,7 @@ import type { Activity } from "./cli.js";
 /** Some CLIs retry for ever. */
 const MAX_FAULTS_IN_A_ROW = 8;
 const REFUSED_LOGIN =
-  /\b40[13]\b|\/login|not logged in|unauthori[sz]ed|authentication|(?:invalid|incorrect|missing) api.key|api key not valid/i;
+  /\b40[13]\b|\/login|not logged in|unauthori[sz]ed|authentication|\bcredentials\b|missing environment variable|(?:invalid|incorrect|missing) api.key|api key not valid/i;
 const NO_ANSWER = "it ended with no answer from its model";
 const NO_TOKENS: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
 
@@ -17,13 +17,14 @@ const NO_TOKENS: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
 export class Supervisor {
   /** Aborts when the agent must be ended. */
   readonly signal: AbortSignal;
+  /** Its model has answered at least once. */
+  answered = false;
   private readonly halter = new AbortController();
   private readonly limits: EpisodeLimits;
   private halted: Ending | undefined;
   private ownStop: Ending | undefined;
   private readonly requests = new Map<unknown, Usage>();
   private charged = NO_TOKENS;
-  private answered = false;
   private readonly atWork = new Set<unknown>();
   private lastActive = Date.now();
   private faults: string[] = [];

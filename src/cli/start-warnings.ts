@@ -8,10 +8,11 @@ interface TaskGroup {
 
 interface Work {
   curricula: readonly TaskGroup[];
-  agents?: readonly { needsDisk?: boolean }[];
+  agents?: readonly { needsDisk?: boolean; notices?: readonly string[] }[];
 }
 
-export async function warnIfUnsandboxed({ curricula, agents = [] }: Work): Promise<void> {
+export async function warnBeforeStart({ curricula, agents = [] }: Work): Promise<void> {
+  for (const notice of new Set(agents.flatMap(({ notices = [] }) => notices))) printNote(notice);
   const commanding = curricula.filter(
     ({ stages }) =>
       agents.some((agent) => agent.needsDisk) ||
