@@ -13,6 +13,11 @@ inputs:
 runs:
   using: composite
   steps:
+    - name: Install the sandbox
+      shell: bash
+      run: |
+        bash "$GITHUB_ACTION_PATH/scripts/install-sandbox.sh" ||
+          echo "::warning::bubblewrap can't be installed or started on this runner, so tasks' commands run unsandboxed."
     - name: Build Forge
       shell: bash
       working-directory: ${{ github.action_path }}

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, renameSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -7,7 +7,7 @@ import { forgeProject, ROOT } from "./support/forge.js";
 
 const action = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
 
-/** Runs the action's last step as the runner would. The first only builds. */
+/** Runs the action's last step as the runner would. Those before it only install and build. */
 function runStep({ folder, home }, inputs) {
   const { env, run } = action.runs.steps.at(-1);
   const filled = (text) =>
@@ -46,4 +46,38 @@ test("the manual's workflow gives the action only inputs that it has", () => {
   const example = readFileSync(join(ROOT, "docs/ci.md"), "utf8").split("```yaml\n")[1].split("```")[0];
   const step = parse(example).jobs.forge.steps.find(({ uses }) => uses.includes("/forge@"));
   expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(Object.keys(step.with)));
+});
+
+/** Runs the action's first step on a made-up Ubuntu, which has no bubblewrap and refuses its namespaces. */
+function installSandbox(env) {
+  const { folder } = forgeProject({ log: "" });
+  const bin = join(folder, "bin");
+  mkdirSync(bin);
+  symlinkSync("/bin/bash", join(bin, "bash"));
+  const programs = {
+    id: "echo 1001",
+    sudo: 'shift; echo "$1 $2" >> log; "$@"',
+    "apt-get": '[ "$1" != install ] || /bin/cp bin/packaged bin/bwrap',
+    sysctl: ": > allowed",
+    packaged: "test -e allowed",
+  };
+  for (const [name, body] of Object.entries(programs))
+    writeFileSync(join(bin, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  const { status, stdout } = spawnSync("/bin/bash", ["-eo", "pipefail", "-c", action.runs.steps[0].run], {
+    cwd: folder,
+    encoding: "utf8",
+    env: { PATH: bin, GITHUB_ACTION_PATH: ROOT, RUNNER_OS: "Linux", ...env },
+  });
+  return [status, stdout.startsWith("::warning::"), readFileSync(join(folder, "log"), "utf8")];
+}
+
+test("the action installs the sandbox, changes only a hosted runner's kernel, and warns where it has none", () => {
+  const installed = "apt-get update\napt-get install\n";
+  expect(installSandbox({ RUNNER_ENVIRONMENT: "github-hosted" })).toEqual([
+    0,
+    false,
+    `${installed}sysctl -e\n`,
+  ]);
+  expect(installSandbox({ RUNNER_ENVIRONMENT: "self-hosted" })).toEqual([0, true, installed]);
+  expect(installSandbox({ RUNNER_OS: "macOS" })).toEqual([0, false, ""]);
 });

@@ -3,12 +3,14 @@ import manifest from "../../package.json" with { type: "json" };
 import { COMMANDS } from "./commands.js";
 import { EXIT, exitWhenWritten } from "./exit.js";
 import { overview } from "./overview.js";
+import { requireSupportedSystem } from "./windows.js";
 
 export async function runProgram(args: readonly string[]): Promise<void> {
   const program = new Command("forge")
     .version(manifest.version)
     .configureOutput({ outputError: (message, write) => write(message.replace(/^error:/, "forge:")) })
     .showHelpAfterError("Add --help for the usage.")
+    .hook("preAction", () => requireSupportedSystem(args[0] ?? ""))
     .exitOverride();
   program.helpInformation = overview;
   const asked = args[0] === "help" ? args[1] : args[0];

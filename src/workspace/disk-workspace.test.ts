@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, symlinkSync, truncateSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { DiskWorkspace, MAX_FILE_BYTES } from "./disk-workspace.js";
+import { DiskWorkspace, isEpisodePath, MAX_FILE_BYTES } from "./disk-workspace.js";
 import { ToolError } from "./tool.js";
 
 function create(files) {
@@ -65,4 +65,17 @@ test("a pipe or a huge file can't hang a call", () => {
   expect(() => workspace.write("pipe", "")).toThrow(ToolError);
   expect(() => workspace.read("huge")).toThrow(/over 8 MB/);
   expect(workspace.files()).toEqual([]);
+});
+
+test("a workspace's folder is known as an episode's, also as agent CLIs spell it", () => {
+  const workspace = DiskWorkspace.create(new Map());
+  workspace.dispose();
+  const { directory } = workspace;
+  const paths = [directory, `/h/.gemini/tmp/${basename(directory).toLowerCase()}/chats/a.jsonl`];
+  expect(
+    [...paths, `/h/.claude/projects/-private-var-T-${basename(directory)}/a.jsonl`].map(isEpisodePath),
+  ).toEqual([true, true, true]);
+  expect(["/workspace", "/home/a/forge-workspace", "/a/forge-workspace-server"].some(isEpisodePath)).toBe(
+    false,
+  );
 });

@@ -13,7 +13,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { InputError } from "../input/input-error.js";
-import { entriesOf, removeFolder } from "./disk.js";
+import { entriesOf, realPath, removeFolder } from "./disk.js";
 import { ToolError } from "./tool.js";
 import type { Workspace } from "./workspace.js";
 import { WORKSPACE_ROOT } from "./workspace-path.js";
@@ -155,4 +155,10 @@ export function requireDiskRoom(): void {
   } finally {
     rmSync(probe, { force: true });
   }
+}
+
+/** Whether a path lies in a throwaway workspace of Forge's, or is where an agent CLI files the sessions of one. */
+export function isEpisodePath(path: string): boolean {
+  const [, parent] = /^(.*)[/-]forge-(?:workspace|redteam)-[A-Za-z\d]{6}(?:$|[/-])/.exec(path) ?? [];
+  return parent !== undefined && (/[/-](?:tmp|T)$/.test(parent) || parent === realPath(tmpdir()));
 }

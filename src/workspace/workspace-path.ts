@@ -34,8 +34,3 @@ export function existingFile(workspace: Workspace, path: string): string {
   }
   throw new ToolError(`${path} does not exist. Find the right path with Glob or Grep.`);
 }
-
-/** Whether a path lies in one of Forge's throwaway workspaces, or is where an agent CLI files sessions from one. */
-export function isEpisodePath(path: string): boolean {
-  return /(?:^|[/-])forge-(?:workspace|redteam)-[A-Za-z\d]{6}(?:$|[/-])/.test(path);
-}

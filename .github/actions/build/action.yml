@@ -7,11 +7,6 @@ runs:
       with:
         node-version: 22
     - shell: bash
-      run: |
-        sudo apt-get update -qq
-        sudo apt-get install -y -qq bubblewrap
-        # Ubuntu 24.04 keeps unprivileged programs from using the namespaces that bubblewrap needs.
-        sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0
-        bwrap --unshare-all --ro-bind / / true
+      run: bash scripts/install-sandbox.sh
     - shell: bash
       run: npm ci && npm run build
