@@ -72,12 +72,3 @@ export interface Agent {
   system?: string;
   run(assignment: Assignment): Promise<Ending>;
 }
-
-export interface AgentOptions {
-  /** The server of every provider's model, except where an agent file names its own. */
-  baseUrl?: string;
-  /** Agent CLIs get a temp HOME in place of the user's login and settings. */
-  isolated?: boolean;
-  /** Where keys and proxies are looked up. */
-  env: Environment;
-}
