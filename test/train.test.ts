@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { BLIND, CAREFUL, claudeSession } from "./support/claude-session.js";
@@ -170,3 +170,53 @@ test.each(["messages", "chat", "responses"])(
     expect(server.requests).toHaveLength(asked);
   },
 );
+
+const playbookOf = (...texts) =>
+  JSON.stringify({
+    type: "forge-playbook",
+    version: 1,
+    lessons: texts.map((text) => ({ pattern: "planning", text })),
+    candidates: [],
+    tasks: { learn: [], select: [], test: [] },
+  });
+
+test("Ctrl-C in the middle of an export leaves no temp file", async () => {
+  const forge = forgeProject({
+    "AGENTS.md": "# Ours\n",
+    ".forge/playbook.json": playbookOf("Plan first."),
+    ".forge/interrupt.cjs": `const fs = require("node:fs");
+      const { renameSync } = fs;
+      fs.renameSync = (...paths) => (process.kill(process.pid, "SIGINT"), renameSync(...paths));
+      require("node:module").syncBuiltinESMExports();`,
+  });
+  await forge.run(["train", "--export", "AGENTS.md"], {
+    env: { NODE_OPTIONS: "--require ./.forge/interrupt.cjs" },
+  });
+  expect(readdirSync(forge.folder).sort()).toEqual([".forge", "AGENTS.md"]);
+  expect(read(forge, "AGENTS.md")).toContain("Plan first.");
+});
+
+test("an export holds the lessons that another training kept meanwhile", async () => {
+  const forge = forgeProject({
+    ...smallCurriculumFiles(),
+    ".forge/playbook.json": playbookOf("Plan first."),
+  });
+  let written = false;
+  const server = await startScriptedServer(({ turn }) => {
+    if (!written) forge.write({ ".forge/playbook.json": playbookOf("Plan first.", "Plan again.") });
+    written = true;
+    return [{ calls: [READ] }, { calls: [FIX] }][turn] ?? { text: "I changed it." };
+  });
+  onTestFinished(server.close);
+  await forge.json([
+    "train",
+    "./small",
+    "--agent",
+    "openai-compatible:m",
+    "--base-url",
+    server.url,
+    "--export",
+    "AGENTS.md",
+  ]);
+  expect(read(forge, "AGENTS.md")).toMatch(/Plan first\..*Plan again\./s);
+});

@@ -36,9 +36,9 @@ export async function habitsFromAudit(
   }
   const habits = costliestHabits(observed);
   const curricula = named.length > 0 ? named : curriculaFor(habits);
-  const found = habits.length > 0 ? `The costliest habits: ${habits.join(", ")}.` : "They show no fault.";
+  const found = `The costliest habits: ${habits.join(", ")}. Training on ${curricula.join(", ")}.`;
   printNote(
-    `Audited ${plural(observed.length, "transcript")}. ${found} Training on ${curricula.join(", ")}.`,
+    `Audited ${plural(observed.length, "transcript")}. ${habits.length > 0 ? found : "They show no fault."}`,
   );
   return { observed, curricula };
 }

@@ -4,8 +4,9 @@ import { readAdvice } from "../agent/playbook/playbook-file.js";
 import { InputError } from "../input/input-error.js";
 import { SCHEMA } from "../training/result.js";
 import { type ExportStatus, exportAdvice } from "../training/train/export.js";
-import type { TrainResult } from "../training/train/result.js";
+import { storedPlaybook, withPlaybookLock } from "../training/train/playbook-store.js";
 import { playbookFile } from "../training/train/setup.js";
+import type { Trained } from "../training/train/train.js";
 import { printJson, printLines, printNote, shellWord } from "./output.js";
 
 interface Exported {
@@ -44,11 +45,13 @@ export function exportStored(
   else printLines(exported.map(exportWords));
 }
 
-export function exportTrained(targets: readonly string[], { verdict, lessons }: TrainResult): Exported[] {
+export async function exportTrained(
+  targets: readonly string[],
+  { verdict, lessons, files }: Trained,
+): Promise<Exported[]> {
   const [first] = targets;
   if (first === undefined) return [];
-  const advice = adviceOf(lessons.filter(({ status }) => status === "kept" || status === "earlier"));
-  if (advice === "") {
+  if (!lessons.some(({ status }) => status === "kept" || status === "earlier")) {
     printNote("Nothing was exported, as no lesson was kept.");
     return [];
   }
@@ -62,5 +65,10 @@ export function exportTrained(targets: readonly string[], { verdict, lessons }: 
   }
   if (verdict !== "improved")
     printNote("The exported lessons helped in selection, but the test did not confirm it.");
-  return targets.map((file) => ({ file, outcome: exportAdvice(file, advice) }));
+  // The stored playbook also holds what another training has kept meanwhile.
+  const source = files.playbook as string;
+  return withPlaybookLock(source, () => {
+    const advice = adviceOf(storedPlaybook(source).lessons);
+    return targets.map((file) => ({ file, outcome: exportAdvice(file, advice) }));
+  });
 }

@@ -50,7 +50,7 @@ export function define(command: Command): void {
     .option("--agent <spec>", "a reference agent, PROVIDER:MODEL, cli:NAME or an agent file", repeated)
     .option(
       "--from-audit [path...]",
-      "start from the habits in transcripts, or in an audit's JSON (default: where agents store theirs)",
+      "teach the habits found in transcripts, or in an audit's JSON (default: where agents store theirs)",
     )
     .option(
       "--export <file>",
@@ -80,8 +80,11 @@ async function run(curricula: string[], flags: TrainFlags): Promise<void> {
   for (const target of targets) checkExportTarget(target);
   checkOutputs({ html: flags.html });
   if (agent === undefined) {
-    if (targets.length > 0 && curricula.length === 0 && !flags.fromAudit)
+    if (targets.length > 0 && curricula.length === 0 && !flags.fromAudit) {
+      // With a listener, a signal waits for the write in hand, and so leaves no temp file.
+      watchInterrupts();
       return exportStored(targets, { ...flags, out });
+    }
     throw new InputError(
       "train needs --agent SPEC, as in `forge train --agent recovering`. To export the stored playbook, give --export FILE alone.",
     );
@@ -124,13 +127,16 @@ async function run(curricula: string[], flags: TrainFlags): Promise<void> {
     ];
     printLines([...renderTraining(result, stdoutTerminal()), "", ...stored]);
   }
-  const exported = exportTrained(targets, result);
+  const exported = await exportTrained(targets, result);
   if (flags.json) printJson({ ...result, exported });
   else if (exported.length > 0) printLines(exported.map(exportWords));
   if (flags.html !== undefined)
     await (await import("./report-page.js")).writeTrainingPage(flags.html, result);
   if (interrupt.exitCode !== undefined) process.exitCode = interrupt.exitCode;
-  else if (result.episodes === result.unscored || result.stopped?.reason === "outage")
+  else if (
+    (result.episodes === result.unscored && result.verdict !== "nothing-to-teach") ||
+    result.stopped?.reason === "outage"
+  )
     process.exitCode = EXIT.badInput;
 }
 

@@ -9,6 +9,8 @@ import { detectableWords, differenceWords } from "../numbers.js";
 /** What a training may claim, in words. */
 export function conclusion({ verdict, stopped, test, stages }: TrainResult): string {
   if (verdict === "nothing-to-teach") {
+    if (stages.length === 0)
+      return "Nothing to teach: the audit found no fault that the playbook lacks a lesson for.";
     const failed = stages.some(({ passed }) => !passed);
     return `Nothing to teach: the agent made no fault on the learning tasks${failed ? ", though it left some unsolved" : ""}.`;
   }

@@ -7,11 +7,10 @@ import { DEFAULT_CURRICULA } from "../../curriculum/load.js";
 import { excerpt } from "../../text/excerpt.js";
 
 const MAX_EXAMPLES = 3;
-const FIRST_FROM_AUDIT = 3;
 
 interface Entry {
   lesson: PlaybookLesson;
-  /** What its faults took from the scores of this training's episodes. */
+  /** What its faults took from the scores of the audit, or else of this training's episodes. */
   cost: number;
 }
 
@@ -24,22 +23,18 @@ export interface Observed {
 /** Lessons that findings suggest, and that have yet to prove themselves. */
 export class Candidates {
   private readonly byText = new Map<string, Entry>();
-  private readonly first: readonly PlaybookLesson[];
+  /** Once an audit has given the lessons, episodes add only evidence. */
+  private closed = false;
 
   constructor(
     private readonly kept: readonly PlaybookLesson[],
     waiting: readonly PlaybookLesson[],
-    audited: readonly Observed[] = [],
+    audited?: readonly Observed[],
   ) {
-    for (const lesson of structuredClone(waiting))
+    for (const source of audited ?? []) this.add(source);
+    this.closed = audited !== undefined;
+    for (const lesson of this.closed ? [] : structuredClone(waiting))
       if (!this.isKept(lesson.text)) this.byText.set(lesson.text, { lesson, cost: 0 });
-    for (const source of audited) this.add(source);
-    // An audit may hold one transcript or thousands, so its costs can't be weighed against those of episodes.
-    const first = this.ranked()
-      .filter(({ cost }) => cost > 0)
-      .slice(0, FIRST_FROM_AUDIT);
-    for (const entry of this.byText.values()) entry.cost = 0;
-    this.first = first.map(({ lesson }) => lesson);
   }
 
   add({ place, findings }: Observed): void {
@@ -48,13 +43,13 @@ export class Candidates {
       const alike = counted.filter((finding) => finding.advice === advice);
       const { pattern, call, message } = alike[0] as Finding;
       const text = excerpt(advice, MAX_LESSON_LENGTH);
-      if (text === "" || this.isKept(text)) continue;
+      if (text === "" || this.isKept(text) || (this.closed && !this.byText.has(text))) continue;
       const entry = this.byText.get(text) ?? {
         lesson: { pattern, text, evidence: { seen: 0, examples: [] } },
         cost: 0,
       };
       this.byText.set(text, entry);
-      entry.cost += 1 - scoreOf(alike);
+      if (!this.closed) entry.cost += 1 - scoreOf(alike);
       const { evidence } = entry.lesson;
       evidence.seen++;
       const isNewPlace = !evidence.examples.some(
@@ -65,13 +60,10 @@ export class Candidates {
     }
   }
 
-  /** An audit's come first, then those whose faults cost the most. */
+  /** Those whose faults cost the most come first. */
   best(count: number): PlaybookLesson[] {
-    return [...new Set([...this.first, ...this.ranked().map(({ lesson }) => lesson)])].slice(0, count);
-  }
-
-  private ranked(): Entry[] {
-    return [...this.byText.values()].sort((a, b) => b.cost - a.cost);
+    const ranked = [...this.byText.values()].sort((a, b) => b.cost - a.cost);
+    return ranked.slice(0, count).map(({ lesson }) => lesson);
   }
 
   private isKept(text: string): boolean {

@@ -11,7 +11,7 @@ export async function learnLessons(
   { plan, playbook, sets, attempts, room }: Training,
   rounds: RoundRunner,
   candidates: Candidates,
-  onAttempt: () => void,
+  onAttempt: () => Promise<void>,
 ): Promise<PractisedStage[]> {
   const practised: PractisedStage[] = [];
   for (const curriculum of sets.learn) {
@@ -38,7 +38,7 @@ export async function learnLessons(
         const solved = episodes.filter((episode) => episode.solved).length;
         record.attempts.push({ seed, score: result?.score ?? null, solved, tasks: episodes.length });
         record.passed = result?.stages[0]?.passed ?? false;
-        onAttempt();
+        await onAttempt();
       }
     }
   }

@@ -1,25 +1,20 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Agent } from "../../agent/agent.js";
-import {
-  emptyPlaybook,
-  MAX_LESSONS,
-  type Playbook,
-  TASK_SETS,
-  type TaskSet,
-} from "../../agent/playbook/playbook.js";
-import { readPlaybook } from "../../agent/playbook/playbook-file.js";
+import { MAX_LESSONS, type Playbook, TASK_SETS, type TaskSet } from "../../agent/playbook/playbook.js";
 import type { Curriculum } from "../../curriculum/curriculum.js";
 import { InputError } from "../../input/input-error.js";
 import { plural } from "../../text/plural.js";
 import { episodeCount, type Plan, wholeNumber } from "../plan.js";
 import type { RunRequest } from "../request.js";
 import type { Observed } from "./candidates.js";
+import { storedPlaybook } from "./playbook-store.js";
 import { ARMS } from "./result.js";
 import type { RoundControls } from "./rounds.js";
 import { splitTasks, taskIds, withTasks } from "./split.js";
 
-export interface TrainOptions extends Omit<RunRequest, "agents" | "feedback" | "playbooks">, RoundControls {
+export interface TrainOptions
+  extends Omit<RunRequest, "agents" | "feedback" | "playbooks" | "setups">,
+    RoundControls {
   agent: string | Agent;
   /** The stored playbook to build on and update. By default, `playbook.json` in `out`. */
   playbook?: string;
@@ -27,7 +22,7 @@ export interface TrainOptions extends Omit<RunRequest, "agents" | "feedback" | "
   attempts?: number;
   /** How many new lessons are tried. */
   lessons?: number;
-  /** Findings from elsewhere, such as an audit, that give the first lessons. */
+  /** Findings from elsewhere, such as an audit. Only their lessons are taught. */
   observed?: readonly Observed[];
 }
 
@@ -73,7 +68,7 @@ export function setUpTraining(plan: Plan, options: TrainOptions): Training {
       `${file}: a training keeps its playbook in a .json file. To write lessons into an instruction file, use --export.`,
     );
   }
-  const earlier = file !== undefined && existsSync(file) ? readPlaybook(file) : emptyPlaybook();
+  const earlier = storedPlaybook(file);
   const tasks = splitTasks(plan.curricula, earlier.tasks);
   const set = (name: TaskSet): Curriculum[] => withTasks(plan.curricula, tasks[name]);
   const sets = { learn: set("learn"), select: set("select"), test: set("test") };

@@ -225,3 +225,53 @@ test("lessons that were dropped earn no claim, even if they help in the test", a
   expect(result.test.playbookVsNone.score.interval.low).toBeGreaterThan(0);
   expect(result.verdict).toBe("no-lesson-kept");
 });
+
+/** Shows one fault of the user's own until a lesson names it, and waits for `before` ahead of each reply. */
+function withHabit(id, before) {
+  const look = { tool: "Glob", input: { pattern: "*" } };
+  const agent = plannedAgent(id, (advice) => (advice.includes(`[${id}]`) ? [READ, FIX] : [look, READ, FIX]), {
+    before,
+  });
+  const watch = (report) => ({
+    action: ({ effects }) => effects[0].kind === "list" && report.fault({ message: "Looked." }),
+  });
+  return { agent, detectors: [{ id, weight: 0.3, lesson: `Stop ${id}.`, watch }] };
+}
+
+test("two trainings in one folder lose no lesson, and keep each task in one set", async () => {
+  const out = scratchFolder();
+  const many = manyTasks(6);
+  const regrouped = {
+    ...many,
+    stages: [{ ...many.stages[0], tasks: many.stages.flatMap(({ tasks }) => tasks) }],
+  };
+  const quick = train({ ...withHabit("quick"), curricula: [many], out });
+  const slow = await train({ ...withHabit("slow", () => quick), curricula: [regrouped], out });
+  const { lessons, tasks } = readPlaybook(join(out, "playbook.json"));
+  expect(lessons.map(({ text }) => text)).toEqual(["Stop quick.", "Stop slow."]);
+  for (const result of [await quick, slow])
+    expect(result.tasks.test.toSorted()).toEqual(tasks.test.toSorted());
+});
+
+test("an audit's lessons are the only ones taught, and those of earlier trainings go on waiting", async () => {
+  const options = { agent: learner(), curricula: [manyTasks(6)], out: scratchFolder() };
+  await train({ ...options, lessons: 0 });
+  const finding = {
+    pattern: "broken-retry",
+    call: 1,
+    message: "Again.",
+    evidence: "",
+    advice: "Change something.",
+  };
+  const audited = await train({
+    ...options,
+    observed: [{ place: { file: "a.jsonl" }, findings: [finding] }],
+  });
+  expect(statuses(audited)).toEqual(["broken-retry no-gain"]);
+  expect(readPlaybook(audited.files.playbook)).toMatchObject({
+    lessons: [],
+    candidates: [{ pattern: "read-before-write" }],
+  });
+  const clean = await train({ ...options, observed: [{ place: { file: "b.jsonl" }, findings: [] }] });
+  expect(clean).toMatchObject({ verdict: "nothing-to-teach", episodes: 0 });
+});

@@ -1,8 +1,8 @@
 import type { PlaybookLesson } from "../../agent/playbook/playbook.js";
-import { replaceFile } from "../../workspace/replace-file.js";
 import { planRequest } from "../request.js";
 import { SCHEMA } from "../result.js";
 import { Candidates } from "./candidates.js";
+import { saveLearned, withPlaybookLock, writePlaybook } from "./playbook-store.js";
 import { learnLessons, selectLessons } from "./practice.js";
 import { testLessons, verdictOf } from "./proof.js";
 import type { JudgedLesson, TestResult, TrainResult } from "./result.js";
@@ -20,7 +20,17 @@ export async function train(options: TrainOptions): Promise<Trained> {
   return runTraining(setUpTraining(await planRequest(runRequestOf(options)), options), options);
 }
 
-export async function runTraining(training: Training, options: TrainOptions): Promise<Trained> {
+export async function runTraining(planned: Training, options: TrainOptions): Promise<Trained> {
+  const { file } = planned;
+  // Another training may have dealt some of these tasks since, and a task must never be in two sets.
+  const training =
+    file === undefined
+      ? planned
+      : await withPlaybookLock(file, () => {
+          const settled = setUpTraining(planned.plan, options);
+          writePlaybook(file, settled.playbook);
+          return settled;
+        });
   const rounds = new RoundRunner(training.agent, training.plan, runRequestOf(options));
   try {
     const result = await teach(training, rounds, options);
@@ -38,30 +48,26 @@ async function teach(
   const { plan, agent, file, playbook, sets, room } = training;
   const candidates = new Candidates(playbook.lessons, playbook.candidates, observed);
   const judged: JudgedLesson[] = [];
-  const kept = (): PlaybookLesson[] => [
-    ...playbook.lessons,
-    ...judged.filter(({ status }) => status === "kept").map(({ status: _, ...lesson }) => lesson),
-  ];
+  const kept = (): PlaybookLesson[] =>
+    judged.filter(({ status }) => status === "kept").map(({ status: _, ...lesson }) => lesson);
   const untried = (): PlaybookLesson[] =>
     candidates
       .best(Number.POSITIVE_INFINITY)
       .filter(({ text }) => !judged.some((lesson) => lesson.text === text));
   // After every step, so that a training which is killed has lost nothing that it learned.
-  const save = (): void => {
-    if (file === undefined) return;
-    replaceFile(
-      file,
-      `${JSON.stringify({ ...playbook, lessons: kept(), candidates: untried() }, null, 2)}\n`,
-    );
+  const save = async (): Promise<void> => {
+    if (file !== undefined) await saveLearned(file, { kept: kept(), untried: untried(), tried: judged });
   };
 
-  save();
-  const stages = await learnLessons(training, rounds, candidates, save);
+  await save();
+  const nothingFound = observed !== undefined && untried().length === 0;
+  const stages = nothingFound ? [] : await learnLessons(training, rounds, candidates, save);
   for await (const lesson of selectLessons(training, rounds, candidates.best(room))) {
     judged.push(lesson);
-    save();
+    await save();
   }
-  const tested = kept().length > 0 ? kept() : judged;
+  const allKept = [...playbook.lessons, ...kept()];
+  const tested = allKept.length > 0 && !nothingFound ? allKept : judged;
   const test: TestResult | null =
     rounds.stopped || tested.length === 0
       ? null
