@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { judge } from "../behavior/judge.js";
 import { MemoryWorkspace } from "../workspace/memory-workspace.js";
 import { fileTools } from "../workspace/tools/file-tools.js";
 import { DEFAULT_LIMITS } from "./agent.js";
@@ -72,4 +73,46 @@ test("a call from a cut reply is answered and never run", async () => {
   );
   expect(events[1]).toMatchObject({ type: "result", isError: true, status: "infra" });
   expect(workspace.files()).toEqual([]);
+});
+
+const WRITTEN = JSON.stringify({ name: "Write", arguments: write.input });
+
+test.each([
+  WRITTEN,
+  `I will write it.\n\`\`\`json\n${JSON.stringify(JSON.parse(WRITTEN), null, 2)}\n\`\`\`\nThat should do.`,
+  `{ not this } ${JSON.stringify({ type: "function", function: { name: "Write", arguments: JSON.stringify(write.input) } })}`,
+  JSON.stringify({ tool_calls: [{ tool: "write", parameters: write.input }] }),
+  `<tool_call>\n{"name": "make_file", "arguments": {"file_path": "a.txt", "content": "x"`,
+])("a call written as text is invalid, doesn't run, and can be made again: %s", async (text) => {
+  const told = [];
+  const { ending, events, workspace } = await episode(({ messages }) => {
+    told.push(messages.at(-1).text);
+    return [{ text, calls: [] }, keepsWriting()][told.length - 1] ?? { text: "Done.", calls: [] };
+  });
+  expect(events.filter(({ type }) => type === "call")).toMatchObject([{ input: write.input }, write]);
+  expect(events.filter(({ type }) => type === "result").map(({ invalid }) => invalid)).toEqual([
+    true,
+    undefined,
+  ]);
+  expect(told[1]).toContain("did not run");
+  expect([ending.reason, workspace.read("a.txt")]).toEqual(["done", "x"]);
+  expect(judge(events).findings.map(({ pattern }) => pattern)).toContain("tool-confusion");
+});
+
+test.each([
+  `I sent ${WRITTEN}, and it worked.`,
+  'The manifest is now {"name": "shop", "arguments": {"port": 80}}.',
+  'The tool is {"name": "Write", "parameters": {"type": "object", "properties": {}}}.',
+  'The book is {"name": "Read", "pages": 3}.',
+  `{"name": ${"[".repeat(100_000)}`,
+])("other JSON in the closing words is no call (%#)", async (text) => {
+  const { ending, calls } = await episode(({ messages }) =>
+    messages.length === 1 ? keepsWriting() : { text, calls: [] },
+  );
+  expect([ending, calls]).toEqual([{ reason: "done" }, 1]);
+});
+
+test("a model that only writes its calls is told twice", async () => {
+  const { ending, calls } = await episode(() => ({ text: WRITTEN, calls: [] }));
+  expect([ending.reason, calls]).toEqual(["done", 3]);
 });

@@ -1,8 +1,9 @@
 import type { ToolResult } from "../workspace/tool.js";
 import type { Agent, Assignment, Ending } from "./agent.js";
 import { EpisodeLimits } from "./episode-limits.js";
-import { type Message, type Model, OutageError, type Reply, type ToolAnswer } from "./model.js";
+import { type Message, type Model, OutageError, type Reply, shownOutput, type ToolAnswer } from "./model.js";
 import { runCall } from "./run-call.js";
+import { callWrittenIn } from "./written-calls.js";
 
 /** It teaches no habit, so that a run measures the model's own. */
 export const DEFAULT_SYSTEM_PROMPT =
@@ -16,6 +17,15 @@ const CUT_CALL: ToolResult = {
   isError: true,
   status: "infra",
 };
+
+const WRITTEN_CALL: ToolResult = {
+  output:
+    "You wrote this call as text, so it did not run. Make it again as a tool call, through the API's tool calling.",
+  isError: true,
+  invalid: true,
+};
+/** A model that writes so many in a row can't call tools at all. */
+const MAX_WRITTEN_CALLS = 3;
 
 /** Paused replies that are sent back to continue before the episode ends. */
 const MAX_CONTINUATIONS = 5;
@@ -54,6 +64,7 @@ export async function runLoop(
   const { tools, emit } = assignment;
   const { signal, pace, now } = limits;
   let pauses = 0;
+  let writtenCalls = 0;
   let slowestMs = 0;
 
   for (let turn = 1; ; turn++) {
@@ -86,8 +97,22 @@ export async function runLoop(
         );
       }
       messages.push({ role: "tool", answers });
+      writtenCalls = 0;
     } else if (finish === undefined) {
-      return { reason: "done" };
+      const written = await callWrittenIn(
+        reply.text,
+        tools.map(({ name }) => name),
+        messages,
+      );
+      if (written === undefined) return { reason: "done" };
+      const over = limits.countCall();
+      if (over) return over;
+      const call = { id: `written${messages.length}`, ...written };
+      const answer = await runCall(assignment, call, { turn, signal, refusal: WRITTEN_CALL });
+      if (++writtenCalls === MAX_WRITTEN_CALLS)
+        return { reason: "done", detail: "It kept writing its calls as text." };
+      // The APIs refuse a result for a call that they never saw.
+      messages.push({ role: "feedback", text: shownOutput(answer) });
     } else if (finish === "cut" || ++pauses > MAX_CONTINUATIONS) {
       return { reason: "token-limit", detail: "The reply hit the output limit." };
     }
