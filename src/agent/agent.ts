@@ -53,6 +53,12 @@ export interface Ending {
   permanent?: boolean;
 }
 
+/** A project's instruction files, with their imports, skills and rules: each one's text by its path. */
+export interface Setup {
+  files: Readonly<Record<string, string>>;
+  executables: readonly string[];
+}
+
 /** Emits thinking, text, calls and results. Whoever runs it emits the prompt before and the stop after. */
 export interface Agent {
   name: string;
@@ -62,6 +68,8 @@ export interface Agent {
   advice?: string;
   /** What the user should know before its first episode, such as who pays for it. */
   notices?: readonly string[];
+  /** Laid over each task, in place of the task's own. */
+  setup?: Setup;
   /** It brings its own tools, so every task is put on disk for it. */
   needsDisk?: boolean;
   /** It is a program of its own, which Forge watches and can't speak to while it works. */

@@ -2,12 +2,12 @@ import { setFlagsFromString } from "node:v8";
 import { renderTaskRates } from "../report/comparison.js";
 import { Progress } from "../report/progress.js";
 import { unscoredNotes } from "../report/run-notes.js";
+import { renderSetupVerdicts } from "../report/setup-verdicts.js";
 import type { Terminal } from "../report/terminal.js";
-import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import { episodeCount } from "../training/plan.js";
 import type { RunRequest } from "../training/request.js";
-import { type AgentResult, episodesOf, type RunResult } from "../training/result.js";
+import { episodesOf, type RunResult } from "../training/result.js";
 import { readUnfinished, type UnfinishedRun } from "../training/store/resume.js";
 import { DEFAULT_STORE, findRun } from "../training/store/run-files.js";
 import { resumeRun, startRun } from "../training/store/stored-run.js";
@@ -16,6 +16,7 @@ import { EXIT } from "./exit.js";
 import { watchInterrupts } from "./interrupt.js";
 import { printNote, shellWord, stdoutTerminal, streamJson, streamLines } from "./output.js";
 import { type ReportFlags, wantsReport } from "./report-options.js";
+import { failedChecks, requireKnownChecks } from "./run-checks.js";
 import { type RunFlags, requestOf } from "./run-options.js";
 import { warnBeforeStart } from "./start-warnings.js";
 
@@ -29,8 +30,9 @@ export function runAction(
   return async (curricula, flags) => {
     // V8 lets garbage grow to three times what is live, which multiplies the little that each episode keeps.
     setFlagsFromString("--heap-growing-percent=50");
-    const { resume, out = DEFAULT_STORE, json, failUnder } = flags;
+    const { resume, out = DEFAULT_STORE, json } = flags;
     const request = await requestOf(curricula, flags, name === "compare");
+    await requireKnownChecks(flags, request);
     const earlier =
       resume === undefined
         ? undefined
@@ -48,7 +50,13 @@ export function runAction(
     ];
     const terminal = stdoutTerminal();
     if (json) await streamJson({ ...result, ...reported?.fields });
-    else await streamLines(render(result, terminal), renderTaskRates(result, terminal), ["", ...stored]);
+    else
+      await streamLines(
+        render(result, terminal),
+        renderTaskRates(result, terminal),
+        renderSetupVerdicts(result, terminal),
+        ["", ...stored],
+      );
     if (json) printNote(`Stored in ${file}`);
     reported?.announce(json);
 
@@ -60,12 +68,11 @@ export function runAction(
       const queue = address === undefined ? "" : ` --queue ${shellWord(address)}`;
       console.error(`  forge ${name} --resume ${shellWord(file)}${queue}${spent ? " --budget MORE" : ""}`);
     }
-    const shortfalls =
-      failUnder === undefined ? [] : result.agents.flatMap((agent) => shortfall(agent, failUnder));
-    for (const reason of shortfalls) printNote(`--fail-under ${failUnder}: ${reason}.`);
+    const failures = failedChecks(flags, result, reported?.fields.baseline);
+    for (const failure of failures) printNote(failure);
 
     if (interrupted !== undefined) process.exitCode = interrupted;
-    else if (shortfalls.length > 0) process.exitCode = EXIT.checkFailed;
+    else if (failures.length > 0) process.exitCode = EXIT.checkFailed;
     else if (result.agents.some(({ score }) => score === null)) process.exitCode ||= EXIT.badInput;
   };
 }
@@ -104,11 +111,4 @@ async function execute(request: RunRequest, store: string, earlier: UnfinishedRu
     progress.end();
     await remote?.close();
   }
-}
-
-function shortfall(agent: AgentResult, least: number): string[] {
-  const name = excerpt(agent.agent);
-  const unscored = episodesOf(agent).filter(({ score }) => score === null).length;
-  if (agent.score === null || unscored > 0) return [`${name} has ${plural(unscored, "unscored episode")}`];
-  return agent.score < least ? [`${name} scored ${Math.floor(agent.score * 1000) / 1000}`] : [];
 }

@@ -5,6 +5,7 @@ import type { RunRequest } from "../training/request.js";
 import { DEFAULT_STORE } from "../training/store/run-files.js";
 import { judgingSettings } from "./judging-settings.js";
 import { repeated, score, seconds, wholeNumber } from "./option-values.js";
+import type { CheckFlags } from "./run-checks.js";
 
 /** What `run`, `compare` and `train` have in common. */
 export interface EpisodeFlags {
@@ -26,13 +27,13 @@ export interface EpisodeFlags {
   json?: boolean;
 }
 
-export interface RunFlags extends EpisodeFlags {
+export interface RunFlags extends EpisodeFlags, CheckFlags {
   agent?: string[];
   playbook?: string[];
   feedback: boolean;
   resume?: string | true;
   queue?: string;
-  failUnder?: number;
+  setup?: string[];
 }
 
 const MAX_SEED = 10 ** 15;
@@ -54,6 +55,11 @@ export function withRunOptions(command: Command): Command {
       repeated,
     )
     .option(
+      "--setup <rev|dir>",
+      "give each task the instruction files, skills and rules of this git revision or folder; repeat it to compare",
+      repeated,
+    )
+    .option(
       "--repeat <n>",
       `run this many seeds, counting up from --seed (default: ${DEFAULT_SETTINGS.repeat})`,
       wholeNumber(1, MAX_REPEAT),
@@ -68,6 +74,11 @@ export function withRunOptions(command: Command): Command {
       "--fail-under <score>",
       "exit 1 if an agent scores below this (0 to 1) or has unscored episodes",
       score,
+    )
+    .option(
+      "--fail-on <list>",
+      "exit 1 on any of: unsolved, unclear, serious, or a pattern's id",
+      (list, earlier: string[] = []) => [...earlier, ...list.split(",").map((name) => name.trim())],
     );
   return withEpisodeOptions(command);
 }
@@ -126,5 +137,5 @@ export async function requestOf(
   const playbooks =
     baseline && files.length > 0 ? [NO_PLAYBOOK, ...files.filter((file) => file !== NO_PLAYBOOK)] : files;
   const feedback = flags.feedback ? undefined : false;
-  return { ...(await episodeRequest(curricula, flags)), agents, playbooks, feedback };
+  return { ...(await episodeRequest(curricula, flags)), agents, playbooks, setups: flags.setup, feedback };
 }

@@ -7,6 +7,7 @@ import { taskVariant, type Variant } from "../curriculum/variant.js";
 import type { Episode, RunSettings, StoredEpisode } from "../transcripts/forge-run.js";
 import { openingFeedback, runEpisode, unscoredEpisode } from "./episode.js";
 import type { Chain, Plan } from "./plan.js";
+import { variantUnder } from "./setups.js";
 import type { StopConditions } from "./stop-conditions.js";
 
 /** `ran` just now, `kept` from before a resume, or `skipped` and so unscored. */
@@ -82,9 +83,11 @@ async function playHere(
   await nextTurn();
   const held = stops.reasonToStop(agent);
   if (held) return skipped(task, seed, held);
+  const started = performance.now();
+  const variant = sharedVariant(task, seed);
   const episode = await runEpisode({
     agent,
-    variant: sharedVariant(task, seed),
+    variant: agent.setup ? variantUnder(variant, agent.setup) : variant,
     feedback,
     nudge: settings.nudge,
     judging,
@@ -94,6 +97,7 @@ async function playHere(
     spend: stops.spend,
     pacer,
   });
+  if (agent.setup) episode.seconds = Math.round(performance.now() - started) / 1000;
   stops.note(agent, episode);
   return { episode, origin: "ran" };
 }

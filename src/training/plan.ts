@@ -48,9 +48,11 @@ export function planRun(options: PlanOptions): Plan {
     stages,
     seed: wholeNumber("seed", options.seed ?? DEFAULT_SETTINGS.seed, 0),
     repeat: wholeNumber("repeat", options.repeat ?? DEFAULT_SETTINGS.repeat, 1),
-    feedback: options.feedback ?? DEFAULT_SETTINGS.feedback,
+    // Feedback would teach every setup the same lessons, and so hide their differences.
+    feedback: options.feedback ?? (DEFAULT_SETTINGS.feedback && !options.setups?.length),
     nudge: options.nudge || undefined,
     playbooks: options.playbooks?.length ? options.playbooks : undefined,
+    setups: options.setups?.length ? options.setups : undefined,
     limits: Object.fromEntries(limits),
     concurrency: wholeNumber("concurrency", options.concurrency ?? DEFAULT_SETTINGS.concurrency, 1),
     budget: budget === undefined ? undefined : wholeNumber("budget", budget, 1),

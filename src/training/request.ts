@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from "node:path";
 import type { Agent } from "../agent/agent.js";
 import type { Curriculum } from "../curriculum/curriculum.js";
 import { builtInFolder, DEFAULT_CURRICULA, loadCurriculum } from "../curriculum/load.js";
+import { InputError } from "../input/input-error.js";
 import { type JudgeSetup, judgeOptions } from "../rules/judge-setup.js";
 import type { RunSettings } from "../transcripts/forge-run.js";
 import { type Plan, planRun } from "./plan.js";
@@ -43,11 +44,24 @@ export async function planRequest(request: RunRequest): Promise<Plan> {
   const playbooks = request.playbooks?.map((file) => (file === NO_PLAYBOOK ? file : resolve(file)));
   return planRun({
     ...request,
-    agents: await underPlaybooks(agents, request.playbooks),
+    ...(await armed(agents, request)),
     curricula,
     playbooks,
     judging: await judgeOptions(request),
   });
+}
+
+async function armed(
+  agents: readonly Agent[],
+  { playbooks, setups }: RunRequest,
+): Promise<{ agents: readonly Agent[]; setups?: string[] }> {
+  if (!setups?.length) return { agents: await underPlaybooks(agents, playbooks) };
+  if (playbooks?.length)
+    throw new InputError(
+      "give --setup or --playbook, not both. A setup's AGENTS.md can hold an exported playbook.",
+    );
+  const { lastingSetup, underSetups } = await import("./read-setup.js");
+  return { agents: underSetups(agents, setups), setups: setups.map(lastingSetup) };
 }
 
 /** The spec in a form that works from any folder. */

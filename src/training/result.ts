@@ -1,6 +1,7 @@
 import { addCounts, emptyCounts, type PatternCounts } from "../behavior/patterns.js";
 import type { StoredEpisode, TokenCount } from "../transcripts/forge-run.js";
 import { intervalsOf, type PairedDifference, pairedDifference } from "./differences.js";
+import { type SetupVerdict, setupVerdict } from "./setup-verdict.js";
 import type { Interval } from "./statistics.js";
 import { type TaskRate, taskRates } from "./task-rates.js";
 
@@ -11,13 +12,15 @@ export const SCHEMA = 1;
 export interface RunResult {
   schema: number;
   agents: AgentResult[];
-  /** Each agent but the first, against the first. One under a playbook is set against itself without. */
+  /** Each agent but the first, against the first. One under a playbook or setup is set against its first arm. */
   differences: AgentDifference[];
 }
 
 export interface AgentDifference extends PairedDifference {
   agent: string;
   baseline: string;
+  /** For an agent that is set against itself under the first setup. */
+  setup?: SetupVerdict;
 }
 
 export interface AgentResult {
@@ -56,6 +59,7 @@ export type EpisodeResult = Pick<
   | "stop"
   | "detail"
   | "tokens"
+  | "seconds"
   | "findings"
   | "feedback"
 >;
@@ -67,7 +71,7 @@ export interface Outline {
     name: string;
     stages: readonly { name: string; pass: number; tasks: readonly unknown[] }[];
   }[];
-  settings: { repeat: number; playbooks?: readonly string[] };
+  settings: { repeat: number; playbooks?: readonly string[]; setups?: readonly string[] };
 }
 
 /** Gathers episodes in any order, and drops their traces. */
@@ -95,6 +99,7 @@ export class Tally {
       tokens,
       findings,
       feedback,
+      ...(episode.seconds !== undefined && { seconds: episode.seconds }),
     };
     const total = this.patterns.get(episode.agent);
     if (total) addCounts(total, episode.patterns);
@@ -126,18 +131,27 @@ export class Tally {
         stages,
       };
     });
-    return { schema: SCHEMA, agents, differences: differencesOf(agents, settings.playbooks?.length || 1) };
+    return { schema: SCHEMA, agents, differences: differencesOf(agents, settings) };
   }
 }
 
-function differencesOf(agents: readonly AgentResult[], armsEach: number): AgentDifference[] {
+/** How many times each agent runs: once under each playbook or setup. */
+export function armsOf({ playbooks, setups }: Outline["settings"]): number {
+  return playbooks?.length || setups?.length || 1;
+}
+
+function differencesOf(agents: readonly AgentResult[], settings: Outline["settings"]): AgentDifference[] {
+  const armsEach = armsOf(settings);
   return agents.slice(1).map((result, before) => {
     const arm = (before + 1) % armsEach;
     const baseline = agents[arm === 0 ? 0 : before + 1 - arm] as AgentResult;
+    const [episodes, others] = [episodesOf(result), episodesOf(baseline)];
+    const difference = pairedDifference(episodes, others);
     return {
       agent: result.agent,
       baseline: baseline.agent,
-      ...pairedDifference(episodesOf(result), episodesOf(baseline)),
+      ...difference,
+      ...(settings.setups && arm > 0 && { setup: setupVerdict(difference, episodes, others) }),
     };
   });
 }

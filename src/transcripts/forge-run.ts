@@ -61,6 +61,8 @@ export interface RunSettings {
   nudge?: boolean;
   /** Each agent runs once under each of these files; `none` stands for the agent as it is. */
   playbooks?: readonly string[];
+  /** Each agent runs once under each of these folders or git revisions. */
+  setups?: readonly string[];
   /** For each episode, in place of its task's own. */
   limits: { calls?: number; tokens?: number; seconds?: number };
   concurrency: number;
@@ -96,6 +98,8 @@ export interface Episode {
   toolCalls: number;
   toolErrors: number;
   tokens: TokenCount;
+  /** Only under a setup, since other runs give the same bytes each time. */
+  seconds?: number;
   findings: Finding[];
   patterns: PatternCounts;
   failedChecks: string[];

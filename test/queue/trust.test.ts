@@ -72,7 +72,7 @@ test("a worker refuses a run of a newer version by name, and junk in Redis stops
   const queued = start([...args, "--queue", redis.url]);
   await heard(queued, "Waiting for a worker");
   const [key] = await redis.call("keys", "forge:run:*:order");
-  const order = { ...JSON.parse(await redis.call("get", key)), version: 2, forge: "9.0.0" };
+  const order = { ...JSON.parse(await redis.call("get", key)), version: 99, forge: "9.0.0" };
   await redis.call("set", key, JSON.stringify(order), "KEEPTTL");
   const job = `${key.split(":")[2]}-1`;
   const episode = { score: 1, tokens: { input: 0, output: 0 } };
@@ -83,7 +83,7 @@ test("a worker refuses a run of a newer version by name, and junk in Redis stops
 
   await startWorker(redis);
   const { code, stderr } = await queued.ended;
-  expect(stderr).toMatch(/from Forge 9\.0\.0 \(queue format version 2\).*Install the same Forge on both/);
+  expect(stderr).toMatch(/from Forge 9\.0\.0 \(queue format version 99\).*Install the same Forge on both/);
   expect(code).toBe(2);
   expect(storedEpisodes(folder)).toEqual([]);
 });

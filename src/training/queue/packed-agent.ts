@@ -16,11 +16,12 @@ import { digest, withoutCredentials } from "../store/header.js";
 import { type Allowances, requireAllowedAddress, requireAllowedKey } from "./allowances.js";
 
 /** How a worker makes an agent. Code and command lines never travel: a worker runs only those that it was given. */
-export type PackedAgent = { name: string; advice?: string } & (
-  | { kind: "spec"; spec: string }
-  | { kind: "model"; model: string; system?: string; settings: ModelSettings }
-  | { kind: "own"; ownName: string; digest: string }
-);
+export type PackedAgent = Pick<Agent, "name" | "advice" | "setup"> &
+  (
+    | { kind: "spec"; spec: string }
+    | { kind: "model"; model: string; system?: string; settings: ModelSettings }
+    | { kind: "own"; ownName: string; digest: string }
+  );
 
 /** What a worker brings to every run. */
 export interface WorkerAgents extends AgentOptions {
@@ -30,8 +31,8 @@ export interface WorkerAgents extends AgentOptions {
 }
 
 export function packAgent(agent: Agent, spec: string): PackedAgent {
-  const { name, advice, system, makeup = "" } = agent;
-  if (isPlainSpec(spec)) return { name, advice, kind: "spec", spec };
+  const { name, advice, setup, system, makeup = "" } = agent;
+  if (isPlainSpec(spec)) return { name, advice, setup, kind: "spec", spec };
   const isFile = !/^(?:cli|assistant):/.test(spec) && isAgentFile(spec);
   const file = isFile ? openYamlFile(spec, AgentFile).value : undefined;
   // A header can also name any variable of the worker's.
@@ -39,11 +40,11 @@ export function packAgent(agent: Agent, spec: string): PackedAgent {
     file?.headers || (file?.baseUrl !== undefined && withoutCredentials(file.baseUrl) !== file.baseUrl);
   if (file?.model === undefined || file.cli !== undefined || mayHoldKey) {
     const ownName = file ? (file.name ?? parse(spec).name) : spec;
-    return { name, advice, kind: "own", ownName, digest: digest(makeup) };
+    return { name, advice, setup, kind: "own", ownName, digest: digest(makeup) };
   }
   const { model, baseUrl, keyEnv, api, maxOutputTokens, timeout, request } = file;
   const settings = { baseUrl, keyEnv, api, maxOutputTokens, timeout, request };
-  return { name, advice, kind: "model", model, system, settings };
+  return { name, advice, setup, kind: "model", model, system, settings };
 }
 
 /** Throws an `InputError` that says what this worker lacks. */
@@ -52,7 +53,10 @@ export async function unpackAgent(
   run: RunSettings,
   worker: WorkerAgents,
 ): Promise<Agent> {
-  return advised(await agentOf(packed, run, worker), packed.name, packed.advice ?? "");
+  return {
+    ...advised(await agentOf(packed, run, worker), packed.name, packed.advice ?? ""),
+    setup: packed.setup,
+  };
 }
 
 async function agentOf(packed: PackedAgent, run: RunSettings, worker: WorkerAgents): Promise<Agent> {

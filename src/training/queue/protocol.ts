@@ -10,7 +10,7 @@ import type { PackedCurriculum } from "./packed-curriculum.js";
  * persistence. Every version must keep `KEYS`, a job's `run`, an order's `version` and `forge`, and the `refused`
  * message as they are: they let one version turn down another by name.
  */
-export const QUEUE_VERSION = 1;
+export const QUEUE_VERSION = 2;
 export const FORGE_VERSION: string = manifest.version;
 
 /** The events stream is BullMQ's, and nothing here reads it. */

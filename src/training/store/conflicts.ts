@@ -32,7 +32,7 @@ export function conflictBetween(stored: RunHeader, wanted: RunHeader): string | 
     return "the policy rules in the settings have changed since";
   const altered = stored.agents.find(({ digest }, index) => wanted.agents[index]?.digest !== digest);
   if (altered)
-    return `the model, prompt or playbook of the agent "${excerpt(altered.name)}" has changed since`;
+    return `the model, prompt, setup or playbook of the agent "${excerpt(altered.name)}" has changed since`;
   const now = stagesOf(wanted.curricula);
   for (const [index, { label, pass, tasks }] of stagesOf(stored.curricula).entries()) {
     const current = now[index];

@@ -16,10 +16,14 @@ export function headerOf(
     type: RUN_FORMAT,
     version: RUN_VERSION,
     started: new Date().toISOString(),
-    agents: agents.map(({ name, makeup, advice }, index) => ({
+    agents: agents.map(({ name, makeup, advice, setup }, index) => ({
       name,
       spec: specs[Math.floor((index * specs.length) / agents.length)],
-      digest: advice ? digest(`${makeup}\n${advice}`) : makeup && digest(makeup),
+      digest: setup
+        ? digest(JSON.stringify([makeup, advice, setup]))
+        : advice
+          ? digest(`${makeup}\n${advice}`)
+          : makeup && digest(makeup),
     })),
     curricula: curricula.map((curriculum) => ({
       name: curriculum.name,

@@ -65,6 +65,7 @@ export class LeanEpisode implements EpisodeResult {
   declare toolCalls: number;
   declare stop: EpisodeResult["stop"];
   declare detail: string | undefined;
+  declare seconds: number | undefined;
   declare readonly tokens: EpisodeResult["tokens"];
   declare readonly findings: EpisodeResult["findings"];
   declare readonly feedback: string;
@@ -113,6 +114,7 @@ export class LeanEpisode implements EpisodeResult {
     this.toolCalls = episode.toolCalls;
     this.stop = episode.stop;
     this.detail = episode.detail;
+    if (episode.seconds !== undefined) this.seconds = episode.seconds;
     Object.defineProperties(this, LeanEpisode.#getters);
   }
 }

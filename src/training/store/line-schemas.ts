@@ -36,6 +36,7 @@ export const headerSchema: z.ZodType<RunHeader> = z.object({
     feedback: z.boolean(),
     nudge: z.boolean().optional(),
     playbooks: z.array(text).optional(),
+    setups: z.array(text).optional(),
     limits: z.object({ calls: count, tokens: count, seconds: count }).partial(),
     concurrency: positive,
     budget: positive.optional(),
@@ -111,6 +112,7 @@ export const episodeSchema: z.ZodType<StoredEpisode> = z.object({
   toolCalls: count,
   toolErrors: count,
   tokens: z.object({ input: count, output: count, cached: count }),
+  seconds: count.optional(),
   findings: z.array(findingSchema),
   patterns: z
     .record(patternId, z.object({ count, opportunities: count }))

@@ -6,6 +6,7 @@ import type { RunHeader } from "../../transcripts/forge-run.js";
 import { replaceFileFrom } from "../../workspace/replace-file.js";
 import type { Plan } from "../plan.js";
 import type { RunRequest } from "../request.js";
+import { armsOf } from "../result.js";
 import { conflictBetween } from "./conflicts.js";
 import { digest, headerOf, MASKED } from "./header.js";
 import { numberedLines, type RunFile, readRun } from "./run-reader.js";
@@ -67,6 +68,7 @@ export function withStoredSettings(request: RunRequest, { file, header }: Unfini
     feedback: request.feedback ?? settings.feedback,
     nudge: request.nudge ?? settings.nudge,
     playbooks: request.playbooks?.length ? request.playbooks : settings.playbooks,
+    setups: request.setups?.length ? request.setups : settings.setups,
     limits: { calls: limit("calls"), tokens: limit("tokens"), seconds: limit("seconds") },
     concurrency: request.concurrency ?? settings.concurrency,
     budget: request.budget ?? settings.budget,
@@ -77,7 +79,7 @@ export function withStoredSettings(request: RunRequest, { file, header }: Unfini
 }
 
 function storedSpecs(file: string, { agents, settings }: RunHeader): string[] {
-  const each = settings.playbooks?.length || 1;
+  const each = armsOf(settings);
   return agents
     .filter((_, index) => index % each === 0)
     .map(({ name, spec }) => {

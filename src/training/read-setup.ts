@@ -1,0 +1,134 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, join, posix, resolve, sep } from "node:path";
+import type { Agent, Setup } from "../agent/agent.js";
+import { decodeIfText } from "../input/decode.js";
+import { InputError } from "../input/input-error.js";
+import { excerpt } from "../text/excerpt.js";
+import { askGit, readGit } from "../workspace/git.js";
+import { isSetupFile, underSetup, withImports } from "./setups.js";
+
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_FILES = 2000;
+const MAX_LINKS = 8;
+const NOT_THE_PROJECTS = /^(?:\.git|\.forge|node_modules|\.venv|worktrees)$/;
+
+/** A project's files, in a folder or a commit. */
+interface Tree {
+  paths: string[];
+  isExecutable(path: string): boolean;
+  /** Follows a link, though not out of the project. */
+  read(path: string): Buffer | undefined;
+}
+
+const isFolder = (source: string): boolean =>
+  statSync(source, { throwIfNoEntry: false })?.isDirectory() === true;
+
+/** In a form that means the same from any folder of the repository. */
+export function lastingSetup(source: string): string {
+  return isFolder(source) ? resolve(source) : source;
+}
+
+/** Each agent under each setup, which is a folder or else a revision of the repository here: `model@main`. */
+export function underSetups(agents: readonly Agent[], sources: readonly string[]): Agent[] {
+  const names = sources.map((source) => (isFolder(source) ? basename(resolve(source)) : source));
+  const arms = sources.map((source, at) => ({
+    name: names.indexOf(names[at] as string) === at ? names[at] : `${names[at]}#${at + 1}`,
+    setup: readSetup(source),
+  }));
+  const distinct = new Set(arms.map(({ setup }) => JSON.stringify(setup)));
+  if (arms.length > 1 && distinct.size === 1) {
+    throw new InputError(
+      `the setups ${names.map((name) => excerpt(name)).join(" and ")} have the same instruction files, skills and rules. ` +
+        "For changes that aren't committed, give the project's folder: --setup HEAD --setup .",
+    );
+  }
+  return agents.flatMap((agent) =>
+    arms.map(({ name, setup }) => underSetup(agent, `${agent.name}@${name}`, setup)),
+  );
+}
+
+function readSetup(source: string): Setup {
+  if (
+    isFolder(source) &&
+    askGit(".", ["rev-parse", "--verify", "--quiet", "--end-of-options", `${source}^{commit}`])
+  ) {
+    const name = excerpt(source);
+    throw new InputError(`--setup ${name} is both a folder and a revision. Write ./${name} or ${name}~0.`);
+  }
+  const tree = isFolder(source) ? folderTree(source) : commitTree(source);
+  const paths = tree.paths.filter(isSetupFile).sort();
+  if (paths.length > MAX_FILES)
+    throw new InputError(`--setup ${excerpt(source)} has over ${MAX_FILES} instruction and skill files.`);
+  const files = withImports(paths, (path) => {
+    const bytes = tree.read(path);
+    const text = bytes && decodeIfText(bytes);
+    if (text !== undefined && text.length > MAX_FILE_BYTES)
+      throw new InputError(
+        `--setup ${excerpt(source)}: ${excerpt(path)} is over the limit of 1 MB. Shorten it.`,
+      );
+    return text?.replaceAll("\r\n", "\n");
+  });
+  return { files: Object.fromEntries(files), executables: [...files.keys()].filter(tree.isExecutable) };
+}
+
+function folderTree(folder: string): Tree {
+  const root = realpathSync(folder);
+  const statOf = (path: string) => {
+    try {
+      return realpathSync(join(root, path)).startsWith(root + sep) ? statSync(join(root, path)) : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  const list = (at: string, links: number): string[] =>
+    readdirSync(join(root, at), { withFileTypes: true }).flatMap((entry) => {
+      const path = posix.join(at, entry.name);
+      if (NOT_THE_PROJECTS.test(entry.name)) return [];
+      if (entry.isDirectory()) return list(path, links);
+      // Skills are often shared between CLIs by a link to their folder.
+      const linked =
+        entry.isSymbolicLink() && links === 0 && isSetupFile(`${path}/`) && statOf(path)?.isDirectory();
+      return linked ? list(path, 1) : [path];
+    });
+  return {
+    paths: list("", 0),
+    isExecutable: (path) => ((statOf(path)?.mode ?? 0) & 0o100) !== 0,
+    read: (path) => (statOf(path)?.isFile() ? readFileSync(join(root, path)) : undefined),
+  };
+}
+
+function commitTree(revision: string): Tree {
+  const listing = askGit(".", [
+    "ls-tree",
+    "-r",
+    "-z",
+    "--full-tree",
+    "--end-of-options",
+    `${revision}^{tree}`,
+  ]);
+  if (listing === undefined) {
+    throw new InputError(
+      `--setup ${excerpt(revision)} is neither a folder nor a revision of a git repository here. In a shallow clone, fetch it first.`,
+    );
+  }
+  const entries = new Map(
+    [...listing.matchAll(/(\d+) blob (\w+)\t([^\0]+)\0/g)].map(([, mode, id = "", path = ""]) => [
+      path,
+      { mode, id },
+    ]),
+  );
+  const blob = (id: string): Buffer => readGit(".", ["cat-file", "blob", id]).stdout;
+  const targetOf = (path: string, id: string): string => posix.join(posix.dirname(path), blob(id).toString());
+  for (const [path, { mode, id }] of [...entries]) {
+    if (mode !== "120000" || !isSetupFile(`${path}/`)) continue;
+    const folder = `${targetOf(path, id).replace(/\/$/, "")}/`;
+    for (const [inner, entry] of [...entries])
+      if (inner.startsWith(folder)) entries.set(`${path}/${inner.slice(folder.length)}`, entry);
+  }
+  const read = (path: string, links = 0): Buffer | undefined => {
+    const entry = entries.get(path);
+    if (entry === undefined || links > MAX_LINKS) return undefined;
+    return entry.mode === "120000" ? read(targetOf(path, entry.id), links + 1) : blob(entry.id);
+  };
+  return { paths: [...entries.keys()], isExecutable: (path) => entries.get(path)?.mode === "100755", read };
+}
