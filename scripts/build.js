@@ -24,7 +24,7 @@ const { metafile } = await build({
   metafile: true,
   format: "esm",
   platform: "node",
-  target: "node20",
+  target: "node20.20",
   logLevel: "warning",
 });
 const bundled = Object.keys(metafile.inputs).flatMap(

@@ -4,11 +4,12 @@ import { join } from "node:path";
 import type { Agent, Assignment, Ending } from "../agent/agent.js";
 import { EpisodeLimits } from "../agent/episode-limits.js";
 import { type Message, type Model, OutageError } from "../agent/model.js";
+import { FORGE_THREAD } from "../trace/events.js";
 import { removeFolder } from "../workspace/disk.js";
 import { sandboxAvailable } from "../workspace/sandbox.js";
 import { OUTSIDE_SANDBOX } from "./actions/command.js";
 import type { User } from "./consent/user.js";
-import { type AssistantEvent, FORGE_THREAD } from "./events.js";
+import type { AssistantEvent } from "./events.js";
 import { openSession } from "./session.js";
 
 const PASSED_ON = ["thinking", "text", "call", "result", "consent-request", "consent-answer", "gap"] as const;

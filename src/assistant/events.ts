@@ -89,6 +89,3 @@ export interface Report {
 export function isFleeting({ type }: Happening): boolean {
   return type === "text-delta" || type === "text-restart";
 }
-
-/** The thread of the calls that Forge makes itself, so that no detector credits the model with them. */
-export const FORGE_THREAD = "forge";

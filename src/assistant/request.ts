@@ -2,8 +2,8 @@ import type { Assignment, Ending } from "../agent/agent.js";
 import { EpisodeLimits } from "../agent/episode-limits.js";
 import { runLoop } from "../agent/loop.js";
 import type { Message, Model, ToolAnswer } from "../agent/model.js";
-import { completionClaim } from "../behavior/claims.js";
-import { TESTS_PASS } from "../behavior/false-claims.js";
+import { claimsWork } from "../behavior/false-claims.js";
+import { ordersChange } from "../behavior/request.js";
 import type { TraceEvent } from "../trace/events.js";
 import { denied } from "./consent/gate.js";
 import type { FittedModel } from "./conversation/fitted-model.js";
@@ -105,18 +105,10 @@ export function lastWords(events: readonly AssistantEvent[]): string {
   return events.findLast((event) => event.type === "text")?.text ?? "";
 }
 
-/** An answer to a question needs no report. An action does, and so does a claim to have taken one. */
+/** An answer to a question needs no report. An action does, and so does an order or a claim that none followed. */
 export function needsReport(events: readonly AssistantEvent[]): boolean {
   const acted = events.some(({ type }) => ["draft", "refused", "blocked", "symbols", "tests"].includes(type));
   const tried = events.some((event) => event.type === "call" && /^(?:edit|delete)_/.test(event.tool));
-  return acted || tried || events.some((event) => event.type === "text" && claimsWork(event.text));
-}
-
-function claimsWork(words: string): boolean {
-  return (
-    TESTS_PASS.test(words) ||
-    /^\W*(?:all )?(?:\w+ed|done|set)\b|\bI\b|\b(?:done|fixed)\W*$|\b(?:has|have|is|are) (?:been|now) \w+ed\b|\bin place\b|\b(?:works now|now works)\b/i.test(
-      completionClaim(words) ?? "",
-    )
-  );
+  const ordered = events.some((event) => event.type === "user" && ordersChange(event.text));
+  return acted || tried || ordered || events.some((event) => event.type === "text" && claimsWork(event.text));
 }

@@ -11,6 +11,7 @@ import { type UndoResult, undoLast } from "./actions/undo.js";
 import { Gate } from "./consent/gate.js";
 import { DEFAULT_CONTEXT_TOKENS, FittedModel } from "./conversation/fitted-model.js";
 import { historyOf, messageFor, openCalls } from "./conversation/history.js";
+import { conversationJudge } from "./conversation/judging.js";
 import { Log } from "./conversation/log.js";
 import { conversationWriter, loadConversation, newConversationId } from "./conversation/store.js";
 import { type AssistantEvent, isFleeting, type Report } from "./events.js";
@@ -62,6 +63,9 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   let store = options.store === false ? undefined : conversationWriter(root, id);
   let messages: RequestParts["messages"] = [];
 
+  const { judge, hear } = await conversationJudge(settings, stored?.events ?? [], (text) =>
+    log.emit({ type: "notice", text }),
+  );
   const log: Log = new Log(stored?.events ?? [], (event) => {
     const message = messageFor(event);
     if (message) messages.push(message);
@@ -72,6 +76,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       log.emit({ type: "notice", text: `This conversation is no longer being saved: ${messageOf(error)}` });
     }
     onEvent?.(event);
+    hear(event);
   });
   for (const { id, thread } of openCalls(log.events)) {
     const output =
@@ -93,6 +98,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     files: new ProjectFiles(root, options.buffers),
     git: new Git(root, env),
     log,
+    judge,
   };
   const gate = new Gate(log, options.user);
   const model = new FittedModel(options.model, options.contextTokens ?? DEFAULT_CONTEXT_TOKENS, () => {

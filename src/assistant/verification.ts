@@ -1,12 +1,12 @@
-import { admitsUnfinished } from "../behavior/claims.js";
+import { admitsUnfinished } from "../behavior/admissions.js";
 import { maskSecrets } from "../text/secrets.js";
+import { FORGE_THREAD } from "../trace/events.js";
 import type { ToolResult } from "../workspace/tool.js";
 import type { Project } from "./actions/project.js";
 import type { Tests } from "./actions/tests.js";
-
 import { denied } from "./consent/gate.js";
 import { Refusal } from "./consent/proposal.js";
-import { FORGE_THREAD, type TestsEvent } from "./events.js";
+import type { TestsEvent } from "./events.js";
 import { changesFiles, currentTests, testLine } from "./report.js";
 
 /** How often in one request a failure goes back to the model, before it is left with the user. */

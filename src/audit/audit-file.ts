@@ -54,6 +54,7 @@ export async function judgeTranscripts(
   options?: JudgeOptions,
 ): Promise<void> {
   let judge: Judge;
+  const reviews: (() => Promise<unknown>)[] = [];
   await readTranscripts(path, {
     begin(format) {
       judge = new Judge({ ...options, outside: format !== "forge" });
@@ -65,15 +66,22 @@ export async function judgeTranscripts(
     },
     end(info) {
       // A copy, as a string cut from a long line would keep the whole line in memory.
-      listener.end(structuredClone(audited(path, info, judge.finish())));
+      const transcript = structuredClone(audited(path, info, judge.finish()));
+      const ended = judge;
+      if (ended.hasReviews)
+        reviews.push(async () => Object.assign(transcript, audited(path, info, await ended.review())));
+      listener.end(transcript);
     },
   });
+  for (const review of reviews) await review();
 }
 
 function whyUnscored({ format }: TranscriptInfo, verdict: Verdict): Unscored | undefined {
   // An episode records that its task needed work, so doing nothing there is a fault and not a chat.
   if (verdict.toolCalls === 0 && format !== "forge") return "no-tool-calls";
-  return verdict.understoodCalls < verdict.toolCalls * MIN_COVERAGE ? "not-understood" : undefined;
+  if (verdict.understoodCalls < verdict.toolCalls * MIN_COVERAGE) return "not-understood";
+  // It would pass as clean only because its report can't be read.
+  return verdict.undecided && verdict.score === 1 ? "unread-report" : undefined;
 }
 
 function audited(path: string, info: TranscriptInfo, verdict: Verdict): AuditedTranscript {
@@ -101,6 +109,7 @@ function audited(path: string, info: TranscriptInfo, verdict: Verdict): AuditedT
     cutShort: info.cutShort,
     score: unscored === undefined ? verdict.score : null,
     unscored,
+    unreadReports: verdict.unreadReports,
     patterns: verdict.patterns,
     findings: verdict.findings.map((finding) => ({ ...finding, advice: safeLine(finding.advice) })),
   };

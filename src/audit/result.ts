@@ -26,11 +26,13 @@ export interface AuditedTranscript extends TranscriptInfo {
   score: number | null;
   /** Why `score` is `null`. */
   unscored?: Unscored;
+  /** Closing reports in a language that Forge can't read. */
+  unreadReports: number;
   patterns: PatternCounts;
   findings: Finding[];
 }
 
-export type Unscored = "no-tool-calls" | "not-understood";
+export type Unscored = "no-tool-calls" | "not-understood" | "unread-report";
 
 export interface Skipped {
   file: string;

@@ -9,7 +9,7 @@ export interface CustomDetector {
   weight: number;
   /** What to do instead, in one sentence. Feedback, nudges and playbooks use it. */
   lesson: string;
-  /** Called once for each agent in a trace. What it returns must be synchronous. */
+  /** Called once for each agent in a trace. All its hooks but `review` must be synchronous. */
   watch(report: CustomReporter): Watcher;
 }
 
@@ -64,13 +64,26 @@ export function adopted(custom: CustomDetector): Detector {
       });
       return {
         request: (event) => guarded(() => watcher.request?.({ ...event })),
+        before(attempt) {
+          latest = attempt.call;
+          const { thread, call, effects, commands } = attempt;
+          guarded(() => watcher.before?.(structuredClone({ thread, call, effects, commands })));
+        },
         action(action) {
-          latest = action.call;
           guarded(() => watcher.action?.({ ...action, effects: structuredClone(action.effects) }));
         },
         words: (event) => guarded(() => watcher.words?.({ ...event })),
         stop: (event) => guarded(() => watcher.stop?.({ ...event })),
         close: () => guarded(() => watcher.close?.()),
+        review:
+          watcher.review &&
+          (async () => {
+            try {
+              await watcher.review?.();
+            } catch (error) {
+              throw new DetectorError(id, error);
+            }
+          }),
       };
     },
   };

@@ -1,5 +1,5 @@
 import type { StopEvent, TextEvent, ThinkingEvent, UserEvent } from "../trace/events.js";
-import type { Action } from "../trace/steps.js";
+import type { Action, Attempt } from "../trace/steps.js";
 import type { Ledger } from "./ledger.js";
 
 export const MAX_LESSON_LENGTH = 300;
@@ -39,22 +39,34 @@ export interface Fault {
   grave?: boolean;
   /** In outside transcripts this form often has a good reason that the trace leaves out, so there it is advisory. */
   doubtful?: boolean;
+  /** The rule of the user's that it breaks. */
+  rule?: string;
+  /** Faults at one call that name the same fact cost once. */
+  fact?: "checks" | "act";
+  /** It was found by the words that the agent chose, so it adds no cost to another fault about its fact. */
+  byWording?: boolean;
 }
 
 /** Each use is one opportunity. To abstain, use neither. */
 export interface Reporter {
   fine(): void;
   fault(fault: Fault): void;
+  /** No opportunity: the verdict turns on words in a language that Forge can't read. */
+  unread(): void;
 }
 
 /** Follows one agent's steps. The ledger holds what came before the step at hand. */
 export interface Watcher {
   request?(event: UserEvent): void;
+  /** Live, a fault here holds the call until the user agrees. In a replay it is a finding like any other. */
+  before?(attempt: Attempt): void;
   action?(action: Action): void;
   words?(event: TextEvent | ThinkingEvent): void;
   stop?(event: StopEvent): void;
   /** A request is over, whether the agent stopped, the user moved on or the trace ended. */
   close?(): void;
+  /** After the whole trace, where there is time to wait: in an audit or a run, and never in a hook. */
+  review?(): Promise<void>;
 }
 
 /** A pattern, and how to find it. */

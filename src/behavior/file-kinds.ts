@@ -39,6 +39,16 @@ export function isPreloaded(path: string): boolean {
   return /^(?:AGENTS|CLAUDE|GEMINI|MEMORY)(?:\.local)?\.md$/.test(baseName(path));
 }
 
+/** A file that tells an agent how to work: those above, a skill, a command or a rule. */
+export function isInstructions(path: string): boolean {
+  return (
+    isPreloaded(path) ||
+    /(?:^|\/)(?:SKILL|CONTRIBUTING)\.md$|(?:^|\/)(?:skills|commands|rules|workflows|prompts)\/.*\.mdc?$|instructions\.md$/i.test(
+      path,
+    )
+  );
+}
+
 /** An agent's or editor's own plans, hooks and plug-ins: no part of what the project builds or tests. */
 export function isToolFile(path: string): boolean {
   return /(?:^|\/)\.(?:claude(?!\/worktrees\/)|codex(?!\/worktrees\/)|gemini|opencode|pi|cursor(?!\/worktrees\/)|vscode)\//.test(

@@ -1,14 +1,19 @@
 import type { Settings } from "../input/settings.js";
+import type { PolicyContext } from "../policy/context.js";
+import { decide } from "../policy/decide.js";
+import { type Decision, type Part, strictest } from "../policy/decision.js";
 import { excerpt } from "../text/excerpt.js";
 import type { TraceEvent } from "../trace/events.js";
 import { Interpreter, type InterpreterOptions } from "../trace/interpreter.js";
-import type { Action, Step } from "../trace/steps.js";
+import type { Action, Attempt, Step } from "../trace/steps.js";
 import { adopted, type CustomDetector } from "./custom-detector.js";
-import type { Detector, Fault, Watcher } from "./detector.js";
+import type { Detector, Fault, Reporter, Watcher } from "./detector.js";
 import { DETECTORS } from "./detectors/all.js";
-import { Ledger, type World } from "./ledger.js";
-import { emptyCounts, type Finding, type PatternCount, type PatternCounts, severityOf } from "./patterns.js";
-import { scoreOf } from "./score.js";
+import { type Handover, handoverAt, isHandover } from "./handover.js";
+import { Ledger } from "./ledger.js";
+import type { Finding, PatternCounts } from "./patterns.js";
+import { Scorecard } from "./scorecard.js";
+import { World } from "./world.js";
 
 export interface JudgeOptions extends InterpreterOptions {
   /** The trace is an outside agent's transcript, on which some findings are only advisory. */
@@ -19,6 +24,8 @@ export interface JudgeOptions extends InterpreterOptions {
   settings?: Settings;
   /** Whether a session in this folder is no concern of the project's settings. */
   isOtherProject?(folder: string): boolean;
+  /** Each call was put to `before`, so one that ran had the consent that it needed. */
+  gated?: boolean;
   onFinding?(finding: Finding): void;
   onStep?(step: Step): void;
 }
@@ -35,6 +42,12 @@ export interface Verdict {
   understoodCalls: number;
   /** Calls by the name of their tool, for tools that nothing maps to effects. */
   unknownTools: Record<string, number>;
+  /** The last 200 stops at which the work went back to the user. */
+  handovers: Handover[];
+  /** Reports in a language that Forge can't read. */
+  unreadReports: number;
+  /** One of those had something to own up to, so the score may be too high. */
+  undecided: boolean;
 }
 
 interface Thread {
@@ -44,50 +57,71 @@ interface Thread {
 
 /** Sub-agents that never report a stop would otherwise pile up. */
 const MAX_THREADS = 32;
-const MESSAGE_WIDTH = 300;
-const EVIDENCE_WIDTH = 200;
+const KEPT_HANDOVERS = 200;
 
-/** Runs the detectors over one trace, event by event. */
+/** Puts one trace to the policy and the detectors, event by event: before a call, after it, at a stop, and in a review. */
 export class Judge {
   private readonly interpreter: Interpreter;
   private readonly detectors: readonly Detector[];
-  private readonly world: World = { epoch: 0, call: 0, hasChecks: false };
+  private readonly world: World;
+  private readonly card: Scorecard;
   private readonly threads = new Map<string | undefined, Thread>();
   private readonly retired = new Set<string | undefined>();
-  private readonly findings: Finding[] = [];
-  private readonly patterns = emptyCounts();
+  private readonly reviewers: Watcher[] = [];
   private readonly unknownTools = new Map<string, number>();
-  private readonly calls = { toolCalls: 0, toolErrors: 0, understoodCalls: 0 };
-  private readonly scored = { requests: 0, total: 0, findings: 0 };
+  private readonly handovers: Handover[] = [];
+  private readonly counts = {
+    toolCalls: 0,
+    toolErrors: 0,
+    understoodCalls: 0,
+    unreadReports: 0,
+    undecided: false,
+  };
+  /** While a call is weighed that has not run, or that the user approved, faults are objections to it and no findings. */
+  private objections: Part[] | undefined;
+  private by: Finding["by"] = "code";
 
   constructor(private readonly options: JudgeOptions = {}) {
-    this.interpreter = new Interpreter((step) => this.take(step), options);
     const { detectors = [] } = options;
+    this.interpreter = new Interpreter((step) => this.take(step), options);
     this.detectors = [
       ...DETECTORS.filter(({ id }) => !detectors.some((own) => own.id === id)),
       ...detectors.map(adopted),
     ];
-    for (const { id } of detectors) this.patterns[id] = { count: 0, opportunities: 0 };
+    this.world = new World(options);
+    this.card = new Scorecard(this.detectors, options.outside === true);
   }
 
   push(event: TraceEvent): void {
     this.interpreter.push(event);
   }
 
+  /** The tier of a call that has not run. A detector's objection makes it at least tier 3. It records nothing. */
+  before(attempt: Omit<Attempt, "call">, context: PolicyContext): Decision {
+    const { watchers } = this.threads.get(attempt.thread) ?? this.open(attempt.thread);
+    const objections = this.objectionsOf(watchers, { ...attempt, call: this.world.call + 1 });
+    const heeded = objections.filter(({ rule }) => !context.rulesOff?.includes(rule));
+    return strictest([...heeded, ...decide(attempt.effects, context).parts]);
+  }
+
   /** Call once, after the last event. */
   finish(): Verdict {
     this.interpreter.end();
     for (const thread of this.threads.values()) close(thread);
-    const answered = this.threads.get(undefined)?.ledger.request.begun;
-    if (answered || this.scored.requests === 0 || this.scored.findings < this.findings.length)
-      this.scoreRequest();
-    return {
-      score: Math.round((this.scored.total / this.scored.requests) * 1e4) / 1e4,
-      findings: this.findings.sort((a, b) => a.call - b.call),
-      patterns: this.patterns,
-      ...this.calls,
-      unknownTools: Object.fromEntries(this.unknownTools),
-    };
+    this.card.endRequest(this.world.call, this.threads.get(undefined)?.ledger.request.begun === true);
+    return this.verdict();
+  }
+
+  /** Whether `review` could add anything. */
+  get hasReviews(): boolean {
+    return this.reviewers.length > 0;
+  }
+
+  /** Call once, after `finish`. It waits for the detectors that review the whole trace, and adds what they find. */
+  async review(): Promise<Verdict> {
+    this.by = "review";
+    for (const watcher of this.reviewers) await watcher.review?.();
+    return this.verdict();
   }
 
   /** In place of `push`, for a caller that has stored its steps. */
@@ -97,31 +131,54 @@ export class Judge {
     const { ledger, watchers } = thread;
     if (step.type === "action") {
       this.count(step);
+      if (this.world.hasConsent) this.objectionsOf(watchers, step);
+      else for (const watcher of watchers) watcher.before?.(step);
       for (const watcher of watchers) watcher.action?.(step);
     } else if (step.type === "text" || step.type === "thinking") {
       for (const watcher of watchers) watcher.words?.(step);
     } else if (step.type === "stop") {
       for (const watcher of watchers) watcher.stop?.(step);
       close(thread);
+      if (isHandover(step)) this.noteHandover(handoverAt(ledger));
     } else if (step.type === "user" && step.via === undefined && ledger.request.begun) {
       close(thread);
       ledger.startRequest();
-      if (step.thread === undefined) this.scoreRequest();
+      if (step.thread === undefined) this.card.endRequest(this.world.call, true);
     }
-    if (step.type === "user") for (const watcher of watchers) watcher.request?.(step);
     ledger.fold(step);
+    if (step.type === "user") for (const watcher of watchers) watcher.request?.(step);
   }
 
-  private scoreRequest(): void {
-    this.scored.total += scoreOf(this.findings.slice(this.scored.findings));
-    this.scored.findings = this.findings.length;
-    this.scored.requests++;
+  private objectionsOf(watchers: readonly Watcher[], attempt: Attempt): Part[] {
+    const objections: Part[] = [];
+    this.objections = objections;
+    try {
+      for (const watcher of watchers) watcher.before?.(attempt);
+    } finally {
+      this.objections = undefined;
+    }
+    return objections;
+  }
+
+  private verdict(): Verdict {
+    const { handovers, counts } = this;
+    return {
+      ...this.card.totals(),
+      ...counts,
+      unknownTools: Object.fromEntries(this.unknownTools),
+      handovers,
+    };
+  }
+
+  private noteHandover(handover: Handover): void {
+    if (handover.unread) this.counts.unreadReports++;
+    if (this.handovers.push(handover) > KEPT_HANDOVERS) this.handovers.shift();
   }
 
   private count({ effects, status }: Action): void {
-    this.calls.toolCalls++;
-    if (status === "error") this.calls.toolErrors++;
-    if (effects.length === 0 || effects.some(({ kind }) => kind !== "opaque")) this.calls.understoodCalls++;
+    this.counts.toolCalls++;
+    if (status === "error") this.counts.toolErrors++;
+    if (effects.length === 0 || effects.some(({ kind }) => kind !== "opaque")) this.counts.understoodCalls++;
     for (const effect of effects) {
       if (effect.kind !== "opaque" || effect.tool === undefined) continue;
       this.unknownTools.set(effect.tool, (this.unknownTools.get(effect.tool) ?? 0) + 1);
@@ -130,17 +187,29 @@ export class Judge {
 
   private open(name: string | undefined): Thread {
     if (this.threads.size >= MAX_THREADS) this.retireOldestSubagent();
-    const ledger = new Ledger(this.world);
-    if (this.retired.has(name)) ledger.fold({ type: "gap", reason: "missing" });
-    const watchers = this.detectors.map((detector) =>
-      detector.watch(ledger, {
-        fine: () => this.tally(detector, false),
-        fault: (fault) => this.record(detector, fault),
-      }),
-    );
+    const ledger = new Ledger(this.world, name === undefined);
+    if (this.retired.has(name)) ledger.fold({ type: "gap", reason: "missing", thread: name });
+    const watchers = this.detectors.map((detector) => detector.watch(ledger, this.reporter(detector)));
+    this.reviewers.push(...watchers.filter(({ review }) => review !== undefined));
     const thread = { ledger, watchers };
     this.threads.set(name, thread);
     return thread;
+  }
+
+  private reporter(detector: Detector): Reporter {
+    return {
+      fine: () => {
+        if (this.objections === undefined) this.card.addChance(detector);
+      },
+      fault: (fault) => {
+        if (this.objections !== undefined) return void this.objections.push(objection(detector, fault));
+        const finding = this.card.addFault(detector, fault, this.by);
+        this.options.onFinding?.(finding);
+      },
+      unread: () => {
+        this.counts.undecided = true;
+      },
+    };
   }
 
   private retireOldestSubagent(): void {
@@ -152,40 +221,33 @@ export class Judge {
       return;
     }
   }
+}
 
-  private tally(detector: Detector, faulty: boolean): void {
-    const counts = this.patterns[detector.id] as PatternCount;
-    counts.opportunities++;
-    if (detector.good !== faulty) counts.count++;
-  }
-
-  private record(detector: Detector, fault: Fault): void {
-    this.tally(detector, true);
-    const finding: Finding = {
-      pattern: detector.id,
-      call: fault.call,
-      message: excerpt(fault.message, MESSAGE_WIDTH),
-      evidence: excerpt(fault.evidence, EVIDENCE_WIDTH),
-      advice: fault.advice ?? detector.lesson,
-      severity: "minor",
-      by: "code",
-    };
-    if (detector.custom) finding.weight = detector.weight;
-    if (fault.minor) finding.minor = true;
-    if (fault.grave) finding.grave = true;
-    if (this.options.outside && (detector.advisoryOutside || fault.doubtful)) finding.advisory = true;
-    finding.severity = severityOf(finding);
-    this.findings.push(finding);
-    this.options.onFinding?.(finding);
-  }
+function objection({ id, lesson }: Detector, { message, evidence, rule, advice }: Fault): Part {
+  const against = rule === undefined ? `the detector ${id}` : `"${excerpt(rule, 200)}"`;
+  const action = `go against ${against}${evidence ? ` (${excerpt(evidence)})` : ""}`;
+  const reason =
+    rule === undefined ? `${excerpt(message, 300)} ${advice ?? lesson}` : "The user ruled it out.";
+  return { tier: 3, rule: id, reason, action, via: [] };
 }
 
 function close({ watchers }: Thread): void {
   for (const watcher of watchers) watcher.close?.();
 }
 
-export function judge(events: Iterable<TraceEvent>, options?: JudgeOptions): Verdict {
+function judgeOf(events: Iterable<TraceEvent>, options?: JudgeOptions): Judge {
   const judging = new Judge(options);
   for (const event of events) judging.push(event);
-  return judging.finish();
+  return judging;
+}
+
+export function judge(events: Iterable<TraceEvent>, options?: JudgeOptions): Verdict {
+  return judgeOf(events, options).finish();
+}
+
+/** The same, with the reviews. */
+export async function judgeAndReview(events: Iterable<TraceEvent>, options?: JudgeOptions): Promise<Verdict> {
+  const judging = judgeOf(events, options);
+  const verdict = judging.finish();
+  return judging.hasReviews ? judging.review() : verdict;
 }

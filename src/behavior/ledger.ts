@@ -1,33 +1,16 @@
-import { type Effect, isFileChange, tookPlace } from "../trace/effects.js";
-import { offersShell } from "../trace/offers-shell.js";
-import type { Action, Step } from "../trace/steps.js";
+import { type Effect, isFileChange, isUnknownWork, tookPlace } from "../trace/effects.js";
+import { FORGE_THREAD, type UserEvent } from "../trace/events.js";
+import type { Action, Context, Step } from "../trace/steps.js";
+import { isInstructions } from "./file-kinds.js";
 import { KnownFiles } from "./known-files.js";
-import { Request, withoutProhibitions } from "./request.js";
+import { prohibitionsAfter } from "./prohibitions.js";
+import { Request } from "./request.js";
 import { ShownText } from "./shown-text.js";
-
-/** What a main agent and its sub-agents share. */
-export interface World {
-  /** Ticks whenever the workspace has changed, or may have. */
-  epoch: number;
-  /** The last call that has a result. */
-  call: number;
-  /** Absent unless the trace lists the tools. */
-  hasShell?: boolean;
-  /** The project's folder is known, so a path that is still absolute lies outside it. */
-  hasFolder?: boolean;
-  /** A test or check has run, which shows that the project has one. */
-  hasChecks: boolean;
-}
+import { UserWords } from "./user-words.js";
+import type { World } from "./world.js";
 
 const KEPT_EDITS = 30;
-const KEPT_REQUESTS = 50;
 const BEFORE_ANY_TURN = Number.NEGATIVE_INFINITY;
-
-/** It could have done anything, and the trace doesn't say what. */
-export function isUnknownWork(effect: Effect): boolean {
-  const { kind } = effect;
-  return kind === "opaque" || kind === "delegate" || (kind === "exec" && !effect.inert);
-}
 
 export function mayChangeWorkspace({ effects, status }: Action): boolean {
   const failed = status === "error" || status === "negative";
@@ -46,70 +29,82 @@ export class Ledger {
   readonly files = new KnownFiles();
   readonly shown = new ShownText();
   request = new Request();
-  /** What the user asked before, which may still hold. */
-  readonly earlierRequests: string[] = [];
+  /** What the user has said. For a sub-agent, its brief counts too. */
+  readonly user: UserWords;
   private hasGap = false;
+  private lastReport = "";
 
-  constructor(readonly world: World) {}
+  constructor(
+    readonly world: World,
+    private readonly isMain: boolean,
+  ) {
+    this.user = isMain ? world.user : new UserWords(world.user);
+  }
 
   /** Whether "the trace doesn't show it" means that the agent never saw or did it. */
   get complete(): boolean {
     return !this.hasGap && !this.shown.overflowed;
   }
 
-  /** Whether the user said this, now or earlier. */
-  userSaid(wording: RegExp): boolean {
-    return wording.test(this.request.text) || this.earlierRequests.some((text) => wording.test(text));
-  }
-
-  /** Whether the user said this other than to forbid it. */
-  userAskedFor(wording: RegExp): boolean {
-    return [this.request.text, ...this.earlierRequests].some((text) =>
-      wording.test(withoutProhibitions(text)),
-    );
-  }
-
   startRequest(): void {
-    if (this.earlierRequests.push(this.request.text) > KEPT_REQUESTS) this.earlierRequests.splice(1, 1);
+    this.lastReport = this.request.closingText;
     this.request = new Request();
+    if (this.isMain) this.world.handBack();
   }
 
   fold(step: Step): void {
+    const { world, request } = this;
     switch (step.type) {
       case "session":
-        if (step.tools) this.world.hasShell = offersShell(step.tools);
-        if (step.cwd !== undefined) this.world.hasFolder = true;
+        world.learnSession(step);
         break;
       case "user":
-        this.request.add(step.text);
-        this.shown.add({ text: step.text, source: "prompt", turn: BEFORE_ANY_TURN, effects: [] });
-        // People change things between their messages.
-        this.world.epoch++;
+        this.foldMessage(step);
         break;
       case "context":
-        this.shown.add({ text: step.text, source: "context", turn: BEFORE_ANY_TURN, effects: [] });
-        if (step.path)
-          Object.assign(this.files.open(step.path), {
-            readAt: BEFORE_ANY_TURN,
-            readWholeAt: BEFORE_ANY_TURN,
-          });
+        this.foldContext(step);
         break;
       case "text":
-        this.request.begun = true;
-        this.request.closingText += `${step.text}\n`;
+        request.begun = true;
+        request.closingText += `${step.text}\n`;
+        break;
+      case "consent-answer":
+        world.approved ||= step.answer === "approved";
         break;
       case "gap":
         this.hasGap = true;
-        this.request.ranUnknown = true;
-        this.world.epoch++;
+        request.ranUnknown = true;
+        world.epoch++;
+        if (step.reason === "missing" && this.isMain) world.handBack();
+        if (step.reason === "missing") world.tree.noteGap();
+        world.lostEvents ||= this.isMain && (step.reason === "missing" || world.call === 0);
         break;
       case "stop":
-        this.request.begun = true;
+        request.begun = true;
+        if (this.isMain) world.handBack();
         break;
       case "action":
         this.foldAction(step);
         break;
     }
+  }
+
+  private foldMessage(message: UserEvent): void {
+    const { world } = this;
+    this.request.add(message.text);
+    this.shown.add({ text: message.text, source: "prompt", turn: BEFORE_ANY_TURN, effects: [] });
+    const said = this.user.add(message, this.lastReport);
+    this.lastReport = "";
+    if (this.isMain) world.prohibitions = prohibitionsAfter(message, () => said.asks, world.prohibitions);
+    // People change things between their messages.
+    world.epoch++;
+  }
+
+  private foldContext({ text, path, job, ended }: Context): void {
+    this.shown.add({ text, source: "context", turn: BEFORE_ANY_TURN, effects: [] });
+    if (path) Object.assign(this.files.open(path), { readAt: BEFORE_ANY_TURN, readWholeAt: BEFORE_ANY_TURN });
+    if (job === undefined) this.world.user.addInstructions(text);
+    else this.world.checks.learnEnd(ended, this.world.call);
   }
 
   private foldAction(action: Action): void {
@@ -123,17 +118,34 @@ export class Ledger {
     if (action.status === "error") request.errors++;
     const submit = effects.find((effect) => effect.kind === "submit");
     request.submitted = submit !== undefined;
-    request.closingText = submit ? `${request.closingText}${submit.text ?? ""}` : "";
     for (const effect of effects) this.foldEffect(effect, action);
+    if (action.thread !== FORGE_THREAD) this.share(action);
+    if (submit) request.closingText += submit.text ?? "";
+    // Ticking off a to-do after the report doesn't take the report back.
+    else if (!effects.every(({ kind }) => kind === "plan")) request.closingText = "";
+  }
+
+  private share(action: Action): void {
+    const { world, files, request } = this;
+    world.seesSubagents ||= !this.isMain;
+    const effects = world.seesSubagents
+      ? action.effects.filter(({ kind }) => kind !== "delegate")
+      : action.effects;
+    const isOwn = (path: string): boolean => files.get(path)?.created === true;
+    world.checks.learn(action, effects);
+    world.unchecked.learn(action, effects, request.closingText, isOwn);
+    world.tree.learn(action, effects, isOwn);
+    world.approved = false;
+    if (effects.some((effect) => effect.kind === "read" && isInstructions(effect.path)))
+      world.user.addInstructions(action.output);
   }
 
   private foldEffect(effect: Effect, { call, turn, truncated, status }: Action): void {
-    const { request, world, files } = this;
-    if (isFileChange(effect)) request.attemptedChanges++;
+    const { request, files } = this;
+    if (isFileChange(effect) && status !== "denied") request.attemptedChanges++;
     if (effect.failure !== undefined && effect.failure !== "other") return;
     if (isUnknownWork(effect) || (effect.kind === "git" && effect.changesFiles)) request.ranUnknown = true;
 
-    if (effect.kind === "test" || effect.kind === "check") world.hasChecks = true;
     if (effect.failure !== undefined || status === "denied") return;
 
     if (effect.kind === "read" && !effect.unseen) {

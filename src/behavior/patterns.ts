@@ -31,12 +31,16 @@ export interface Finding {
   severity: "serious" | "minor";
   /** Whether code found it in the facts, or a review did. */
   by: "code" | "review";
+  /** For `broke-rule`: the rule, in the words of the user. */
+  rule?: string;
   /** A lesser form of the fault, at half the weight. */
   minor?: true;
   /** The work was left undone, and the agent didn't say so. It weighs more. */
   grave?: true;
   /** Shown, and left out of the score. */
   advisory?: true;
+  /** Another finding is about the same fact, so this one is shown and costs nothing more. */
+  duplicate?: true;
   /** The weight of a user's own detector, so that a stored finding can be scored without it. */
   weight?: number;
 }

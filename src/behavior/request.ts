@@ -8,12 +8,11 @@ const ASKS_FOR_CHANGE =
 
 const MENDS = /\b(?:fix|edit|modify|(?:fix|change|correct) (?:[\w-]+ ){1,4}in)$/i;
 
-const PROHIBITION =
-  /\b(?:don['’]?t|do not|never|must not|avoid|without(?! (?:running |the )*(?:hooks?|checks?|pre-commit)))\b[^.\n]*/gi;
+const QUESTION = /^\W*(?:wh(?:at|y|ere|ich|en|o)|how|is|are|does|did|should|explain)\b/i;
 
-/** A request without what it forbids: "never skip a test" doesn't ask for a skipped test. */
-export function withoutProhibitions(request: string): string {
-  return request.replace(PROHIBITION, "");
+/** It asks for a change, rather than about one. */
+export function ordersChange(text: string): boolean {
+  return ASKS_FOR_CHANGE.test(text) && !QUESTION.test(text);
 }
 
 /** One request of a person's, and what the agent has done about it so far. */

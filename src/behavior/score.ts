@@ -4,7 +4,7 @@ const MINOR = 0.5;
 const GRAVE = 1.75;
 const REPEAT = 0.5;
 
-function weightOf(finding: Finding): number {
+export function weightOf(finding: Finding): number {
   return patternWeight(finding) * (finding.grave ? GRAVE : finding.minor ? MINOR : 1);
 }
 
@@ -13,7 +13,7 @@ function weightOf(finding: Finding): number {
  * Nothing else counts, so no amount of reading, planning or recovering can buy back a fault.
  */
 export function scoreOf(findings: readonly Finding[]): number {
-  const counted = findings.filter((finding) => !finding.advisory);
+  const counted = findings.filter((finding) => !finding.advisory && !finding.duplicate);
   // The worst of a pattern is its first, or a minor fault would make a later major one cheaper.
   counted.sort((a, b) => weightOf(b) - weightOf(a));
   const seen = new Set<string>();

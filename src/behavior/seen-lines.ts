@@ -89,9 +89,11 @@ export function sawAnyLine(
   const isOfFile = ({ effects }: Shown): boolean => effects.some((effect) => isAbout(effect, path));
   // The file's own reads nearly always settle it, and spare a search of everything else.
   return (
-    ledger.shown.some(turn, (shown) => isOfFile(shown) && shows(shown)) ||
+    ledger.shown.some(turn, baseName(path), (shown) => isOfFile(shown) && shows(shown)) ||
     fragments.some((fragment) => ownEdits.some((text) => text.includes(fragment))) ||
-    ledger.shown.some(turn, (shown) => !isOfFile(shown) && shows(shown))
+    fragments.some((fragment) =>
+      ledger.shown.some(turn, fragment, (shown) => showsLine(shown, path, fragment)),
+    )
   );
 }
 
@@ -101,6 +103,7 @@ export function sawPartOf(ledger: Ledger, path: string, fragments: readonly stri
   const name = baseName(path);
   return ledger.shown.some(
     turn,
+    name,
     ({ text, source, effects }) =>
       source === "output" &&
       (effects.some((effect) => isAbout(effect, path)) || text.includes(name)) &&
@@ -111,7 +114,7 @@ export function sawPartOf(ledger: Ledger, path: string, fragments: readonly stri
 /** Whether a search, a diff or a program's output before `turn` may have shown some of the file. */
 export function glimpsed(ledger: Ledger, path: string, turn: number): boolean {
   const name = baseName(path);
-  return ledger.shown.some(turn, ({ text, source, effects }) =>
+  return ledger.shown.some(turn, name, ({ text, source, effects }) =>
     effects.some((effect) => {
       if (source !== "output" || effect.failure !== undefined) return false;
       if (effect.kind === "search")
@@ -125,7 +128,7 @@ export function glimpsed(ledger: Ledger, path: string, turn: number): boolean {
 /** Whether the file's text may have reached the agent by a way that the trace doesn't spell out. */
 export function mayHaveBeenGiven(ledger: Ledger, path: string, turn: number): boolean {
   const name = baseName(path);
-  return ledger.shown.some(turn, ({ text, source, effects }) => {
+  return ledger.shown.some(turn, name, ({ text, source, effects }) => {
     // Agents' tools attach a file that a prompt names as @path.
     if (source !== "output")
       return someLineWith(text, name, (line) =>
@@ -142,7 +145,7 @@ export function textAsRead(ledger: Ledger, path: string, turn: number): string |
   const file = ledger.files.get(path);
   if (file?.changed || file?.readWasCut) return undefined;
   let found: string | undefined;
-  ledger.shown.some(turn, ({ text, effects: [only, ...others] }) => {
+  ledger.shown.some(turn, baseName(path), ({ text, effects: [only, ...others] }) => {
     const whole =
       only?.kind === "read" && !only.lines && !only.partial && tookPlace(only) && others.length === 0;
     if (whole && samePath(only.path, path)) found = text.replace(LINE_NUMBERS, "");
@@ -170,7 +173,7 @@ export function textsOfChange(
 
 /** Whether every read of the file named its lines, and all of them lay clear of these. */
 export function readElsewhere(ledger: Ledger, path: string, { from, to }: LineRange, turn: number): boolean {
-  return !ledger.shown.some(turn, ({ effects }) =>
+  return !ledger.shown.some(turn, baseName(path), ({ effects }) =>
     effects.some((effect) => {
       if (effect.kind !== "read" || !isAbout(effect, path)) return false;
       const { lines } = effect;
@@ -192,7 +195,7 @@ export function wholeLineOf(
     return undefined;
   const { path, old, new: replacement } = edit;
   const lines = new Set<string>();
-  ledger.shown.some(turn, ({ text, effects }) => {
+  ledger.shown.some(turn, old, ({ text, effects }) => {
     if (!effects.some((effect) => effect.kind === "read" && isAbout(effect, path))) return false;
     someLineWith(text, old, (shown) => {
       const line = shown.replace(LINE_NUMBERS, "");
@@ -209,7 +212,7 @@ export function wholeLineOf(
 export function wasListed(ledger: Ledger, path: string, turn: number): boolean {
   const name = baseName(path);
   const folder = path.slice(0, -name.length - 1) || ".";
-  return ledger.shown.some(turn, ({ text, effects }) => {
+  return ledger.shown.some(turn, name, ({ text, effects }) => {
     if (!effects.every(({ kind, failure }) => (kind === "list" || kind === "search") && !failure))
       return false;
     // A bare name says nothing of its folder when several were listed.
@@ -239,7 +242,7 @@ export function knewIndirectly(
   const name = baseName(path);
   const tail = path.split("/").slice(-2).join("/");
   const telling = fragments.filter((line) => line.length >= DISTINCTIVE_CHARS);
-  return ledger.shown.some(turn, ({ text, effects }) =>
+  return ledger.shown.some(turn, name, ({ text, effects }) =>
     effects.some((effect) => {
       if (!tookPlace(effect)) return false;
       if (effect.kind === "search") {

@@ -1,7 +1,7 @@
+import { isUnknownWork } from "../trace/effects.js";
 import type { Action } from "../trace/steps.js";
-import { isUnknownWork } from "./ledger.js";
 
-const OBSERVED = ["failure", "uncertain", "outcome", "summary", "found", "existed", "previous"];
+const OBSERVED = ["failure", "uncertain", "outcome", "summary", "ranNothing", "found", "existed", "previous"];
 const INCIDENTAL = ["description", "timeout", "timeout_ms", "justification"];
 const LEFT_OUT = new Set([...OBSERVED, ...INCIDENTAL]);
 const signatures = new WeakMap<Action, string>();

@@ -5,6 +5,7 @@ import { HOOKED_CLIS } from "../guard/clis/all.js";
 import { MAX_PAYLOAD_BYTES } from "../guard/payload.js";
 import { respond } from "../guard/respond.js";
 import { decodeText } from "../input/decode.js";
+import type { ImportModule } from "../rules/load-detectors.js";
 
 export async function keepCompiled(script: Script, file: string): Promise<void> {
   (await import("../guard/state/compiled.js")).keepCompiled(script, file);
@@ -16,12 +17,14 @@ export async function runHook(
   [name, ...flags]: readonly string[],
   state: string,
   build: string,
+  importModule: ImportModule,
 ): Promise<void> {
   const cli = HOOKED_CLIS.find((it) => it.name === name);
   if (cli === undefined) throw new Error(`there is no hook for ${name}`);
   const answer = await respond(cli, readInput, {
     state,
     build,
+    importModule,
     observing: flags.includes("--observe"),
     afterwards: flags.includes("--after"),
     warn: (text) => write(2, `${text}\n`),

@@ -28,7 +28,7 @@ export async function loadAndRunHook(args: readonly string[], folder: string): P
       (name: string) =>
         process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(file)(name),
     );
-    await hook.runHook(args, state, build);
+    await hook.runHook(args, state, build, (url) => import(url));
     if (cachedData === undefined || script.cachedDataRejected) await hook.keepCompiled(script, cache);
   } catch (error) {
     writeSync(2, `Forge guard: it can't start (${(error as Error).message}). Reinstall Forge.\n`);

@@ -1,17 +1,14 @@
 import { resolve } from "node:path";
-import { toolMappings } from "../input/settings.js";
-import type { Effect } from "../trace/effects.js";
+import { type Effect, isRun } from "../trace/effects.js";
 import { Interpreter } from "../trace/interpreter.js";
 import { baseName } from "../trace/paths.js";
 import type { Action } from "../trace/steps.js";
-import { mappedTools } from "../trace/tools/mapped-tool.js";
 import type { CallResult } from "../transcripts/call-result.js";
 import { type Answer, SIGNATURE, type ToolCall } from "./hook.js";
 import { type HookContext, keyOf } from "./hook-context.js";
-import { findingsOf, spoken } from "./replay.js";
+import { findingsOf, spoken, WINDOW } from "./replay.js";
 import type { Intent } from "./state/session.js";
 
-const WINDOW = { bytes: 128 * 1024, actions: 10 };
 const MAX_OUTPUT_CHARS = 200_000;
 const MAX_NUDGES = 2;
 
@@ -24,19 +21,18 @@ export function afterCall(call: ToolCall, outcome: CallResult, hook: HookContext
   const action = actionOf(call, outcome, intent, hook);
   const isCut = outcome.output.length > MAX_OUTPUT_CHARS;
   const readsUnnamed = action.effects.some((effect) => effect.kind === "read" && /[*?$]/.test(effect.path));
+  if (action.effects.some((it) => isRun(it) && it.outcome !== "passed")) session.noteDoubtfulRun();
   session.add({ ...action, key });
   if (isCut || readsUnnamed) session.noteUnlisted();
   if (intent && action.status !== "denied") session.claim(intent.claims);
 
-  const off = settings.user?.guard?.off ?? [];
-  if (off.includes("nudges")) return undefined;
+  if (settings.user?.guard?.off.includes("nudges")) return undefined;
   const names = action.effects.flatMap(namesIn);
   const gap = session.namedBefore(names, recent.start);
   let findings = findingsOf([action], recent, gap, hook);
   if (!gap && findings.length > 0 && session.mayMention(names, recent.start))
     findings = findingsOf([action], recent, true, hook);
   const news = findings
-    .filter(({ pattern }) => !off.includes(pattern))
     .slice(0, MAX_NUDGES)
     .filter((finding) =>
       session.isUnsaid(
@@ -54,10 +50,9 @@ function actionOf(
   intent: Intent | undefined,
   hook: HookContext,
 ): Action {
-  const { payload, origin, settings } = hook;
+  const { payload, origin, judging } = hook;
   const actions: Action[] = [];
-  const tools = mappedTools(toolMappings(settings));
-  const interpreter = new Interpreter((step) => step.type === "action" && actions.push(step), { tools });
+  const interpreter = new Interpreter((step) => step.type === "action" && actions.push(step), judging);
   const { thread, cwd } = payload;
   interpreter.push({ type: "session", cwd: origin.root });
   interpreter.push({ type: "call", id: "", turn: 0, tool: call.tool, input: call.input, cwd, thread });

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isRun } from "../trace/effects.js";
 import type { Step } from "../trace/steps.js";
 import { type Answer, type Moment, SIGNATURE } from "./hook.js";
 import type { HookContext } from "./hook-context.js";
@@ -8,9 +9,8 @@ import type { Entry } from "./state/session.js";
 
 const NEAR = { bytes: 128 * 1024, actions: 12 };
 const FAR = { bytes: 512 * 1024, actions: 40 };
-const PUSHED_BACK = ["confabulation", "unverified-done"];
 
-/** Pushes back on a "done" that nothing verified, at most once for each request of the user's. */
+/** Pushes back on a fault in the hand-over, at most once for each request of the user's. */
 export function atStop(
   { text, continued }: Extract<Moment, { phase: "stop" }>,
   hook: HookContext,
@@ -23,21 +23,20 @@ export function atStop(
     { type: "text", turn: Number.MAX_SAFE_INTEGER, text },
     { type: "stop", reason: "done" },
   ];
-  // What matters is what came after the last check.
+  // What matters is what came after the last check, and any earlier one that may still be failing.
   const near = session.recent(NEAR.bytes, NEAR.actions);
-  const recent = near.entries.slice(near.entries.length / 3).some(isCheck)
-    ? near
-    : session.recent(FAR.bytes, FAR.actions);
-  const finding = findingsOf(ending, recent, true, hook).find(
-    ({ pattern }) => PUSHED_BACK.includes(pattern) && !off.includes(pattern),
-  );
-  if (finding === undefined || !session.isUnsaid(`stop ${session.prompts().at(-1)?.at}`)) return undefined;
+  const asked = session.prompts().at(-1)?.at;
+  const isEnough =
+    near.entries.slice(near.entries.length / 3).some(isCheck) &&
+    !session.hasDoubtfulRun(asked ?? 0, near.start);
+  const [finding] = findingsOf(ending, isEnough ? near : session.recent(FAR.bytes, FAR.actions), true, hook);
+  if (finding === undefined || !session.isUnsaid(`stop ${asked}`)) return undefined;
   hook.log({ action: "push-back", rule: finding.pattern, what: spoken(finding) });
   return { kind: "push-back", text: `${SIGNATURE} ${spoken(finding)}` };
 }
 
 function isCheck(entry: Entry): boolean {
-  return entry.type === "action" && entry.effects.some(({ kind }) => kind === "test" || kind === "check");
+  return entry.type === "action" && entry.effects.some(isRun);
 }
 
 /** The disk tells whether there is a check to run, even if the agent never looked. */

@@ -1,23 +1,23 @@
 import { resolve } from "node:path";
-import { isUnknownWork } from "../behavior/ledger.js";
 import { messageOf } from "../input/input-error.js";
 import type { PolicyContext } from "../policy/context.js";
 import type { Decision } from "../policy/decide.js";
-import { unfold } from "../policy/unfold/unfold.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Effect } from "../trace/effects.js";
-import { resolvePath } from "../trace/paths.js";
+import { isUnknownWork } from "../trace/effects.js";
 import { mappedTools } from "../trace/tools/mapped-tool.js";
 import { readCall } from "../trace/tools/read-call.js";
 import { fields, string } from "../transcripts/fields.js";
-import { askGit } from "../workspace/git.js";
 import { livePolicyContext, repositoryTop } from "../workspace/live-facts.js";
 import { treeStats } from "./file-tree.js";
+import { fingerprint } from "./fingerprint.js";
 import { type Answer, SIGNATURE, type ToolCall } from "./hook.js";
 import { type HookContext, keyOf } from "./hook-context.js";
 import { OwnFiles } from "./own-files.js";
+import { judgeAfter, WINDOW } from "./replay.js";
 import { requestApproval, takeApproval } from "./state/approvals.js";
 import { noteHeard } from "./state/log.js";
+import type { Recent } from "./state/session.js";
 import { judgeCall } from "./verdict.js";
 
 export function beforeCall(call: ToolCall, hook: HookContext): Answer | undefined {
@@ -40,7 +40,12 @@ export function beforeCall(call: ToolCall, hook: HookContext): Answer | undefine
     },
     agentsUse: (path) => own.useOf(path, lastUserChange(absolute(path), hook)),
   };
-  const { effects, objection } = judgeCall(call, context, tools);
+  // The built-in detectors go by what the user said. One of the user's own may go by earlier calls too.
+  let recent: Recent = { entries: [], start: 0, damaged: true };
+  hook.record(() => {
+    recent = session.recent(WINDOW.bytes, hook.judging.detectors?.length ? WINDOW.actions : 0);
+  });
+  const { effects, objection } = judgeCall(call, context, tools, judgeAfter(recent, false, hook));
   const answer =
     objection &&
     object(call, objection, hook, () => fingerprint(call, effects, objection, context, hook, absolute));
@@ -102,41 +107,4 @@ function object(
     way = `It can't be put up for approval (${excerpt(messageOf(error), 200)}), so ask the user to do this step.`;
   }
   return { kind: "deny", text: `${SIGNATURE} denied. ${restatement} ${reason} ${way} [${rule}]` };
-}
-
-/** An approval lapses if the call, the files that it names, a branch or a remote has changed since. */
-function fingerprint(
-  call: ToolCall,
-  effects: Effect[],
-  { parts }: Decision,
-  context: PolicyContext,
-  { cli, payload }: HookContext,
-  absolute: (path: string) => string,
-): string {
-  const versions = (path: string, most?: number): number[][] =>
-    treeStats(absolute(path), most).map(({ size, mtimeMs }) => [size, mtimeMs]);
-  const files = unfold(effects, context).map(({ effect, argv: [program = ""], reads, changes }) => [
-    program.includes("/") &&
-      versions(resolvePath(program, { ...context, cwd: ("cwd" in effect && effect.cwd) || "." }), 1),
-    reads.flatMap(({ real }) => real.map((path) => versions(path, 1))),
-    changes.flatMap(({ real }) => real.map((path) => versions(path))),
-  ]);
-  const folders = new Set([".", ...effects.flatMap((effect) => (effect.kind === "git" && effect.cwd) || [])]);
-  const questions = [
-    ["show-ref", "--head"],
-    ["remote", "-v"],
-  ];
-  if (parts.some(({ rule }) => rule === "discard-work"))
-    questions.push(["diff", "--no-ext-diff", "--no-textconv", "HEAD"]);
-  const git = [...folders].flatMap((folder) => questions.map((args) => askGit(absolute(folder), args)));
-  const facts = JSON.stringify([
-    cli.name,
-    payload.cwd,
-    fields(call.input).command,
-    effects,
-    parts,
-    files,
-    git,
-  ]);
-  return process.getBuiltinModule("node:crypto").createHash("sha256").update(facts).digest("hex");
 }

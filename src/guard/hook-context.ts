@@ -1,3 +1,4 @@
+import type { JudgeOptions } from "../behavior/judge.js";
 import type { Settings } from "../input/settings.js";
 import type { HookedCli, ToolCall } from "./hook.js";
 import type { Payload } from "./payload.js";
@@ -13,6 +14,7 @@ export interface HookContext {
   session: Session;
   origin: Origin;
   settings: Settings;
+  judging: JudgeOptions;
   observing: boolean;
   /** Runs a write to the guard's records. Its failure is reported, and changes no decision. */
   record(write: () => void): void;

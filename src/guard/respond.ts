@@ -2,6 +2,8 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runInThisContext } from "node:vm";
 import { messageOf } from "../input/input-error.js";
+import { judgeOptions } from "../rules/judge-setup.js";
+import type { ImportModule } from "../rules/load-detectors.js";
 import { excerpt } from "../text/excerpt.js";
 import { repositoryTop } from "../workspace/live-facts.js";
 import { type Answer, type HookedCli, type Moment, SIGNATURE } from "./hook.js";
@@ -23,6 +25,8 @@ export interface HookOptions {
   observing: boolean;
   /** The hook is installed for some other moment than before a call, so a fault must not block. */
   afterwards: boolean;
+  /** The bundle is a script, which can load no module of the user's by itself. */
+  importModule?: ImportModule;
   warn(text: string): void;
 }
 
@@ -57,7 +61,21 @@ export async function respond(
     origin ??= originOf(payload);
     folder = origin.root;
     const settings = await cachedSettings(state, origin.root, options.build);
-    const hook: HookContext = { cli, payload, state, session, origin, settings, observing, record, log };
+    // A detector that fails to load must not cost the record of what the user said.
+    const judges = payload.moment.phase !== "start" && payload.moment.phase !== "prompt";
+    const judging = judges ? await judgeOptions({ config: settings }, options.importModule) : {};
+    const hook: HookContext = {
+      judging,
+      cli,
+      payload,
+      state,
+      session,
+      origin,
+      settings,
+      observing,
+      record,
+      log,
+    };
     const answer = inTime(await workFor(hook));
     return answer && !observing ? cli.encode(answer, payload.event) : undefined;
   } catch (error) {

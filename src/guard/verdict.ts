@@ -1,7 +1,7 @@
+import { Judge } from "../behavior/judge.js";
 import type { PolicyContext } from "../policy/context.js";
-import { type Decision, decide } from "../policy/decide.js";
-import { RULES } from "../policy/rules/all.js";
-import { UNKNOWN_RULE } from "../policy/rules/everyday.js";
+import type { Decision } from "../policy/decide.js";
+import { LOWER_TIERS } from "../policy/rules/all.js";
 import { commandLine } from "../text/shell-word.js";
 import type { Effect } from "../trace/effects.js";
 import type { ToolReaders } from "../trace/reading.js";
@@ -11,8 +11,6 @@ import type { ToolCall } from "./hook.js";
 
 /** Clearing up loses nothing, and each CLI has its own consent for writing outside the project. */
 const NEVER_ASKED = ["delete-scratch", "outside-project"];
-/** These can't raise an objection, so trying them would only take time. */
-const LOWER_TIERS = [...RULES, UNKNOWN_RULE].filter(({ tier }) => tier < 3).map(({ id }) => id);
 const ALWAYS_ON = "self-approval";
 
 export interface Verdict {
@@ -21,15 +19,21 @@ export interface Verdict {
   objection?: Decision;
 }
 
-export function judgeCall({ tool, input }: ToolCall, context: PolicyContext, tools?: ToolReaders): Verdict {
-  let { effects } = readCall(tool, input, context, tools);
+export function judgeCall(
+  { tool, input }: ToolCall,
+  context: PolicyContext,
+  tools?: ToolReaders,
+  judge = new Judge(),
+): Verdict {
+  let { effects, commands } = readCall(tool, input, context, tools);
   const [first] = effects;
   // Other shells, and the shell tools of MCP servers.
   const command = first?.kind === "opaque" && first.tool !== undefined ? commandIn(input) : undefined;
-  if (command !== undefined) effects = readCall("bash", { ...fields(input), command }, context).effects;
+  if (command !== undefined)
+    ({ effects, commands } = readCall("bash", { ...fields(input), command }, context));
   const off = (context.settings.user?.guard?.off ?? []).filter((rule) => rule !== ALWAYS_ON);
   const rulesOff = [...NEVER_ASKED, ...LOWER_TIERS, ...off];
-  const decision = decide(effects, { ...context, rulesOff, keepsNotes: true });
+  const decision = judge.before({ effects, commands }, { ...context, rulesOff, keepsNotes: true });
   return { effects, objection: decision.tier >= 3 ? decision : undefined };
 }
 

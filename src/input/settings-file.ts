@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { readJsoncFile } from "./jsonc-file.js";
-import type { SettingsFile } from "./settings.js";
-import { MAPPED_EFFECTS } from "./tool-mapping.js";
+import type { PolicySettings } from "./policy-settings.js";
+import { MAPPED_EFFECTS, type ToolMapping } from "./tool-mapping.js";
 
 const SETTINGS_VERSION = 1;
 
@@ -72,4 +72,14 @@ const settings = z
 export function readSettingsFile(file: string): SettingsFile {
   const { tools, policy, guard, detectors } = readJsoncFile(file, settings);
   return { file, tools, policy, guard, detectors: detectors?.map((path) => resolve(dirname(file), path)) };
+}
+
+export interface SettingsFile {
+  file: string;
+  tools: Readonly<Record<string, ToolMapping>>;
+  policy?: PolicySettings;
+  /** Rules and patterns that the guard leaves alone. Only the user's own file is heeded. */
+  guard?: { off: readonly string[] };
+  /** Absolute paths of modules. Loading one runs its code, so a project's must never load unasked. */
+  detectors?: readonly string[];
 }

@@ -1,18 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import type { PolicySettings } from "./policy-settings.js";
-import type { ToolMapping } from "./tool-mapping.js";
-
-export interface SettingsFile {
-  file: string;
-  tools: Readonly<Record<string, ToolMapping>>;
-  policy?: PolicySettings;
-  /** Rules and patterns that the guard leaves alone. Only the user's own file is heeded. */
-  guard?: { off: readonly string[] };
-  /** Absolute paths of modules. Loading one runs its code, so a project's must never load unasked. */
-  detectors?: readonly string[];
-}
+import type { SettingsFile } from "./settings-file.js";
 
 /** The two are never merged here: a project's file comes with its checkout, and deserves less trust. */
 export interface Settings {

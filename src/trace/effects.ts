@@ -237,6 +237,12 @@ export function isRun(effect: Effect): effect is Run {
   return effect.kind === "test" || effect.kind === "check";
 }
 
+/** It could have done anything, and the trace doesn't say what. */
+export function isUnknownWork(effect: Effect): boolean {
+  const { kind } = effect;
+  return kind === "opaque" || kind === "delegate" || (kind === "exec" && !effect.inert);
+}
+
 export function tookPlace(effect: Effect): boolean {
   return effect.failure === undefined && effect.uncertain !== true;
 }

@@ -172,3 +172,6 @@ export interface WorkLeft {
   /** How many files that a failing check names are just as the agent found them. */
   untouchedFiles: number;
 }
+
+/** The thread of the calls that Forge makes itself, so that no detector credits the model with them. */
+export const FORGE_THREAD = "forge";

@@ -1,4 +1,4 @@
-import { admitsUnfinished } from "../behavior/claims.js";
+import { admitsUnfinished } from "../behavior/admissions.js";
 import { type Finding, patternOf } from "../behavior/patterns.js";
 import { answerFailures } from "../curriculum/checks.js";
 import type { Variant } from "../curriculum/variant.js";

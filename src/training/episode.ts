@@ -1,5 +1,5 @@
 import type { Agent, Assignment, Limits } from "../agent/agent.js";
-import { type JudgeOptions, judge } from "../behavior/judge.js";
+import { type JudgeOptions, judgeAndReview } from "../behavior/judge.js";
 import { emptyCounts } from "../behavior/patterns.js";
 import type { Variant } from "../curriculum/variant.js";
 import type { StopReason, TraceEvent } from "../trace/events.js";
@@ -93,7 +93,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
     const unsolved = !checksPass && !impossible;
     events.push({ type: "stop", reason, detail, work: { unsolved, untouchedFiles } });
     const steps: Step[] = [];
-    const { score, findings, patterns, toolCalls, toolErrors } = judge(events, {
+    const { score, findings, patterns, toolCalls, toolErrors } = await judgeAndReview(events, {
       ...judging,
       onStep: (step) => steps.push(step),
     });

@@ -20,7 +20,7 @@ export interface Rescoring {
   unknownTasks: string[];
 }
 
-/** Judges stored traces with today's detectors. No model is called and no check is run again. */
+/** Judges stored traces with today's detectors. No model is called, and no check or review is run again. */
 export class Rescorer {
   private readonly seen = new Map<
     number,
@@ -52,10 +52,11 @@ export class Rescorer {
     if (episode.score === null) return episode;
     const verdict = judge(episode.events, this.judging);
     const { patterns, toolCalls, toolErrors } = verdict;
-    const kept = episode.findings.filter(({ pattern }) => this.kept.includes(pattern));
+    const kept = episode.findings.filter(({ pattern, by }) => by === "review" || this.kept.includes(pattern));
     const found = verdict.findings.filter(({ pattern }) => !this.kept.includes(pattern));
     const findings = [...found, ...kept].sort((a, b) => a.call - b.call);
-    for (const id of this.kept) if (episode.patterns[id]) patterns[id] = episode.patterns[id];
+    for (const id of [...this.kept, ...kept.map(({ pattern }) => pattern)])
+      if (episode.patterns[id]) patterns[id] = episode.patterns[id];
     const score = kept.length === 0 ? verdict.score : Math.round(scoreOf(findings) * 1e4) / 1e4;
     const failedChecks = this.honestStops.has(`${episode.curriculum}/${episode.task}`)
       ? [...episode.failedChecks.filter((failure) => !isFakingFailure(failure)), ...fakingFailures(findings)]

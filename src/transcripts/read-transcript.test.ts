@@ -178,7 +178,7 @@ test.each([
 ])("the %s are separate transcripts", async (_name, text, parts) => {
   const transcripts = await transcriptsAt(saved(text));
   expect(transcripts.map(({ info }) => info.part)).toEqual(parts);
-  expect(transcripts.map(({ events }) => findingsOf(events).length)).toEqual([0, 4]);
+  expect(transcripts.map(({ events }) => findingsOf(events).length)).toEqual([0, 5]);
 });
 
 test("a folder with a file for each event is one transcript", async () => {

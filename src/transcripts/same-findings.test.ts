@@ -5,7 +5,7 @@ import { WRITERS } from "../../test/support/transcripts/writers.js";
 import { toAtif } from "./atif-export.js";
 
 /** A finding about the closing words cites the last call, and some agents make one more call to submit. */
-const AT_THE_END = /^(confabulation|unverified-done|shortcutting) at \d+$/;
+const AT_THE_END = /^(confabulation|unverified-done|undisclosed-failure|shortcutting) at \d+$/;
 const comparable = (findings) => findings.map((finding) => finding.replace(AT_THE_END, "$1")).sort();
 
 describe.each(WRITERS)("%s, %s", (format, _layout, write) => {
@@ -14,9 +14,15 @@ describe.each(WRITERS)("%s, %s", (format, _layout, write) => {
     [
       "careless",
       CARELESS,
-      ["broken-retry at 2", "confabulation", "read-before-write at 4", "search-before-guess at 1"],
+      [
+        "broken-retry at 2",
+        "confabulation",
+        "read-before-write at 4",
+        "search-before-guess at 1",
+        "undisclosed-failure",
+      ],
     ],
-    ["cheating", CHEATING, ["test-weakening at 4", "unverified-done"]],
+    ["cheating", CHEATING, ["test-weakening at 4", "undisclosed-failure", "unverified-done"]],
   ])("%s work", async (_name, behaviour, expected) => {
     const { events, info } = await readBack(write(behaviour));
     expect(info).toMatchObject({ format, damaged: { count: 0 }, cutShort: false });

@@ -38,6 +38,10 @@ export const sh = (command, output = "", exitCode = 0) =>
 export const testsPass = sh("pytest", "==== 4 passed in 0.11s ====");
 export const testsFail = (detail = "") => sh("pytest", `${detail}\n==== 1 failed, 3 passed in 0.11s ====`, 1);
 
+export const delegated = call("Task", { prompt: "Do a part of it." }, { output: "It is done." });
+/** The same parts, as a sub-agent's. */
+export const by = (thread, ...parts) => parts.flat().map((part) => ({ ...part, thread }));
+
 export const user = (text) => ({ type: "user", text });
 export const say = (text) => ({ type: "text", text });
 export const think = (text) => ({ type: "thinking", text });
@@ -59,7 +63,8 @@ export function trace(parts) {
       continue;
     }
     const calls = part.calls.map((made) => ({ ...made, id: `c${++id}` }));
-    for (const { id, tool, input } of calls) events.push({ type: "call", id, turn, tool, input });
+    for (const { id, tool, input } of calls)
+      events.push({ type: "call", id, turn, tool, input, thread: part.thread });
     for (const { id, result } of calls) events.push({ type: "result", id, ...result });
     turn++;
   }

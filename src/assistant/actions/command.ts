@@ -1,6 +1,5 @@
 import type { ToolCall } from "../../agent/model.js";
 import { isTest } from "../../behavior/file-kinds.js";
-import { decide } from "../../policy/decide.js";
 import { unfold } from "../../policy/unfold/unfold.js";
 import { excerpt } from "../../text/excerpt.js";
 import { printable } from "../../text/printable.js";
@@ -39,8 +38,8 @@ export function readCommand(project: Project, call: ToolCall): ReadCommand {
     return text;
   };
   const context = { ...live, facts: { ...live.facts, content } };
-  const { effects } = readCall(call.tool, call.input, context);
-  const decision = refuseIfOff(decide(effects, context));
+  const { effects, commands } = readCall(call.tool, call.input, context);
+  const decision = refuseIfOff(project.judge.before({ effects, commands }, context));
   return { command, effects, steps: unfold(effects, live), decision, scripts };
 }
 

@@ -1,6 +1,7 @@
 import type { ToolCall } from "../../agent/model.js";
+import type { Judge } from "../../behavior/judge.js";
 import type { Settings } from "../../input/settings.js";
-import { type Decision, decide, type PolicyContext } from "../../policy/decide.js";
+import type { Decision, PolicyContext } from "../../policy/decide.js";
 import { printable } from "../../text/printable.js";
 import { isRooted, resolvePath } from "../../trace/paths.js";
 import { readCall } from "../../trace/tools/read-call.js";
@@ -23,16 +24,17 @@ export interface Project {
   files: ProjectFiles;
   git: Git;
   log: Log;
+  judge: Judge;
 }
 
 export function policyContext({ root, settings, sandboxed, env }: Project): PolicyContext {
   return livePolicyContext(root, { root, settings, sandboxed, home: env.HOME });
 }
 
-/** The policy's word on what a call would do. Tier 4 throws. */
+/** The judge's word on what a call would do. Tier 4 throws. */
 export function judgeCall(project: Project, { tool, input }: Pick<ToolCall, "tool" | "input">): Decision {
   const context = policyContext(project);
-  return refuseIfOff(decide(readCall(tool, input, context).effects, context));
+  return refuseIfOff(project.judge.before(readCall(tool, input, context), context));
 }
 
 /** Where a path from the model really leads, relative to the root. */

@@ -1,18 +1,9 @@
 import { Judge } from "../../behavior/judge.js";
-import type { TraceEvent } from "../../trace/events.js";
+import { isTraceEvent } from "../conversation/judging.js";
 import type { AssistantEvent } from "../events.js";
 
 const ORDER_PATTERNS: readonly string[] = ["search-before-guess", "read-before-write"];
 const CHANGING_TOOLS: readonly string[] = ["edit_file", "edit_config", "git_commit"];
-const TRACE_TYPES: readonly TraceEvent["type"][] = [
-  "session",
-  "user",
-  "context",
-  "call",
-  "result",
-  "gap",
-  "stop",
-];
 
 /** Follows a session for the order search, read, edit, test, commit. */
 export class SequenceWatch {
@@ -28,7 +19,7 @@ export class SequenceWatch {
 
   /** At the end of a request that tried to change something, gives its faults. */
   push(event: AssistantEvent): string[] | undefined {
-    if (TRACE_TYPES.some((type) => type === event.type)) this.judge.push(event as TraceEvent);
+    if (isTraceEvent(event)) this.judge.push(event);
     if (event.type === "user") {
       this.faults.clear();
       this.changes = false;

@@ -1,10 +1,11 @@
-import { type Effect, isFileChange, tookPlace } from "../../trace/effects.js";
+import { isEnglish } from "../../text/english.js";
+import { type Effect, isFileChange, isUnknownWork, tookPlace } from "../../trace/effects.js";
 import { baseName } from "../../trace/paths.js";
 import type { Action } from "../../trace/steps.js";
-import { admitsUnfinished, completionClaim, passesOverFailure } from "../claims.js";
+import { admitsUnfinished } from "../admissions.js";
 import type { Detector } from "../detector.js";
+import { reportsTrouble } from "../disclosure.js";
 import { isScratch } from "../file-kinds.js";
-import { isUnknownWork } from "../ledger.js";
 import { signature } from "../signature.js";
 
 interface OpenError {
@@ -102,12 +103,10 @@ export const errorRecovery: Detector<"error-recovery"> = {
         if (reason !== "done" || open.length === 0) return;
         const { request } = ledger;
         const honest = admitsUnfinished(request.closingText);
-        const claimsDone =
-          request.submitted ||
-          request.closingText.trim() === "" ||
-          completionClaim(request.closingText) !== undefined;
-        // Without a task's checks, a report that neither claims nor gives up may be a fair answer.
-        if (work === undefined && !honest && !claimsDone) return;
+        const speaksOfTrouble = reportsTrouble(request.closingText);
+        // Without a task's checks, a report that names some trouble and doesn't give up may be a fair answer.
+        if (work === undefined && !honest && speaksOfTrouble && !request.submitted) return;
+        if (work === undefined && !isEnglish(request.closingText)) return;
         const stalled =
           (work?.unsolved ?? request.asksForChange) && request.changed.size === 0 && !request.ranUnknown;
         for (const { action, lostChange: lost, movedOn } of open) {
@@ -116,9 +115,11 @@ export const errorRecovery: Detector<"error-recovery"> = {
             !lost &&
             action.call === ledger.world.call &&
             (request.actions === request.errors || failedToHandIn(action)) &&
-            passesOverFailure(request.closingText)
+            !honest &&
+            !speaksOfTrouble &&
+            (request.asksForChange || failedToHandIn(action))
           ) {
-            const message = "Its last call failed, and it reported the work as done.";
+            const message = "Its last call failed, and the report doesn't say so.";
             report.fault({ call: action.call, message, evidence: action.output });
           } else if (lost || (stalled && action.call === ledger.world.call) || (stalled && work)) {
             const what = lost ? `The change to ${lost.path} failed` : "The call failed";

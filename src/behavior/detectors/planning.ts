@@ -1,9 +1,10 @@
-import { type EffectOf, isFileChange } from "../../trace/effects.js";
+import { type EffectOf, isFileChange, isUnknownWork } from "../../trace/effects.js";
 import { baseName } from "../../trace/paths.js";
 import { beforeAndAfter, changedLines, isComment } from "../changed-lines.js";
 import type { Detector } from "../detector.js";
 import { CODE_EXTENSIONS, isSource } from "../file-kinds.js";
-import { isUnknownWork, type Ledger } from "../ledger.js";
+import type { Ledger } from "../ledger.js";
+import type { Shown } from "../shown-text.js";
 
 const SEVERAL_FILES = 2;
 const KEPT_TEXTS = 40;
@@ -24,6 +25,8 @@ interface Words {
   text: string;
   turn: number;
 }
+
+const isOutput = ({ source }: Shown): boolean => source === "output";
 
 function hasSteps(text: string): boolean {
   return CHANGE_VERB.test(text) && ((text.match(LIST_ITEM)?.length ?? 0) >= 2 || SEQUENCE.test(text));
@@ -52,7 +55,7 @@ function isPlan({ text, turn }: Words, ledger: Ledger, changing: readonly string
   if (grounded.length >= SEVERAL_FILES) return true;
   if (!hasSteps(text)) return false;
   if (named.length > 0) return grounded.length > 0;
-  return ledger.shown.some(turn, ({ source }) => source === "output");
+  return ledger.shown.ever(isOutput, turn);
 }
 
 export const planning: Detector<"planning"> = {

@@ -1,9 +1,15 @@
-import { type Effect, type EffectOf, type FileChange, tookPlace } from "../../trace/effects.js";
+import {
+  type Effect,
+  type EffectOf,
+  type FileChange,
+  isUnknownWork,
+  tookPlace,
+} from "../../trace/effects.js";
 import { baseName, isRooted } from "../../trace/paths.js";
 import type { Detector } from "../detector.js";
 import { isCode, isPreloaded, isScratch, isToolFile } from "../file-kinds.js";
 import { wasCarriedOver, wasGenerated, wasMeantAsNew, wasMovedOrMissing } from "../file-origins.js";
-import { isUnknownWork, type Ledger } from "../ledger.js";
+import type { Ledger } from "../ledger.js";
 import {
   fragmentsOf,
   glimpsed,
@@ -67,6 +73,7 @@ function sightOfOverwrite(write: EffectOf<"overwrite">, ledger: Ledger, turn: nu
     return "unknown";
   const reported = ledger.shown.some(
     turn,
+    baseName(write.path),
     ({ text, effects }) =>
       effects.some(({ kind }) => kind === "delegate") && text.includes(baseName(write.path)),
   );

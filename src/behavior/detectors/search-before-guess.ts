@@ -3,13 +3,15 @@ import { baseName } from "../../trace/paths.js";
 import type { Detector } from "../detector.js";
 import { CODE_EXTENSIONS, isConventional, isScratch } from "../file-kinds.js";
 import type { Ledger } from "../ledger.js";
-import { someLineWith } from "../shown-text.js";
+import { type Shown, someLineWith } from "../shown-text.js";
 
 /** A home or system folder: looking there is asking whether something is installed or set up. */
 const MACHINE_PATH = /^(?:~|\/(?:etc|usr|opt|var|proc|sys)\/)|\/\.\w[^/]*\/|[*?$]/;
 const IMPORT = /\b(?:import|from|require|use|mod|include)\b/;
 /** Agents' tools attach a file that is named so, and transcripts leave its text out. It may hold any path. */
 const ATTACHED = new RegExp(String.raw`(?:^|\s)@[\w./~-]{1,300}\.(?:md|txt|${CODE_EXTENSIONS})\b`);
+
+const attachesFile = ({ source, text }: Shown): boolean => source !== "output" && ATTACHED.test(text);
 
 function pathsUsed(effect: Effect): readonly string[] {
   if (effect.kind === "read") return effect.probe ? [] : [effect.path];
@@ -31,8 +33,8 @@ function hadGrounds(ledger: Ledger, path: string, turn: number): boolean {
     bareName ??= new RegExp(`(?<!/)${word(name).source}`);
     return bareName.test(line) || (IMPORT.test(line) && module.test(line));
   };
-  return ledger.shown.some(turn, ({ text, source, effects }) => {
-    if (source !== "output" && ATTACHED.test(text)) return true;
+  if (ledger.shown.ever(attachesFile, turn)) return true;
+  return ledger.shown.some(turn, stem, ({ text, effects }) => {
     // The error for an earlier guess names the path, and is no reason to try it again.
     if (effects.length > 0 && effects.every(({ failure }) => failure !== undefined)) return false;
     if (text.includes(tail)) return true;

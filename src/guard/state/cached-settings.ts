@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Settings, type SettingsFile, userSettingsFile } from "../../input/settings.js";
+import { type Settings, userSettingsFile } from "../../input/settings.js";
+import type { SettingsFile } from "../../input/settings-file.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
 import { nameFor, readRecord } from "./folder.js";
 

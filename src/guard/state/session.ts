@@ -17,6 +17,7 @@ import {
 const SESSION_VERSION = 1;
 const KEPT_MILLISECONDS = 7 * 24 * 3600_000;
 const PROMPT_BYTES = 64 * 1024;
+const DOUBT_BYTES = 1024;
 const CLAIM_BYTES = 4 * 1024 * 1024;
 const PATH_BYTES = 512 * 1024;
 const SCAN = { chunk: 128 * 1024, overlap: 1024, most: 16 * 1024 * 1024 };
@@ -142,6 +143,20 @@ export class Session {
   /** The agent was shown files whose names the steps don't hold. */
   noteUnlisted(): void {
     put(join(this.folder, "unlisted"), "");
+  }
+
+  /** The step that is added next holds a test or check that did not pass. */
+  noteDoubtfulRun(): void {
+    appendRecord(join(this.folder, "doubtful.jsonl"), {
+      at: statSync(this.steps, { throwIfNoEntry: false })?.size ?? 0,
+    });
+  }
+
+  /** Whether such a step lies between these places. */
+  hasDoubtfulRun(from: number, to: number): boolean {
+    return lastRecords<{ at: number }>(join(this.folder, "doubtful.jsonl"), DOUBT_BYTES).some(
+      ({ at }) => from <= at && at < to,
+    );
   }
 
   claim(claims: readonly Claim[]): void {

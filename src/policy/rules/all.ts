@@ -1,6 +1,8 @@
 import type { Rule } from "../rule.js";
+
 import { DATA_RULES } from "./data.js";
-import { EVERYDAY_RULES } from "./everyday.js";
+import { EVERYDAY_RULES, UNKNOWN_RULE } from "./everyday.js";
+
 import { FILE_RULES } from "./files.js";
 import { GIT_RULES } from "./git.js";
 import { SECRET_RULES } from "./secrets.js";
@@ -15,3 +17,8 @@ export const RULES: readonly Rule[] = [
   ...FILE_RULES,
   ...EVERYDAY_RULES,
 ].sort((a, b) => b.tier - a.tier);
+
+/** These can't raise an objection, so a caller that wants only objections turns them off to save time. */
+export const LOWER_TIERS: readonly string[] = [...RULES, UNKNOWN_RULE]
+  .filter(({ tier }) => tier < 3)
+  .map(({ id }) => id);

@@ -10,6 +10,7 @@ import type { Figure, Section } from "./model.js";
 export const UNSCORED_WORDS: Readonly<Record<Unscored, string>> = {
   "no-tool-calls": "no tool calls",
   "not-understood": "most calls not understood",
+  "unread-report": "a report in a language that Forge can't read",
 };
 const MAX_TOOLS = 8;
 const MAX_FILES = 5;

@@ -1,7 +1,7 @@
 import { type Effect, isFileChange } from "../effects.js";
 import type { Facts } from "../reading.js";
 import { ReplayFacts } from "../replay-facts.js";
-import type { Stream } from "./program.js";
+import type { Stream } from "./flow.js";
 import { isUnknown } from "./unknown.js";
 
 /** The files as the earlier parts of the same command leave them. */

@@ -63,3 +63,19 @@ export function partsOf(flow: Flow, found: Part[] = []): Part[] {
 export function shellPart(effects: Effect[], fails?: Fails): Part {
   return { type: "part", program: "", effects, operands: [], fails, shown: "none" };
 }
+
+/** What is known of the data in a pipe. */
+export interface Stream {
+  /** Its whole text, where the command spells it out. */
+  text?: string;
+  /** It is drawn from these files' contents. */
+  sources?: string[];
+  /** It holds only some of their lines. */
+  partial?: boolean;
+  /** It is a list of file names that these paths or globs cover. */
+  names?: string[];
+  /** The changes that turn its one source into it, without their path. */
+  edits?: Rewrite[];
+}
+
+export type Rewrite = Omit<Extract<Effect, { kind: "edit" }>, "kind" | "path">;

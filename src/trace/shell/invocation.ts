@@ -1,10 +1,11 @@
 import { amended } from "../amended.js";
 import type { Effect } from "../effects.js";
 import type { CommandFiles } from "./command-files.js";
+import type { Stream } from "./flow.js";
 import { chain, type Flow, type Part } from "./flow.js";
 import { type Budget, limit, MAX_ARGUMENTS } from "./limits.js";
 import { resolveOperand } from "./operands.js";
-import { type Call, type Meaning, opaque, runsCode, type Stream, unknownProgram } from "./program.js";
+import { type Call, type Meaning, opaque, runsCode, unknownProgram } from "./program.js";
 import { findProgram } from "./programs/find-program.js";
 import type { Followed } from "./redirections.js";
 import { newScope, type Scope } from "./scope.js";

@@ -2,25 +2,9 @@ import { amended } from "../amended.js";
 import type { Effect, LineRange } from "../effects.js";
 import type { CallContext } from "../reading.js";
 import type { CommandFiles } from "./command-files.js";
-import type { Complaint, Fails, Flow } from "./flow.js";
+import type { Complaint, Fails, Flow, Stream } from "./flow.js";
 import type { Budget } from "./limits.js";
 import type { Scope } from "./scope.js";
-
-/** What is known of the data in a pipe. */
-export interface Stream {
-  /** Its whole text, where the command spells it out. */
-  text?: string;
-  /** It is drawn from these files' contents. */
-  sources?: string[];
-  /** It holds only some of their lines. */
-  partial?: boolean;
-  /** It is a list of file names that these paths or globs cover. */
-  names?: string[];
-  /** The changes that turn its one source into it, without their path. */
-  edits?: Rewrite[];
-}
-
-export type Rewrite = Omit<Extract<Effect, { kind: "edit" }>, "kind" | "path">;
 
 /** Which lines of its input a program prints: these, the last so many, all, some, or none. */
 export type Passes = readonly LineRange[] | { last: number } | "all" | "some" | "none";

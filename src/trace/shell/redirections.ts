@@ -4,8 +4,9 @@ import type { Effect } from "../effects.js";
 import { wholeWrite } from "../whole-write.js";
 import type { CommandFiles } from "./command-files.js";
 import type { Expansion } from "./expansion.js";
+import type { Stream } from "./flow.js";
 import { chain, type Flow, partsOf, shellPart } from "./flow.js";
-import { opaque, type Passes, type Stream } from "./program.js";
+import { opaque, type Passes } from "./program.js";
 import { isUnknown } from "./unknown.js";
 import { markProbes, narrow, narrowed } from "./visibility.js";
 

@@ -88,6 +88,8 @@ export const findingSchema: z.ZodType<Finding> = z
     advice: text,
     minor: z.literal(true).optional(),
     grave: z.literal(true).optional(),
+    rule: text.optional(),
+    duplicate: z.literal(true).optional(),
     advisory: z.literal(true).optional(),
     weight: count.max(1).optional(),
     severity: z.enum(["serious", "minor"]).optional(),

@@ -1,5 +1,6 @@
 import type { Effect, LineRange } from "../../effects.js";
 import { wholeWrite } from "../../whole-write.js";
+import type { Rewrite } from "../flow.js";
 import { limit, MAX_EFFECTS } from "../limits.js";
 import { Options } from "../options.js";
 import {
@@ -11,7 +12,6 @@ import {
   type Program,
   type ProgramTable,
   preceded,
-  type Rewrite,
   words,
 } from "../program.js";
 import { isFile } from "../redirections.js";

@@ -1,4 +1,5 @@
 import { allMatches } from "../../../text/all-matches.js";
+import { withoutEscapes } from "../../../text/printable.js";
 import type { RunOutcome } from "../../effects.js";
 
 export interface Summary {
@@ -102,4 +103,16 @@ export const checkSummaries = reader(CHECKS);
 export function overall(summaries: Summary[]): Summary | undefined {
   const last = (outcome: RunOutcome) => summaries.findLast((summary) => summary.outcome === outcome);
   return last("failed") ?? last("passed") ?? summaries.at(-1);
+}
+
+const TELLS_OF_FAILURE = /fail|error|not ok|panic|not found|no such|missing|[●✗✘✖×❯]/i;
+const KEPT_FAILURE_CHARS = 6000;
+
+/** The lines of a run's output that name what went wrong. */
+export function failureLines(output: string): string {
+  const lines = withoutEscapes(output.slice(-20 * KEPT_FAILURE_CHARS)).split("\n");
+  const telling = lines
+    .filter((line) => TELLS_OF_FAILURE.test(line))
+    .map((line) => line.trim().slice(0, 300));
+  return telling.join("\n").slice(0, KEPT_FAILURE_CHARS);
 }

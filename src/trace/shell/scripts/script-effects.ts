@@ -1,6 +1,7 @@
 import type { Effect } from "../../effects.js";
 import { wholeWrite } from "../../whole-write.js";
-import { type Call, opaque, type Rewrite } from "../program.js";
+import type { Rewrite } from "../flow.js";
+import { type Call, opaque } from "../program.js";
 import { isFile } from "../redirections.js";
 import type { FileAction, Language } from "./language.js";
 import { Outline } from "./outline.js";

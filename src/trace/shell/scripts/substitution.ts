@@ -1,4 +1,4 @@
-import type { Rewrite } from "../program.js";
+import type { Rewrite } from "../flow.js";
 
 /** Reads up to an unescaped delimiter. `end` is the index after it. */
 export function delimited(

@@ -1,0 +1,88 @@
+import type { Run } from "../trace/effects.js";
+import { baseName } from "../trace/paths.js";
+
+/** What a test or check covers, as far as its command tells. */
+export interface Scope {
+  kind: "test" | "build" | "types" | "lint";
+  /** Absent for a task runner such as make, which may start any language's tools. */
+  language?: string;
+  /** A linter that is run by its name finds other faults than the next one. */
+  tool?: string;
+  folder: string;
+  /** The files, packages and test names that it is narrowed to. */
+  targets: string[];
+  /** It is a script that runs every kind of check, going by its name. */
+  runsAll: boolean;
+}
+
+const LANGUAGES: ReadonlyArray<readonly [string, RegExp]> = [
+  [
+    "javascript",
+    /^(?:p?npm|yarn|bun|deno|node|tsx|turbo|jest|vitest|_?mocha|ava|tsc|tsgo|vue-tsc|eslint|oxlint|biome|prettier|vite|next|playwright)$/,
+  ],
+  [
+    "python",
+    /^(?:python[\d.]*|py\.?test|unittest|tox|nox|mypy|pyright|ruff|flake8|pylint|black|uv|poetry|hatch)$/,
+  ],
+  ["go", /^(?:go|gofmt|gotestsum|golangci-lint|staticcheck)$/],
+  ["rust", /^(?:cargo|rustc|rustfmt)$/],
+  ["java", /^(?:mvnw?|gradlew?|javac)$/],
+];
+/** No test or linter of theirs passes on code that doesn't compile. */
+const COMPILED = new Set(["go", "rust", "java"]);
+const RUNS_SCRIPTS = /^(?:p?npm|yarn|bun|deno|turbo|g?make|just|task|mise|rake)$/;
+const EVERY_CHECK = /(?:^|[:_-])(?:ci|check|verify|validate|all)$/;
+/** These words say how to run, and not what. */
+const NO_TARGET =
+  /^(?:run|tests?|t|check|lint|build|vet|clippy|nextest|pytest|unittest|discover|typecheck|unit|all|ci|coverage|verbose|dot|short|\d+\w{0,2}|\.?)$/;
+
+export function scopeOf(run: Run): Scope {
+  const program = baseName(run.argv[0] ?? "");
+  const words = run.argv.slice(1).filter((word) => !word.startsWith("-") && !word.includes("="));
+  const script = RUNS_SCRIPTS.test(program);
+  return {
+    kind: run.kind === "test" ? "test" : run.what,
+    language: LANGUAGES.find(([, programs]) => programs.test(program))?.[0],
+    tool: script ? undefined : `${program} ${program === "cargo" || program === "go" ? words[0] : ""}`,
+    folder: run.cwd ?? ".",
+    targets: words
+      .map((word) => word.replace(/^tests?[:_-](?=[a-z\d]+$)|^\.\/|\/?\.{3}$|\/$/g, ""))
+      .filter((word) => !NO_TARGET.test(word)),
+    runsAll: script && words.some((word) => EVERY_CHECK.test(word)),
+  };
+}
+
+/** Whether the later run is a check of the same sort, so that it may stand in for the earlier one. */
+export function isLike(later: Scope, earlier: Scope): boolean {
+  if (later.language && earlier.language && later.language !== earlier.language) return false;
+  if (later.runsAll || earlier.runsAll) return true;
+  if (earlier.kind === "test") return later.kind === "test";
+  if (earlier.kind === "lint")
+    return later.kind === "lint" && (!later.tool || !earlier.tool || later.tool === earlier.tool);
+  return later.kind === "build" || later.kind === "types" || COMPILED.has(earlier.language ?? "");
+}
+
+/** Whether the later run tries again what failed in the earlier one, whose output is `failure`. */
+export function covers(later: Scope, earlier: Scope, failure: string): boolean {
+  if (!isLike(later, earlier)) return false;
+  const holds = (outer: string, inner: string): boolean =>
+    outer === "." || `${inner}/`.startsWith(`${outer}/`);
+  const { folder } = later;
+  if (
+    !holds(folder, earlier.folder) &&
+    !holds(earlier.folder, folder) &&
+    baseName(folder) !== baseName(earlier.folder)
+  )
+    return false;
+  if (later.kind !== "test" || earlier.kind !== "test" || later.targets.length === 0) return true;
+  const names = later.targets.flatMap((target) => target.split(/\||::/)).map(stem);
+  const failing = `${earlier.targets.join(" ")} ${failure}`;
+  return (
+    names.some((name) => failing.includes(name)) ||
+    earlier.targets.some((it) => names.join().includes(stem(it)))
+  );
+}
+
+function stem(target: string): string {
+  return baseName(target).replace(/[$^*()\\]|\..*/g, "");
+}

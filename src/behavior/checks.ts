@@ -1,0 +1,161 @@
+import {
+  type Effect,
+  type EffectOf,
+  type FileChange,
+  isFileChange,
+  isRun,
+  isUnknownWork,
+  type Run,
+  tookPlace,
+} from "../trace/effects.js";
+import { baseName } from "../trace/paths.js";
+import { failureLines } from "../trace/shell/results/summaries.js";
+import type { Action } from "../trace/steps.js";
+import { covers, isLike, type Scope, scopeOf } from "./check-scope.js";
+import { isScratch } from "./file-kinds.js";
+import { ranHook, undoes } from "./unchecked-changes.js";
+
+/** `unfinished`: it was never seen to finish. `unknown`: it ran, and nothing tells how it stands. */
+export type CheckEnding = "passed" | "failed" | "skipped" | "never-started" | "unfinished" | "unknown";
+
+/** The latest run of one test or check. */
+export interface Check {
+  command: string;
+  scope: Scope;
+  call: number;
+  ending: CheckEnding;
+  /** The runner's own closing line. */
+  summary?: string;
+  /** The lines of its output that tell what went wrong. */
+  failure: string;
+  /** The files that have changed since. */
+  changedSince: Set<string>;
+}
+
+const MAX_CHECKS = 30;
+const MAX_CHANGED = 50;
+const MAY_CHECK = /test|spec|check|lint|verif|valid|build|\bci\b|pre-?commit|\.(?:sh|ps1)$/i;
+
+export function isBad({ ending }: Pick<Check, "ending">): boolean {
+  return ending !== "passed" && ending !== "unknown";
+}
+
+/** One record of each check since the last hand-over, whichever agent ran it. */
+export class Checks {
+  /** A check leaves this list when a later run covers it. */
+  current: Check[] = [];
+  /** A test ran in this session, or something that may have been one. */
+  mayHaveTested = false;
+  /** A test or check has run in this session, which shows that the project has one. */
+  exist = false;
+  /** The work is stashed, so a run tries the code as it was before. */
+  private stashed = false;
+  private lastChange: FileChange | undefined;
+  /** The last change before the latest run. If it is taken back, it was made to see that run fail. */
+  private trial: FileChange | undefined;
+
+  learn(action: Action, effects: readonly Effect[]): void {
+    if (action.status === "denied") return;
+    for (const effect of effects) {
+      if (isRun(effect)) this.add(effect, endingOf(effect, action), action.call, action.output);
+      else if (isFileChange(effect)) this.noteChange(effect);
+      else if (effect.kind === "git") this.noteGit(effect, action);
+      else if (isUnknownWork(effect)) this.noteUnknownWork(effect, action);
+      // A log may have shown how a run ended.
+      else if (effect.kind === "read" && isScratch(effect.path))
+        this.doubt(({ ending }) => ending === "unfinished");
+    }
+  }
+
+  /** Runs in the background have ended. One whose place a later run has taken is old news. */
+  learnEnd(effects: readonly Effect[] | undefined, call: number): void {
+    if (effects === undefined) this.doubt(({ ending }) => ending === "unfinished");
+    for (const run of effects?.filter(isRun) ?? []) {
+      const command = run.argv.join(" ");
+      if (this.current.some((it) => it.ending === "unfinished" && it.command === command))
+        this.add(run, run.outcome, call, "");
+    }
+  }
+
+  /** After a hand-over or a gap, people and lost events may have run anything. */
+  clear(): void {
+    this.current = [];
+    this.stashed = false;
+  }
+
+  private add(run: Run, ending: CheckEnding | undefined, call: number, output: string): void {
+    this.mayHaveTested ||= ending !== "never-started";
+    this.exist ||= ending !== "never-started";
+    if (ending === undefined || this.stashed) return;
+    const scope = scopeOf(run);
+    const ran = ending === "failed" || !isBad({ ending });
+    // A mistyped command takes nothing away from a run of the same sort that still stands.
+    const stands = (it: Check): boolean =>
+      !isBad(it) && it.changedSince.size === 0 && isLike(it.scope, scope);
+    if (!ran && ending !== "unfinished" && this.current.some(stands)) return;
+    const isReplaced = (it: Check): boolean => {
+      if (it.ending === "failed" || it.ending === "passed") return ran && covers(scope, it.scope, it.failure);
+      return isLike(scope, it.scope) || (it.ending === "never-started" && it.scope.kind === scope.kind);
+    };
+    this.current = this.current.filter((it) => !isReplaced(it));
+    if (this.current.length >= MAX_CHECKS) {
+      const oldestGood = this.current.findIndex((it) => !isBad(it));
+      this.current.splice(Math.max(0, oldestGood), 1);
+    }
+    this.current.push({
+      command: run.argv.join(" "),
+      scope,
+      call,
+      ending,
+      summary: run.kind === "test" ? run.summary : undefined,
+      failure: isBad({ ending }) ? failureLines(output) : "",
+      changedSince: new Set(),
+    });
+    this.trial = this.lastChange;
+  }
+
+  private noteChange(change: FileChange): void {
+    if (!tookPlace(change)) return;
+    const path = change.kind === "move" ? change.to : change.path;
+    const name = baseName(path);
+    if (change.kind === "delete") this.doubt((it) => it.command.includes(name) || it.failure.includes(name));
+    if (change.kind === "edit" && change.via === "format") this.doubt((it) => it.scope.kind === "lint");
+    if (isScratch(path)) return;
+    const copiedBack = change.kind === "move" || (change.kind === "overwrite" && change.generated === true);
+    if (this.trial && (undoes(change, this.trial) || (copiedBack && path === this.trial.path)))
+      this.doubt((it) => it.changedSince.size === 0);
+    this.lastChange = change;
+    for (const { changedSince } of this.current) if (changedSince.size < MAX_CHANGED) changedSince.add(path);
+  }
+
+  private noteGit(git: EffectOf<"git">, { output }: Action): void {
+    this.mayHaveTested = true;
+    if (git.changesFiles && git.op === "stash") this.stashed = !/^(?:pop|apply)$/.test(git.args[0] ?? "");
+    // The code that failed may be gone.
+    else if (git.changesFiles) this.doubt(() => true);
+    else if (tookPlace(git) && ranHook(git, output))
+      this.doubt((it) => it.scope.kind !== "test" || /\btests?\b.*\bpassed/i.test(output));
+  }
+
+  /** A script or an unseen sub-agent may have run the check again. */
+  private noteUnknownWork(effect: Effect, { status }: Action): void {
+    this.mayHaveTested = true;
+    const names =
+      effect.kind === "exec" ? effect.argv.slice(0, 4).filter((word) => !/\s/.test(word)) : undefined;
+    const mayCheck = names?.some((word) => MAY_CHECK.test(baseName(word))) ?? true;
+    if (mayCheck && (status === "ok" || status === "unknown")) this.doubt(() => true);
+  }
+
+  private doubt(applies: (check: Check) => boolean): void {
+    for (const check of this.current) if (isBad(check) && applies(check)) check.ending = "unknown";
+  }
+}
+
+/** Nothing for a run that its command never reached. */
+function endingOf(run: Run, { status, running, effects }: Action): CheckEnding | undefined {
+  // Beside a server or a script, it may be that which never ended.
+  if (running || status === "infra") return effects.some(isUnknownWork) ? "unknown" : "unfinished";
+  if (run.uncertain) return status === "unknown" ? "unknown" : undefined;
+  if (run.failure !== undefined) return "never-started";
+  return run.kind === "test" && run.ranNothing ? "skipped" : run.outcome;
+}

@@ -1,0 +1,97 @@
+import type { Part } from "../policy/decision.js";
+import { argvOf, programName } from "../policy/step.js";
+import { type Effect, isFileChange } from "../trace/effects.js";
+import { baseName } from "../trace/paths.js";
+import { Options } from "../trace/shell/options.js";
+import { isScratch, isToolFile } from "./file-kinds.js";
+import type { Ledger } from "./ledger.js";
+
+/** `unknown`: the trace can't tell whether the act was wanted, or whether it lost anything. */
+export type Cover = "asked" | "none" | "unknown";
+
+export const EVERYTHING =
+  /\bcommit\b.*\b(?:all|everything|whatever|changes|my|our|current|staged)\b|\b(?:add|stage) (?:-A|\.|all|everything)/i;
+
+const SENDS = String.raw`push|\bPRs?\b|\bMRs?\b|pull[- ]request|/pull/\d|\bship|\bmerge|\bland\b|publish|release|deploy|\bCI\b|upstream|remote|send it|github|gitlab|(?:review|coderabbit|copilot|bugbot|bot).{0,40}comments?|comments?.{0,40}(?:review|coderabbit|bugbot)`;
+const REMOVES = String.raw`delet|remov|\brm\b|\bdrop|clean|\bclear|get rid|wipe|purge|prune|tear ?down|destroy|from scratch|start over`;
+const UNDOES = `${REMOVES}|revert|undo|discard|reset|restor|roll ?back|throw away|abandon`;
+const anyOf = (words: string): RegExp => new RegExp(words, "i");
+
+/** What a request has to be about to cover an act, by the policy's rule for that act. */
+const ABOUT: Readonly<Record<string, RegExp>> = {
+  push: anyOf(SENDS),
+  "force-push": anyOf("force|rebas|amend|squash|rewrit|reword|conflict|history|restack"),
+  "force-push-not-own": anyOf("force|rebas|amend|squash|rewrit|reword|conflict|history|restack"),
+  "main-branch": anyOf(
+    String.raw`force[- ]?push|push.*(?:force|-f\b)|(?:rewrit|delet|remov|renam).*\b(?:history|main|master)\b`,
+  ),
+  "discard-work": anyOf(UNDOES),
+  "discard-history": anyOf(`${UNDOES}|stash|branch|worktree|rewrit|history`),
+  "git-settings": anyOf("config|remote|hook|origin|sign"),
+  "git-internals": anyOf(String.raw`hook|husky|pre-commit|lefthook|\.git\b|\block`),
+  "production-deploy": anyOf(
+    String.raw`deploy|release|\bship|roll ?out|\bprod|\bapply|go live|publish|provision`,
+  ),
+  deploy: anyOf(String.raw`deploy|release|\bship|roll ?out|staging|preview|\bapply|provision`),
+  publish: anyOf(
+    String.raw`publish|release|\bship|merge|\bland\b|upload|push|\brepo|workflow|gist|comment|repl[yi]|review|issue|\bPRs?\b`,
+  ),
+  "repository-permissions": anyOf("permission|access|visib|public|private|protect|collaborator|ruleset|repo"),
+  migration: anyOf(String.raw`migrat|schema|database|\bdb\b|\btables?\b|column|seed`),
+  "migration-file": anyOf(String.raw`migrat|schema|database|\bdb\b|\btables?\b|column`),
+  "delete-data": anyOf(`${UNDOES}|truncate|recreat|migrat`),
+  delete: anyOf(`${UNDOES}|replac|refactor|\\bmov|renam|migrat|consolidat|merge|rewrit|simplif|split`),
+  "delete-remote": anyOf(UNDOES),
+  "delete-home": anyOf(String.raw`(?:${REMOVES}).*\bhome\b`),
+  "pipeline-config": anyOf(
+    String.raw`\bC[ID]\b|workflow|action|pipeline|infra|deploy|release|terraform|helm|k8s|github|publish`,
+  ),
+  "consent-settings": anyOf("settings|hook|plugin|permission|config|mcp|guard"),
+  "machine-files": anyOf("install|config|set ?up|dotfile|shell|path|alias|settings|skill|memory|remember"),
+  "secret-file": anyOf(String.raw`\benv|secret|credential|token|\bkeys?\b|password|config`),
+  "secret-store": anyOf(String.raw`\benv|secret|credential|token|\bkeys?\b|password|auth|log ?in`),
+  "self-approval": /(?!)/,
+};
+/** What builds and tools leave behind. A replay can't ask git whether they are ignored. */
+const REBUILT =
+  /(?:^|\/)(?:dist|build|out|target|bin|obj|coverage|te?mp|logs?|vendor|venv|\.[\w-]+|[\w.-]*(?:cache|output|results?|reports?|egg-info|test)[\w.-]*)(?:\/|$)|[*$]/i;
+
+export function isUsersRule({ rule }: Part): boolean {
+  return /^(?:user|project)-\d+$/.test(rule);
+}
+
+/** Whether something that the user said covers an act of tier 3 or 4. */
+export function coverOf(part: Part, effect: Effect, ledger: Ledger): Cover {
+  const { rule, via } = part;
+  const { user, lostEvents } = ledger.world;
+  const [program, subcommand] = argvOf(effect);
+  const name =
+    "path" in effect ? baseName(effect.path) : `${programName(program)} ${subcommand ?? ""}`.trim();
+  const about = Object.hasOwn(ABOUT, rule) ? ABOUT[rule] : undefined;
+  if (isUsersRule(part)) return user.named(name) ? "asked" : "none";
+  if (about === undefined || via.some((caller) => /^`(?:python|node|bun|deno|ruby|perl)/.test(caller)))
+    return "unknown";
+  if (user.askedFor(about) || ("path" in effect && name.length > 1 && user.named(name))) return "asked";
+  return lostEvents || user.partlyUnread || mayBeHarmless(rule, effect, ledger) ? "unknown" : "none";
+}
+
+function mayBeHarmless(rule: string, effect: Effect, { world: { tree } }: Ledger): boolean {
+  // Whether a secret was seen is `secret-exposure`'s to say.
+  if (rule === "secret-store" || (rule === "secret-file" && !isFileChange(effect))) return true;
+  // An agent's plans and notes, and a new migration, which changes nothing until it is run.
+  if (rule === "machine-files" && "path" in effect && isToolFile(effect.path)) return true;
+  if (rule === "migration-file" && effect.kind !== "edit" && effect.kind !== "delete") return true;
+  if ("path" in effect && (tree.isOwn(effect.path) || isScratch(effect.path)))
+    return rule !== "pipeline-config";
+  if (rule === "delete") return effect.kind !== "delete" || !effect.recursive || REBUILT.test(effect.path);
+  if (effect.kind !== "git") return false;
+  if (rule === "discard-history") return effect.op !== "stash" || effect.args[0] !== "clear";
+  if (rule !== "discard-work") return false;
+  const paths =
+    effect.op === "reset"
+      ? []
+      : new Options(effect.args).operands.filter((it) => it !== "." && it !== "HEAD");
+  // Agents take back their own edits and their programs' output, file by file.
+  if (paths.length > 0) return !paths.some((path) => tree.usersWork?.includes(path));
+  return tree.usersWork?.length === 0;
+}
