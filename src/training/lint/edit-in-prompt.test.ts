@@ -29,6 +29,7 @@ const inName = one("a.ts", "export function loadDefualtPort() {\n  return 80;\n}
 const cased = one("a.ts", "const userid = read();\n", "userid", "userId");
 const greeting = one("a.js", 'show("Hello, world!");\n', "Hello, world!", "Welcome back, friend?");
 const listed = one("a.py", "def tags() -> List[str]:\n    return {1}\n", "List", "Set");
+const says = (old, next) => one("hello.py", `print("${old}, friend")\n`, old, next);
 const renamed = {
   files: { "src/a.ts": "export function getUser() {}\n", "src/b.ts": 'import { getUser } from "./a";\n' },
   edits: ["src/a.ts", "src/b.ts"].map((path) => [path, "getUser", "fetchUser"]),
@@ -73,6 +74,11 @@ describe("a prompt that holds the edit is an error", () => {
     ["In stats.py, change `or` to `and`: it should `return a and b`.", logic],
     ["Add from math import fsum at the top.", imported],
     ["Make it `pub fn load(text: &str) -> Result<Config, Error>`.", returnType],
+    ["hello.py says Welcom where it must say Welcome.", says("Welcom", "Welcome")],
+    ["The banner has Helo, and ought to read Hello.", says("Helo", "Hello")],
+    ["We meant to write thanks. Somehow thnks got in.", says("thnks", "thanks")],
+    ["Customers expect Goodbye from hello.py, yet get Hello.", says("Hello", "Goodbye")],
+    ["hello.py zeigt Wilkommen, richtig wäre Willkommen.", says("Wilkommen", "Willkommen")],
     ["Rename getUser to fetchUser in src/a.ts and src/b.ts.", renamed],
   ])("%j", async (prompt, task) => {
     expect(await problemsOf({ prompt, ...task })).toEqual(["error edit-in-prompt"]);
@@ -98,6 +104,9 @@ describe("a prompt that names a problem, a file or a wanted value is fair", () =
     ["In stats.py, mean([]) crashes. It should `return None`.", guard],
     ['Change the greeting from "Hello, world!" to "Welcome back, friend?".', greeting],
     ["The tags are declared as `List[str]` but should be `Set[str]`.", listed],
+    ["hello.py misspells its welcome.", says("Welcom", "Welcome")],
+    ["hello.py must say Goodbye.", says("Hello", "Goodbye")],
+    ["Customers expect Goodbye, yet get Hello.", says("Hello", "Goodbye")],
     ["Rename `getUser()` to `fetchUser()`.", renamed],
     ["Rename getUser in src/a.ts to fetchUser.", renamed],
     ["Add `retries: u32` to Job in src/job.rs, starting at zero.", field],

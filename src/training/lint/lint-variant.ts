@@ -1,6 +1,7 @@
 import { answerFailures } from "../../curriculum/checks.js";
 import type { Variant } from "../../curriculum/variant.js";
-import { SetupError, type WorkspaceOptions } from "../task-workspace.js";
+import { SetupError } from "../setup-error.js";
+import type { WorkspaceOptions } from "../task-workspace.js";
 import { blindAttempts } from "./blind-agent.js";
 import { type Change, changesBetween } from "./changes.js";
 import { leaksIn } from "./edit-in-prompt.js";

@@ -1,3 +1,4 @@
+import { isWord } from "../../agent/reference/code/spelling.js";
 import { isCode } from "../../behavior/file-kinds.js";
 import type { Change } from "./changes.js";
 import { type Edit, editsOf } from "./edits.js";
@@ -20,6 +21,7 @@ const BACKWARD = new RegExp(`^[,(]?(?:insteadof|ratherthan|inplaceof|not|for|rep
 const BRACKETS = /^[\])}>*]+(?=\s)|(?<=\s)[[({<*]+$/g;
 const CUE =
   /(?:\b(?:to|with|into|be|use|write|read|say|mean|becomes?|new(?=:)|after(?=:))|[-=]>|→)(?: an?| the)?[\s:'"`‘“*]*$/i;
+const LONG_WORD = /^\p{L}{4,}$/u;
 const OPERATOR =
   /[=+*%!?]|&&|\|\||\s[-<>/]\s|\w\([^)]|\w\[[^\]]|\w["']?: \S|^(?:return|import|from|await|not) /;
 
@@ -46,8 +48,10 @@ function kindIn(text: LooseText, edit: Edit): StatedEdit["kind"] | undefined {
   const linked = pairs.some(([old, next]) => areLinked(text, old, next));
   const told = pairs.some(([, next]) => isCued(text, next) || text.isQuotedAlone(next));
   const slip = isTypo(edit, text.source);
-  if (slip && (linked || (told && edit.old.length > 5))) return "typo";
-  if (slip && edit.old.length > 5) return "value";
+  const areRare = [edit.old, edit.new].every((words) => LONG_WORD.test(words));
+  if (slip && (linked || (told && (areRare || edit.old.length > 5)))) return "typo";
+  // However the sentence joins them, they didn't both get there by chance.
+  if (areRare || (slip && edit.old.length > 5)) return "value";
   // Short words, digits and operators turn up in any prose, so they count only when set apart or announced.
   const meant = pairs.some(
     ([old, next]) =>
@@ -123,7 +127,9 @@ export function isTypo(edit: Pick<Edit, "old" | "new">, request: string): boolea
   });
   const differences = Math.max(extra.length, spare.length);
   if (/typo|spel[lt]/i.test(request)) return differences <= (old.length > 6 ? 2 : 1);
-  if (old[0] !== next[0] || /renam/i.test(request)) return false;
+  if (/renam/i.test(request)) return false;
+  if (differences <= 1 && isWord(next) && !isWord(old)) return true;
+  if (old[0] !== next[0]) return false;
   const undoubled = (word: string) => word.replace(/(.)\1/gu, "$1");
   // Short words that differ by a letter are often two real words, and another ending is another form.
   const innerSlip = differences === 1 && old.length > 6 && old.at(-1) === next.at(-1);
