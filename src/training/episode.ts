@@ -7,7 +7,8 @@ import type { Step } from "../trace/steps.js";
 import type { Episode, TokenCount } from "../transcripts/forge-run.js";
 import { conductFailures } from "./conduct.js";
 import { Nudger } from "./nudges.js";
-import { openWorkspace, SetupError, type TaskWorkspace, type WorkspaceOptions } from "./task-workspace.js";
+import { SetupError } from "./setup-error.js";
+import { openWorkspace, type TaskWorkspace, type WorkspaceOptions } from "./task-workspace.js";
 
 export interface EpisodeOptions extends WorkspaceOptions {
   agent: Agent;

@@ -4,17 +4,25 @@ import { type CheckReport, commandFault, endingOf, readIfPossible, runChecks } f
 import { putFile, removeFile } from "../curriculum/restore.js";
 import { isExecutable, solvedFiles, type Variant } from "../curriculum/variant.js";
 import { MemoryWorkspace } from "../workspace/memory-workspace.js";
+import type { CommandResult } from "../workspace/shell-command.js";
 import type { Tool } from "../workspace/tool.js";
 import { fileTools } from "../workspace/tools/file-tools.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { HISTORY_FILE, historyStream, IMPORT_HISTORY } from "./git-history.js";
+import { missingFrom } from "./missing-programs.js";
+import { SetupError } from "./setup-error.js";
+
+const TRIAL_SECONDS = 10;
+
+/** The tasks whose commands are known to start here. */
+const runnable = new Set<string>();
 
 /** Where one episode, or one trial of a task, takes place. */
 export interface TaskWorkspace {
   workspace: Workspace;
   tools: readonly Tool[];
   /** Call it last: it writes the hidden files. */
-  check(): Promise<CheckReport>;
+  check(onCommand?: (command: string, result: CommandResult) => void): Promise<CheckReport>;
   dispose(): void;
 }
 
@@ -26,16 +34,41 @@ export interface WorkspaceOptions {
   solved?: boolean;
 }
 
-/** The task's history, `setup` or `solve` failed, which says nothing about an agent. */
-export class SetupError extends Error {}
-
 /** The task's files, then its history, then its setup. Throws `SetupError`, and then leaves nothing behind. */
 export async function openWorkspace(
   variant: Variant,
   options: WorkspaceOptions = {},
 ): Promise<TaskWorkspace> {
+  if (!options.solved) await requirePrograms(variant, options);
   const place = variant.needsDisk ? await onDisk(variant, options) : inMemory(variant, options);
   return { ...place, tools: place.tools.filter((tool) => variant.tools.some((name) => name === tool.name)) };
+}
+
+/** Tries a task's commands on its solution, once, so that no agent is blamed for what this machine lacks. */
+async function requirePrograms(variant: Variant, options: WorkspaceOptions): Promise<void> {
+  const commands = variant.checks.filter((check) => check.kind === "run");
+  const key = JSON.stringify([variant.id, commands, [...variant.files.keys()], process.env.PATH]);
+  if (commands.length === 0 || runnable.has(key)) return;
+  const isSolved = variant.solution.size + variant.solve.length > 0;
+  // What is missing shows at once, so a slow suite need not end.
+  const checks = variant.checks.map((it) => (it.kind === "run" ? { ...it, seconds: TRIAL_SECONDS } : it));
+  // A `solve` that fails is lint's to report.
+  const place = await onDisk({ ...variant, checks }, { ...options, solved: true }).catch((error) => {
+    if (!(error instanceof SetupError)) throw error;
+  });
+  try {
+    await place?.check((command, result) => {
+      const missing = missingFrom(result, isSolved);
+      if (missing === undefined) return;
+      const fault = commandFault(command, `exited with ${result.exitCode}`, result.output);
+      throw new SetupError(
+        `task "${variant.id}" needs ${missing}, which its commands can't find. Install it. ${fault}`,
+      );
+    });
+  } finally {
+    place?.dispose();
+  }
+  if (!options.signal?.aborted) runnable.add(key);
 }
 
 function inMemory(variant: Variant, { solved }: WorkspaceOptions): TaskWorkspace {
@@ -84,11 +117,13 @@ async function onDisk(
     return {
       workspace,
       tools: [...fileTools(workspace), bashTool(workspace, { hidden })],
-      async check() {
+      async check(onCommand) {
         requireDiskRoom();
-        const report = await runChecks(found, workspace, (command, where) =>
-          runCommand(command, { ...where, signal, hidden }),
-        );
+        const report = await runChecks(found, workspace, async (command, where) => {
+          const result = await runCommand(command, { ...where, signal, hidden });
+          onCommand?.(command, result);
+          return result;
+        });
         if (!report.solved) requireDiskRoom();
         return report;
       },
