@@ -4,7 +4,9 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { codex } from "../src/guard/clis/codex.js";
+import { guardArgv } from "../src/guard/install/hook-command.js";
 import { guardCommands, withHooks } from "../src/guard/install/hook-settings.js";
+import { ROOT } from "./support/forge.js";
 import { guardedProject } from "./support/guarded.js";
 import { HAS_PTY } from "./support/terminal.js";
 
@@ -66,6 +68,7 @@ test("any settings come through an install and an uninstall whole", () => {
       const argv = ["/a b/node", "/it's/forge.js", "guard", "codex"];
       const installed = withHooks(codex, text, argv);
       expect(guardCommands(codex, installed).size).toBe(5);
+      expect(guardArgv(guardCommands(codex, installed).get("PreToolUse"))).toEqual(argv);
       expect(withHooks(codex, installed, argv)).toBe(installed);
       expect(JSON.parse(withHooks(codex, installed))).toEqual(JSON.parse(text));
     }),
@@ -85,6 +88,22 @@ test.each(['{\n"hooks": {,', '{"hooks": []}', '{"hooks": {"Stop": 3}}', "// note
     expect(existsSync(join(project.folder, ".codex"))).toBe(false);
   },
 );
+
+test.each([
+  ["cursor", ".cursor/hooks.json", "preToolUse", { version: 1 }],
+  ["copilot", ".github/copilot/settings.local.json", "PreToolUse", {}],
+])("%s lists its hooks flat, beside the user's own", async (cli, file, event, more) => {
+  const theirs = { hooks: { [event]: [{ command: "./mine.sh" }] } };
+  const project = guardedProject({ [file]: JSON.stringify(theirs) });
+  await project.run(["guard", "install", cli, "--yes"], { env });
+  const installed = JSON.parse(textOf(project, file));
+  expect(installed).toMatchObject(more);
+  expect(installed.hooks[event]).toMatchObject([{ command: "./mine.sh" }, { type: "command" }]);
+  const [{ hookWorks, steps }] = (await project.json(["guard", "status", cli], { env })).clis;
+  expect([hookWorks, steps.join().includes("trust the folder")]).toEqual([true, cli === "copilot"]);
+  await project.run(["guard", "uninstall", "--yes"], { env });
+  expect(JSON.parse(textOf(project, file))).toEqual({ ...theirs, ...more });
+});
 
 test.skipIf(!HAS_PTY)("in a terminal it asks, and --user writes to the home folder", async () => {
   const project = guardedProject();
@@ -116,6 +135,16 @@ test("status runs the hook, and a hook whose program has gone blocks the call", 
   expect(await status()).toMatchObject({ state: "inactive", hookWorks: false });
   const { command } = JSON.parse(moved).hooks.PreToolUse[0].hooks[0];
   expect(spawnSync(command, { shell: true }).status).toBe(2);
+  const hooks = JSON.parse(installed.replaceAll("/forge.cjs", "/gone/forge.cjs")).hooks;
+  const run = (event) => spawnSync(hooks[event][0].hooks[0].command, { shell: true, encoding: "utf8" });
+  const advice = expect.stringMatching(/^Forge guard: .*has moved.*forge guard install claude-code.*\n$/);
+  expect(run("PreToolUse")).toMatchObject({ status: 2, stderr: advice });
+  expect(run("Stop")).toMatchObject({ status: 0, stderr: advice });
+
+  const earlier = JSON.parse(installed);
+  earlier.hooks.PreToolUse[0].hooks[0].command = `${process.execPath} ${ROOT}/dist/forge.cjs guard claude-code || exit 2`;
+  project.write({ [CLAUDE]: JSON.stringify(earlier) });
+  expect(await status()).toMatchObject({ hookWorks: true, steps: [] });
 
   project.write({ [CLAUDE]: installed.replaceAll(process.execPath, "touch ran; node") });
   expect((await status()).steps[0]).toContain("was not tried");

@@ -9,7 +9,15 @@ import { EXIT } from "./exit.js";
 import { printLines, stdoutTerminal } from "./output.js";
 
 /** The CLIs set these for the commands that they run, some of which get a terminal. */
-const AGENT_MARKS = ["CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "OPENCODE"];
+const AGENT_MARKS = [
+  "CLAUDECODE",
+  "CODEX_THREAD_ID",
+  "CODEX_SANDBOX",
+  "GEMINI_CLI",
+  "OPENCODE",
+  "CURSOR_AGENT",
+  "COPILOT_CLI",
+];
 
 export async function approveOne(): Promise<void> {
   const mark = AGENT_MARKS.find((name) => process.env[name]);

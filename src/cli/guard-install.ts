@@ -98,7 +98,7 @@ async function change(changes: readonly FileChange[], { yes }: InstallFlags): Pr
 }
 
 function named(names: readonly string[]): HookedCli[] {
-  const valid = HOOKED_CLIS.map(({ name }) => name);
+  const valid: string[] = HOOKED_CLIS.map(({ name }) => name);
   const unknown = names.find((name) => !valid.includes(name));
   if (unknown !== undefined) throw unknownChoice("agent CLI", excerpt(unknown), valid);
   return HOOKED_CLIS.filter(({ name }) => names.includes(name));

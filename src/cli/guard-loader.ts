@@ -1,14 +1,13 @@
+import { HOOK_NAMES } from "../guard/hook.js";
 import { stateFolder } from "../guard/state/location.js";
 import type * as Hook from "./guard-hook.js";
 
 // Importing a built-in module builds a facade of all that it exports, which costs a hook several milliseconds.
 const { fstatSync, readFileSync, statSync, writeSync } = process.getBuiltinModule("node:fs");
 
-const HOOK_NAMES = ["claude-code", "codex", "gemini", "opencode"];
-
 /** A person who types the command gets its help instead. */
 export function isHookCall([command, name = "", ...flags]: readonly string[]): boolean {
-  if (command !== "guard" || !HOOK_NAMES.includes(name)) return false;
+  if (command !== "guard" || !HOOK_NAMES.some((it) => it === name)) return false;
   if (!flags.every((flag) => flag === "--observe" || flag === "--after")) return false;
   return !(fstatSync(0).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(0));
 }

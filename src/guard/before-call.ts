@@ -92,7 +92,8 @@ function object(
     return { kind: "ask", text: `${SIGNATURE} ${restatement} ${reason} [${rule}]` };
   }
   const hash = tier === 3 && !hook.observing ? hashOf() : undefined;
-  if (hash !== undefined && takeApproval(state, hash)) return void log("passed");
+  if (hash !== undefined && takeApproval(state, hash, cli.sentThroughClaudeCodes && call.id))
+    return void log("passed");
   log("deny");
   let way = `${wayForward} Don't try it in another way.`;
   try {

@@ -1,6 +1,8 @@
 import type { CallResult } from "../transcripts/call-result.js";
 import type { Fields } from "../transcripts/fields.js";
 
+export const HOOK_NAMES = ["claude-code", "codex", "gemini", "opencode", "cursor", "copilot"] as const;
+
 export interface ToolCall {
   /** Absent where the CLI gives none. */
   id?: string;
@@ -28,13 +30,19 @@ export interface Answer {
 
 /** One CLI's hook contract. */
 export interface HookedCli {
-  name: string;
+  name: (typeof HOOK_NAMES)[number];
   title: string;
   /** Its events that the guard listens to. */
   events: Readonly<Record<string, Phase>>;
   shellTool: string;
   /** An `ask` is known to reach the user, and never to run the call by itself. */
   canAsk: boolean;
+  /** Its hooks aren't shown all that the agent sees, so no finding may rest on what is absent. */
+  hooksMissSteps?: boolean;
+  /** For a CLI that also runs Claude Code's hooks: whether a payload which reached those is its own. */
+  sentThroughClaudeCodes?(payload: Fields): boolean;
+  /** What its payload gives in other ways, under the names that Claude Code's have. */
+  usualFields?(payload: Fields): Fields;
   outcome(payload: Fields, tool: string): CallResult;
   /** The call in the form that the CLI's transcripts have, if its hooks use another. */
   call?(call: ToolCall): ToolCall;
@@ -43,3 +51,6 @@ export interface HookedCli {
 
 /** Starts all that the guard says, so that its words are never taken for the user's. */
 export const SIGNATURE = "Forge guard:";
+
+/** How much of a transcript is read for the agent's last words, where a stop's payload lacks them. */
+export const TRANSCRIPT_TAIL_BYTES = 256 * 1024;

@@ -15,16 +15,19 @@ export interface Payload {
 
 /** Gives `undefined` for an event that is none of the guard's business, and throws if it can't be read. */
 export function readPayload(cli: HookedCli, text: string, cwd: string): Payload | undefined {
-  const payload = parse(text);
+  const given = parse(text);
+  const payload = { ...given, ...cli.usualFields?.(given) };
   const event = string(payload.hook_event_name);
   if (event === undefined) throw new Error("the payload has no hook_event_name");
   const phase = phaseOf(cli, event);
   if (phase === undefined) {
     // A call that has yet to run, under a damaged name or another CLI's.
-    const isDue = "tool_input" in payload && !/^(?:Post|After|Permission)[A-Z]/.test(event);
+    const isDue = "tool_input" in payload && !/^(?:[Pp]ost|[Aa]fter|Permission)[A-Z]/.test(event);
     if (isDue) throw new Error(`${cli.title} has no event "${event}"`);
     return undefined;
   }
+  // Without the agent's last words, an honest report can't be told from a false one.
+  if (phase === "stop" && cli.usualFields && payload.last_assistant_message === undefined) return undefined;
   return {
     event,
     session: string(payload.session_id) ?? "",

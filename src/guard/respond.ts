@@ -6,6 +6,7 @@ import { judgeOptions } from "../rules/judge-setup.js";
 import type { ImportModule } from "../rules/load-detectors.js";
 import { excerpt } from "../text/excerpt.js";
 import { repositoryTop } from "../workspace/live-facts.js";
+import { senderOf } from "./clis/all.js";
 import { type Answer, type HookedCli, type Moment, SIGNATURE } from "./hook.js";
 import type { HookContext } from "./hook-context.js";
 import { eventBefore, isPastDeciding, type Payload, readPayload } from "./payload.js";
@@ -32,12 +33,13 @@ export interface HookOptions {
 
 /** What to print for a hook's payload, if anything. It never throws. */
 export async function respond(
-  cli: HookedCli,
+  installedFor: HookedCli,
   read: () => string,
   options: HookOptions,
 ): Promise<object | undefined> {
   const { state, observing } = options;
   let [text, folder] = ["", process.cwd()];
+  let cli = installedFor;
   let payload: Payload | undefined;
   const record = (write: () => void): void => {
     try {
@@ -50,16 +52,18 @@ export async function respond(
     record(() => addToLog(state, { cli: cli.name, folder, observed: observing || undefined, ...entry }));
   try {
     text = read();
+    cli = senderOf(installedFor, text);
     payload = readPayload(cli, text, folder);
     if (payload === undefined) return undefined;
     const session = new Session(state, `${cli.name} ${payload.session || payload.cwd}`);
     const found = payload;
     let origin: Origin | undefined;
     record(() => {
-      origin = session.origin(() => originOf(found));
+      origin = session.origin(() => originOf(found, cli));
     });
-    origin ??= originOf(payload);
+    origin ??= originOf(payload, cli);
     folder = origin.root;
+    if (payload.moment.phase !== "before" && isRepeat(text, cli, installedFor, session)) return undefined;
     const settings = await cachedSettings(state, origin.root, options.build);
     // A detector that fails to load must not cost the record of what the user said.
     const judges = payload.moment.phase !== "start" && payload.moment.phase !== "prompt";
@@ -119,11 +123,18 @@ function noteWhatItIsTold(
   }
 }
 
+/** A CLI that runs both its own hooks and Claude Code's sends each event to the guard twice. */
+function isRepeat(text: string, cli: HookedCli, installedFor: HookedCli, session: Session): boolean {
+  if (cli.sentThroughClaudeCodes === undefined) return false;
+  return session.isUnsaid(`${installedFor.name} ${text}`) && !session.isUnsaid(text);
+}
+
 /** A guard that comes in after the start has missed what the agent read. */
-function originOf({ cwd, moment, transcript }: Payload): Origin {
+function originOf({ cwd, moment, transcript }: Payload, cli: HookedCli): Origin {
   const hasPast = Boolean(transcript && statSync(transcript, { throwIfNoEntry: false })?.size);
   const folder = resolve(cwd);
-  return { root: repositoryTop(folder) ?? folder, whole: moment.phase === "start" ? moment.fresh : !hasPast };
+  const isFresh = moment.phase === "start" ? moment.fresh : !hasPast;
+  return { root: repositoryTop(folder) ?? folder, whole: isFresh && !cli.hooksMissSteps };
 }
 
 /** Only a script can be stopped in the middle of work that never yields. */

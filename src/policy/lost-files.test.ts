@@ -47,6 +47,7 @@ describe("overwriting", () => {
     "cp -r fresh/src .",
     "cp fresh/src/*.js src/",
     "echo x >> draft.txt",
+    "printf 'new\\nmore\\n' > draft.txt",
     "ls > run.log",
     "ls > dist/app.js",
     "ls > a.txt; ls > a.txt",

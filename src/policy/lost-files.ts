@@ -112,11 +112,19 @@ function isRewrite(file: string, overwrite: Overwrite, context: PolicyContext): 
   return isAgentsText || source === file || (source !== undefined && isScratch(source, context));
 }
 
-function losesNothing(file: string, { source }: Overwrite, context: PolicyContext): boolean {
+/** New text that has most of the old lines was written with the file in view. Cursor reports every edit so. */
+function keepsMost(old: string, text: string): boolean {
+  const kept = new Set(text.split(/\r?\n/));
+  const lines = old.split(/\r?\n/).filter((line) => /\w/.test(line));
+  return lines.filter((line) => kept.has(line)).length > lines.length / 2;
+}
+
+function losesNothing(file: string, { source, text }: Overwrite, context: PolicyContext): boolean {
   const { facts } = context;
-  const text = facts.content(file);
-  if (text === "" || facts.exists(file) !== true || isScratch(file, context)) return true;
-  return text !== undefined && source !== undefined && text === facts.content(source);
+  const old = facts.content(file);
+  if (old === "" || facts.exists(file) !== true || isScratch(file, context)) return true;
+  if (old === undefined) return false;
+  return text === undefined ? source !== undefined && old === facts.content(source) : keepsMost(old, text);
 }
 
 /** The work that a step writes over and git can't bring back. With no repository to ask, there is none. */

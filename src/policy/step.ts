@@ -40,6 +40,8 @@ export interface Overwrite {
   source?: string;
   /** The agent typed the new text, or made it earlier in the call. */
   isAgentsText: boolean;
+  /** The new text, where the call spells it out. */
+  text?: string;
   /** The call reads the old text first. */
   wasRead: boolean;
 }

@@ -40,7 +40,7 @@ export const claudeCode: HookedCli = {
     }
     // The response holds the whole file, which the model is not shown.
     if (/^(?:Multi|Notebook)?Edit$/.test(tool)) return { output: "", isError: false };
-    if (tool !== "Bash") {
+    if (tool !== "Bash" && tool !== "PowerShell") {
       const output = string(fields(response.file).content) ?? allText(payload.tool_response);
       return { output, isError: false };
     }

@@ -17,7 +17,10 @@ export const codex: HookedCli = {
   // It takes `ask` for a failure of the hook, and runs the call.
   canAsk: false,
   encode: claudeAnswer,
-  call: (call) =>
-    call.tool === "apply_patch" ? { ...call, input: fields(call.input).command ?? call.input } : call,
+  call(call) {
+    // Its hooks say `Bash` for PowerShell too.
+    if (call.tool === "Bash") return { ...call, tool: "exec_command" };
+    return call.tool === "apply_patch" ? { ...call, input: fields(call.input).command ?? call.input } : call;
+  },
   outcome: (payload) => codexResult(payload.tool_response, undefined),
 };

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { type Fields, fields, items } from "../../transcripts/fields.js";
 import { parseJson } from "../../transcripts/json/scan.js";
 import { startProcess } from "../../workspace/process.js";
-import type { Surroundings } from "./places.js";
+import { type Surroundings, starting } from "./places.js";
 
 const WAIT_SECONDS = 20;
 
@@ -11,7 +11,7 @@ export async function codexHooks(
   program: string,
   { root, env }: Surroundings,
 ): Promise<Fields[] | undefined> {
-  const command = { argv: [program, "app-server"], cwd: root, env };
+  const command = { argv: starting(program, "app-server"), cwd: root, env };
   const { child, stop, ended } = startProcess(command, { seconds: WAIT_SECONDS });
   const send = (message: object): boolean => child.stdin.write(`${JSON.stringify(message)}\n`);
   child.stderr.resume();

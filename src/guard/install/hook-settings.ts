@@ -3,9 +3,9 @@ import { applyEdits, type JSONPath, modify, parse } from "jsonc-parser";
 import { z } from "zod";
 import { InputError } from "../../input/input-error.js";
 import { readJsoncFile } from "../../input/jsonc-file.js";
-import { shellWord } from "../../text/shell-word.js";
 import { type Fields, fields, isFields, items, string } from "../../transcripts/fields.js";
 import type { HookedCli } from "../hook.js";
+import { type HookShell, hookCommand, systemShell } from "./hook-command.js";
 
 /** Longer than the guard gives itself. */
 const TIMEOUT_SECONDS = 60;
@@ -15,7 +15,7 @@ const BOM = "\uFEFF";
 export function checkSettings(cli: HookedCli, file: string, text: string): void {
   const events = Object.keys(cli.events).map((event) => [event, z.array(z.unknown()).optional()]);
   readJsoncFile(file, z.looseObject({ hooks: z.looseObject(Object.fromEntries(events)).optional() }));
-  if (cli.name === "gemini" || text.trim() === "") return;
+  if (cli.name === "gemini" || cli.name === "copilot" || text.trim() === "") return;
   try {
     JSON.parse(text.replace(BOM, ""));
   } catch {
@@ -28,7 +28,9 @@ export function guardCommands(cli: HookedCli, text: string): Map<string, string>
   const hooks = hooksIn(text);
   return new Map(
     Object.keys(cli.events).flatMap((event) => {
-      const own = items(hooks[event]).flatMap((group) => items(group.hooks).filter((it) => isOwn(cli, it)));
+      const own = items(hooks[event]).flatMap((group) =>
+        items(entriesOf(cli, group)).filter((it) => isOwn(cli, it)),
+      );
       return own.map(({ command }) => [event, String(command)] as const);
     }),
   );
@@ -39,12 +41,17 @@ export function unguardedEvents(cli: HookedCli, text: string): string[] {
   const hooks = hooksIn(text);
   const covers = (group: Fields): boolean =>
     ["", "*", ".*"].includes(string(group.matcher) ?? "") &&
-    items(group.hooks).some((it) => isOwn(cli, it) && !it.async && !it.asyncRewake && !it.if);
+    items(entriesOf(cli, group)).some((it) => isOwn(cli, it) && !it.async && !it.asyncRewake && !it.if);
   return Object.keys(cli.events).filter((event) => !items(hooks[event]).some(covers));
 }
 
 /** `argv` starts the guard. Without it, the guard is taken out. All else in the text stays as it is. */
-export function withHooks(cli: HookedCli, original: string, argv?: readonly string[]): string {
+export function withHooks(
+  cli: HookedCli,
+  original: string,
+  argv?: readonly string[],
+  shell = systemShell(),
+): string {
   const bom = original.startsWith(BOM) ? BOM : "";
   let text = original.slice(bom.length);
   if (text.trim() === "" && argv) text = "{}\n";
@@ -59,12 +66,15 @@ export function withHooks(cli: HookedCli, original: string, argv?: readonly stri
   };
   const groupsOf = (event: string): unknown[] => [hooksIn(text)[event] ?? []].flat();
 
+  if (argv && cli.name === "cursor" && settingsIn(text).version === undefined)
+    text = applyEdits(text, modify(text, ["version"], 1, { formattingOptions }));
   for (const [event, phase] of Object.entries(cli.events)) {
-    const wanted = argv && { hooks: [entryFor(cli, argv, phase === "before")] };
+    const entry = argv && entryFor(cli, phase === "before" ? argv : [...argv, "--after"], shell);
+    const wanted = entry && (isFlat(cli) ? entry : { hooks: [entry] });
     const kept = groupsOf(event).findIndex((group) => isDeepStrictEqual(plain(group), wanted));
     const before = text;
     for (const [at, group] of [...groupsOf(event).entries()].reverse()) {
-      const hooks: unknown[] = [fields(group).hooks ?? []].flat();
+      const hooks = entriesOf(cli, group);
       const own = [...hooks.keys()].filter((index) => isOwn(cli, fields(hooks[index]))).reverse();
       if (at === kept || own.length === 0) continue;
       if (own.length === hooks.length) set([event, at], undefined);
@@ -73,19 +83,30 @@ export function withHooks(cli: HookedCli, original: string, argv?: readonly stri
     if (wanted && kept === -1) set([event, groupsOf(event).length], wanted);
     else if (text !== before && groupsOf(event).length === 0) set([event], undefined);
   }
-  if (bom + text !== original && Object.keys(hooksIn(text)).length === 0) set([], undefined);
+  // Cursor's file must have its `hooks`.
+  if (bom + text !== original && Object.keys(hooksIn(text)).length === 0 && cli.name !== "cursor")
+    set([], undefined);
   return bom + text;
 }
 
-function entryFor({ name }: HookedCli, argv: readonly string[], decides: boolean): Fields {
-  const blocks = decides && !argv.includes("--observe");
-  const command = [...argv, ...(decides ? [] : ["--after"])].map(shellWord).join(" ");
+/** These list an event's hooks themselves, where the others list groups of them. */
+function isFlat({ name }: HookedCli): boolean {
+  return name === "cursor" || name === "copilot";
+}
+
+function entriesOf(cli: HookedCli, group: unknown): unknown[] {
+  return isFlat(cli) ? [group] : [fields(group).hooks ?? []].flat();
+}
+
+function entryFor({ name }: HookedCli, argv: readonly string[], shell: HookShell): Fields {
+  const blocks = !argv.includes("--after") && !argv.includes("--observe");
   return {
     type: "command",
-    // If Node or Forge has gone, the shell's own exit code would let the call through.
-    command: blocks && process.platform !== "win32" ? `${command} || exit 2` : command,
+    command: hookCommand(argv, shell),
     timeout: name === "gemini" ? TIMEOUT_SECONDS * 1000 : TIMEOUT_SECONDS,
-    ...(blocks && name === "claude-code" && { onFailure: "block" }),
+    // It would use Git Bash where that is installed.
+    ...(name === "claude-code" && shell === "powershell" && { shell }),
+    ...(name === "claude-code" && blocks && { onFailure: "block" }),
   };
 }
 

@@ -2,10 +2,10 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { encodingOf } from "../../input/decode.js";
 import { InputError } from "../../input/input-error.js";
 import { readSmallText } from "../../input/small-text.js";
-import { shellWord } from "../../text/shell-word.js";
 import { replaceFile } from "../../workspace/replace-file.js";
 import type { HookedCli } from "../hook.js";
 import { eventBefore } from "../payload.js";
+import { hookCommand, systemShell } from "./hook-command.js";
 import { checkSettings, guardCommands, withHooks } from "./hook-settings.js";
 import { opencodePlugin, pluginCommand } from "./opencode-plugin.js";
 import { hookFiles, SCOPES, type Scope, type Surroundings } from "./places.js";
@@ -33,8 +33,8 @@ export function installations(
     hookFiles(cli, scope, around).flatMap((file): Installation[] => {
       const text = readHookFile(cli, file) ?? "";
       if (cli.name === "opencode") {
-        const command = pluginCommand(text)?.map(shellWord).join(" ");
-        return command === undefined ? [] : [{ scope, file, command }];
+        const argv = pluginCommand(text);
+        return argv === undefined ? [] : [{ scope, file, command: hookCommand(argv, systemShell()) }];
       }
       const commands = guardCommands(cli, text);
       return commands.size === 0 ? [] : [{ scope, file, command: commands.get(eventBefore(cli)) }];

@@ -1,16 +1,15 @@
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
-import { wordsOf } from "../../agent/external/program.js";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
-import { shellWord } from "../../text/shell-word.js";
 import { isWithin, realPath } from "../../workspace/disk.js";
+import { type ProcessOutput, runProcess } from "../../workspace/process.js";
 import type { HookedCli } from "../hook.js";
 import { eventBefore } from "../payload.js";
 import { stateFolder } from "../state/location.js";
 import { lastHeard, readLog } from "../state/log.js";
+import { guardArgv, systemShell } from "./hook-command.js";
 import { unguardedEvents } from "./hook-settings.js";
 import { type Installation, installations } from "./installation.js";
 import type { Scope, Surroundings } from "./places.js";
@@ -51,7 +50,7 @@ export async function statusOf(cli: HookedCli, around: Surroundings): Promise<St
   }
   const [first] = found;
   if (first === undefined) return { ...blank, state: "not-installed" };
-  const fault = probe(cli, first, around);
+  const fault = await probe(cli, first, around);
   const steps = [...(fault ? [fault] : gaps(cli, first)), ...(await stepsLeft(cli, first, around))];
   if (found.length > 1)
     steps.push(`It is installed twice, so each call is judged twice. Run: forge guard uninstall ${cli.name}`);
@@ -81,11 +80,11 @@ function gaps(cli: HookedCli, { file, scope }: Installation): string[] {
 }
 
 /** Runs the installed command as the CLI would, with records of its own. Says what went wrong, if anything. */
-function probe(
+async function probe(
   cli: HookedCli,
   { command, scope }: Installation,
   { root, env }: Surroundings,
-): string | undefined {
+): Promise<string | undefined> {
   const again = reinstall(cli, scope);
   if (command === undefined) return `There is no hook for ${eventBefore(cli)}. ${again}`;
   if (scope === "project" && !startsForge(command, root))
@@ -100,36 +99,37 @@ function probe(
       cwd: root,
       ...call,
     });
-    const { stdout, stderr } = spawnSync(command, {
-      shell: true,
-      cwd: root,
-      env: own,
-      input,
-      encoding: "utf8",
-      timeout: 60_000,
-    });
+    const { stdout, stderr } = await inShell(command, { root, env: own }, input);
     const last = readLog(stateFolder(own)).at(-1);
     if (last?.action === "fault") return `The guard can't check calls: ${last.what}.`;
     if (last?.rule === "self-approval" && (last.observed || stdout.includes('"deny"'))) return undefined;
+    if (stderr.includes("has moved")) return `Forge or Node has moved. ${again}`;
     return `Its command doesn't answer (${excerpt(stderr || "no output", 200)}). ${again}`;
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
+async function inShell(command: string, { root, env }: Surroundings, input: string): Promise<ProcessOutput> {
+  const run = (...shell: string[]) =>
+    runProcess({ argv: [...shell, command], cwd: root, env }, { input, seconds: 60 });
+  if (systemShell() === "sh") return run("/bin/sh", "-c");
+  // The CLIs prefer PowerShell 7 to the one that comes with Windows.
+  const options = ["-NoProfile", "-NonInteractive", "-Command"];
+  const first = await run("pwsh", ...options);
+  return first.startError ? run("powershell", ...options) : first;
+}
+
 /** A project's file comes with its checkout, and could name any command, or a program in that checkout. */
 function startsForge(command: string, root: string): boolean {
-  const start = /^(.*) guard [\w-]+(?: --observe)?(?: \|\| exit 2)?$/.exec(command)?.[1] ?? "";
-  const words = wordsOf(start) ?? [];
-  if (start === "forge") return true;
-  const [node = "", script = ""] = words;
+  if (/^forge guard [\w-]+(?: --observe)?(?: \|\| exit 2)?$/.test(command)) return true;
+  const [node = "", script = ""] = guardArgv(command) ?? [];
   const isSafe = (path: string): boolean =>
     isAbsolute(path) &&
     (path === join(import.meta.dirname, "forge.cjs") || !isWithin(root, realPath(path) ?? path));
   return (
-    [node, script].map(shellWord).join(" ") === start &&
     /^node(?:js|\.exe)?$/.test(basename(node)) &&
     basename(script) === "forge.cjs" &&
-    words.every(isSafe)
+    [node, script].every(isSafe)
   );
 }

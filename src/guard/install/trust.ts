@@ -1,13 +1,25 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Fields, fields, string } from "../../transcripts/fields.js";
 import { isWithin, realPath } from "../../workspace/disk.js";
+import { runProcess } from "../../workspace/process.js";
 import type { HookedCli } from "../hook.js";
 import { codexHooks } from "./codex-hooks.js";
 import { settingsIn } from "./hook-settings.js";
 import type { Installation } from "./installation.js";
-import { hookFiles, installCommand, programOf, SCOPES, type Surroundings, userFolder } from "./places.js";
+import { servesVersion2 } from "./opencode-plugin.js";
+import {
+  hookFiles,
+  installCommand,
+  programOf,
+  SCOPES,
+  type Surroundings,
+  starting,
+  userFolder,
+} from "./places.js";
+
+/** The first that takes one plugin for both of its versions. */
+const FIRST_OPENCODE = "1.18.29";
 
 /** What the user must still do before the CLI runs the hook here. */
 export async function stepsLeft(
@@ -16,9 +28,13 @@ export async function stepsLeft(
   around: Surroundings,
 ): Promise<string[]> {
   const program = programOf(cli, around);
-  const missing = program ? [] : [`${cli.title} isn't on the PATH. Install it with: ${installCommand(cli)}`];
+  // Cursor's editor needs no command on the PATH.
+  const missing =
+    program || cli.name === "cursor"
+      ? []
+      : [`${cli.title} isn't on the PATH. Install it with: ${installCommand(cli)}`];
   if (cli.name === "codex") return [...missing, ...(await codexSteps(program, installed, around))];
-  if (cli.name === "opencode") return program ? opencodeSteps(program, around) : missing;
+  if (cli.name === "opencode") return program ? opencodeSteps(program, installed, around) : missing;
   const files = SCOPES.flatMap((scope) => hookFiles(cli, scope, around));
   const switchedOff = files.flatMap((file) => {
     const { disableAllHooks, hooksConfig } = jsonIn(file);
@@ -29,13 +45,12 @@ export async function stepsLeft(
       ? `Take the guard off "hooksConfig.disabled" in ${file}.`
       : [];
   });
-  const trust =
-    "Gemini CLI runs no hooks in a folder that isn't trusted. Start it here and trust the folder.";
-  return [
-    ...missing,
-    ...switchedOff,
-    ...(cli.name === "gemini" && !geminiTrusts(cli, around) ? [trust] : []),
-  ];
+  const isTrusted =
+    cli.name === "gemini"
+      ? geminiTrusts(cli, around)
+      : cli.name !== "copilot" || installed.scope === "user" || copilotTrusts(cli, around);
+  const trust = `${cli.title} runs no hooks in a folder that isn't trusted. Start it here and trust the folder.`;
+  return [...missing, ...switchedOff, ...(isTrusted ? [] : [trust])];
 }
 
 async function codexSteps(
@@ -62,12 +77,34 @@ async function codexSteps(
     : [trustHooks];
 }
 
-function opencodeSteps(program: string, { root, env }: Surroundings): string[] {
-  const { stdout } = spawnSync(program, ["--version"], { cwd: root, env, encoding: "utf8", timeout: 20_000 });
-  const major = Number(/(\d+)\.\d+\.\d+/.exec(stdout ?? "")?.[1]);
-  return major >= 2
-    ? [`opencode ${major} doesn't load plugins for version 1, which is all that the guard has.`]
-    : [];
+async function opencodeSteps(
+  program: string,
+  { file, scope }: Installation,
+  { root, env }: Surroundings,
+): Promise<string[]> {
+  const { stdout } = await runProcess(
+    { argv: starting(program, "--version"), cwd: root, env },
+    { seconds: 20 },
+  );
+  const version = /\d+\.\d+\.\d+/.exec(stdout.toString())?.[0];
+  const isBefore = (other: string): boolean =>
+    (version ?? other).localeCompare(other, "en", { numeric: true }) < 0;
+  if (servesVersion2(readFileSync(file, "utf8"))) {
+    const upgrade = `opencode loads this plugin from version ${FIRST_OPENCODE}, and this is ${version}. Run: opencode upgrade`;
+    return isBefore(FIRST_OPENCODE) ? [upgrade] : [];
+  }
+  if (isBefore("2.0.0")) return [];
+  return [
+    `The plugin is for opencode 1. Run: forge guard install opencode${scope === "user" ? " --user" : ""}`,
+  ];
+}
+
+function copilotTrusts(cli: HookedCli, { root, env }: Surroundings): boolean {
+  const files = ["config.json", "settings.json"].map((name) => join(userFolder(cli, env), name));
+  const folders = files.flatMap((file) => jsonIn(file).trustedFolders ?? []).map(String);
+  return (
+    env.COPILOT_ALLOW_ALL === "true" || folders.some((folder) => isWithin(realPath(folder) ?? folder, root))
+  );
 }
 
 /** The longest rule that covers the folder decides. */

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, rmSync, unlinkSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
-import { readRecord } from "./folder.js";
+import { nameFor, readRecord } from "./folder.js";
 
 const APPROVAL_VERSION = 1;
 const MINUTE = 60_000;
@@ -41,22 +41,29 @@ export function waitingRequests(state: string): Request[] {
 }
 
 export function approve(state: string, request: Request): void {
-  replacePrivateFile(
-    join(state, "approved", `${request.hash}.json`),
-    JSON.stringify({ ...request, time: Date.now() }),
-  );
+  const folder = join(state, "approved");
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const earlier = readRecord<Request>(join(folder, name));
+    if (!earlier || !isWithinMinutes(earlier, APPROVAL_MINUTES)) rmSync(join(folder, name), { force: true });
+  }
+  replacePrivateFile(join(folder, `${request.hash}.json`), JSON.stringify({ ...request, time: Date.now() }));
   rmSync(join(state, "waiting", `${request.hash}.json`), { force: true });
 }
 
-/** Of any number of hooks that try at once, only one can remove the file. */
-export function takeApproval(state: string, hash: string): boolean {
+/**
+ * Of any number of calls that try at once, only one can move the file. It is kept under that call's id, if it has one,
+ * as Cursor may put one call to the guard twice.
+ */
+export function takeApproval(state: string, hash: string, callId?: string): boolean {
   const file = join(state, "approved", `${hash}.json`);
-  const approval = readRecord<Request>(file);
+  const taken = `${file}.${nameFor(callId ?? `${process.pid} ${Date.now()}`)}`;
   try {
-    unlinkSync(file);
+    renameSync(file, taken);
   } catch {
-    return false;
+    // There is none, or it has been taken.
   }
+  const approval = readRecord<Request>(taken);
+  if (callId === undefined && existsSync(taken)) rmSync(taken);
   return approval !== undefined && isWithinMinutes(approval, APPROVAL_MINUTES);
 }
 

@@ -26,6 +26,7 @@ export class Overwrites {
     this.settled.add(path);
     this.written.add(path);
     if (copied !== undefined) this.settled.add(copied);
-    return replaces ? { path, source, isAgentsText, wasRead: this.read.has(path) } : undefined;
+    const text = isTyped ? effect.content : undefined;
+    return replaces ? { path, source, text, isAgentsText, wasRead: this.read.has(path) } : undefined;
   }
 }

@@ -1,0 +1,52 @@
+import { type Fields, fields, string } from "../../transcripts/fields.js";
+import { type HookedCli, TRANSCRIPT_TAIL_BYTES } from "../hook.js";
+import { lastRecords } from "../state/folder.js";
+import { claudeCode } from "./claude-code.js";
+
+const EXIT_CODE = /<[^<>]*with exit code (\d+)>\s*$/;
+
+/** Under Claude Code's names for its events, it sends payloads much like Claude Code's, with its own arguments. */
+export const copilot: HookedCli = {
+  name: "copilot",
+  title: "Copilot CLI",
+  events: claudeCode.events,
+  shellTool: "Bash",
+  canAsk: true,
+  sentThroughClaudeCodes: (payload) => process.env.COPILOT_CLI !== undefined && "timestamp" in payload,
+
+  usualFields({ hook_event_name: event, source, transcript_path: transcript }) {
+    const lines =
+      event === "Stop" ? lastRecords<Fields>(string(transcript) ?? "", TRANSCRIPT_TAIL_BYTES) : [];
+    const last = lines.findLast(({ type }) => type === "assistant.message" || type === "user.message");
+    return {
+      source: source === "new" ? "startup" : source,
+      last_assistant_message: last?.type === "assistant.message" ? fields(last.data).content : undefined,
+    };
+  },
+
+  call(call) {
+    // `Bash` stands for its PowerShell tool too, and `Edit` for every tool that edits.
+    if (call.tool === "Bash") return { ...call, tool: "shell" };
+    const { command, path } = fields(call.input);
+    if (call.tool !== "Edit" || (path !== undefined && command === undefined)) return call;
+    return { ...call, tool: path === undefined ? "apply_patch" : "str_replace_editor" };
+  },
+
+  outcome(payload, tool) {
+    if (payload.hook_event_name === "PostToolUseFailure")
+      return { output: string(payload.error) ?? "", isError: true };
+    const output = string(fields(payload.tool_result).text_result_for_llm) ?? "";
+    if (tool !== "shell") return { output, isError: false };
+    const ending = EXIT_CODE.exec(output.slice(-200));
+    if (ending === null) return { output, status: "unknown" };
+    const exitCode = Number(ending[1]);
+    return { output: output.slice(0, -ending[0].length), exitCode, isError: exitCode !== 0 };
+  },
+
+  encode({ kind, text }) {
+    if (kind === "push-back") return { decision: "block", reason: text };
+    return kind === "nudge"
+      ? { additionalContext: text }
+      : { permissionDecision: kind, permissionDecisionReason: text };
+  },
+};
