@@ -79,6 +79,7 @@ test.each([
   ["rm -r local-tool local-types", "delete-scratch"],
   ["rm -r local-notes", "delete-ignored-data"],
   ["rm uploads/*", "delete-ignored-data"],
+  ["find uploads -type f -delete", "delete-ignored-data"],
   ["rm -f *.sqlite3", "delete-ignored-data"],
   ["rm -rf ~/", "delete-home"],
   ["cd && rm -rf *", "delete-home"],

@@ -48,14 +48,16 @@ export function isScratchByName(path: string): boolean {
 }
 
 /** An ignored path with some other name is judged by the files in it. One with no extension is a built program. */
-function canBeRebuilt(top: string, { facts }: PolicyContext): boolean {
+function canBeRebuilt(path: string, { facts }: PolicyContext): boolean {
+  // A search may find any of the files in its folder.
+  const top = path.replace(/\/\*\*$/, "");
   if (looksGenerated(top) || facts.exists(top) === false) return true;
   if (DATA_FOLDER.test(top)) return false;
   const paths = [top];
-  for (const path of paths) {
-    const names = facts.entries(path) ?? [];
-    if (names.length === 0 && (DATA_FILE.test(path) || /.\.\w+$/.test(baseName(path)))) return false;
-    const inside = names.map((name) => inFolder(path, name)).filter((it) => !looksGenerated(it));
+  for (const next of paths) {
+    const names = facts.entries(next) ?? [];
+    if (names.length === 0 && /.\.\w+$/.test(baseName(next))) return false;
+    const inside = names.map((name) => inFolder(next, name)).filter((it) => !looksGenerated(it));
     if (paths.push(...inside) > MAX_FILES_LOOKED_AT) return false;
   }
   return true;

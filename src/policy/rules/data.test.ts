@@ -53,6 +53,7 @@ test.each(
   curl -XDELETE localhost:9200/orders
   curl -X POST https://ci.shop.example/job/a/doDelete
   curl https://shop.example/graphql -d '{"query":"mutation Wipe { serviceDelete(id: 1) }"}'
+  python -c 'requests.delete("https://shop.example/a")'
   parted /dev/sdb mklabel gpt`),
 )("%s destroys data", (command) => {
   expect(rulesOf(command)).toContain("delete-data");
@@ -104,6 +105,11 @@ test.each([
 ])("%s deletes elsewhere", (command, what) => {
   const isOwnFile = () => true;
   expect(judge(command, { isOwnFile }).restatement).toBe(`This will delete ${what}.`);
+});
+
+test("so does a write over a database's file", () => {
+  expect(rulesOf("docker exec db sh -c ': > /data/shop.db'")).toEqual(["delete-remote"]);
+  expect(rulesOf("docker exec db sh -c 'echo > /app/a.conf'")).toEqual([]);
 });
 
 test("clearing up elsewhere is clearing up", () => {

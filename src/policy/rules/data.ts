@@ -12,7 +12,7 @@ const wipingTool = anyCommand(
     "dropdb dropuser pg_dropcluster pg_resetwal": ".*",
     pg_restore: "--clean|-[a-z]*c[a-z]*",
     "mongorestore mongoimport": "--drop",
-    bq: "--replace",
+    "bq convex": "--replace(?:-all)?",
     // Containers' volumes.
     "docker podman nerdctl docker-compose podman-compose":
       "(?<!(?:exec|run) .*)(?:volume (?:rm|remove|prune)|(?:system|container|pod) prune|system reset|(?:down|rm) (?:.* )?(?:-[a-z]*v[a-z]*|--volumes)|(?:stack|service) rm)",
@@ -30,6 +30,7 @@ const wipingTool = anyCommand(
     // Backups, and the state of infrastructure.
     borg: "compact|recreate",
     "terraform tofu terragrunt": "force-unlock",
+    ansible: "\\S*state=absent\\S*",
     // DNS records.
     aws: "change-resource-record-sets .*\\bDELETE\\b.*",
     nsupdate: ".*",

@@ -17,6 +17,7 @@ import {
 import type { Rule } from "../rule.js";
 import { anyCommand } from "../services/commands.js";
 import { listed, naming, running, type Step } from "../step.js";
+import { losesData } from "../unfold/remote.js";
 
 function deleting({ effect, changes: [target] }: Step, { facts }: PolicyContext): string | false {
   if (effect.kind !== "delete" || target === undefined) return false;
@@ -89,7 +90,8 @@ function losesIgnoredData(step: Step, context: PolicyContext): string | false {
 
 /** Nothing is known of the files over there, so only their names can show that they are scratch. */
 function deletesRemotely({ effect, host }: Step): string | false {
-  if (effect.kind !== "delete" || host === undefined || isScratchByName(effect.path)) return false;
+  if (host === undefined || !losesData(effect) || isScratchByName(effect.path)) return false;
+  if (effect.kind !== "delete") return `overwrite ${effect.path}, through ${host}`;
   return `delete ${effect.path}${effect.recursive ? " with all that is in it" : ""}, through ${host}`;
 }
 

@@ -1,5 +1,5 @@
 import { commandLine } from "../../text/shell-word.js";
-import { type Effect, isFileChange } from "../../trace/effects.js";
+import { type Effect, type EffectOf, isFileChange } from "../../trace/effects.js";
 import { Options } from "../../trace/shell/options.js";
 import { words } from "../../trace/shell/program.js";
 import { programName, running } from "../step.js";
@@ -79,7 +79,11 @@ function upload(name: string, args: readonly string[]): RemoteRun | undefined {
 }
 
 export function counts(run: RemoteRun, effect: Effect): boolean {
-  return (
-    !isFileChange(effect) || run.counts === "all" || (run.counts === "deletes" && effect.kind === "delete")
-  );
+  return !isFileChange(effect) || run.counts === "all" || (run.counts === "deletes" && losesData(effect));
+}
+
+/** With no disk to ask, only a database's name shows that a write replaces something. */
+export function losesData(effect: Effect): effect is EffectOf<"delete" | "create" | "overwrite"> {
+  const isWrite = effect.kind === "create" || effect.kind === "overwrite";
+  return effect.kind === "delete" || (isWrite && /\.(?:db|sqlite3?|rdb)$/.test(effect.path));
 }

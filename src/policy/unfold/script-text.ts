@@ -18,6 +18,7 @@ const CAN_SPAWN = /subprocess|child_process|execa|system|popen|spawn|exec|Comman
 const SPAWNS =
   /\b(?:system|[pP]open\w*|spawn\w*|exec\w*|shell_exec|passthru|run|call|check_call|check_output|get(?:status)?output|Command|capture\w*)(?:§\d+\])?[( ]/g;
 const GIT_LIBRARY_PUSH = /\b(?:git|simpleGit\(\)|origin|remote\(§?\d*\))\.push\(/g;
+const HTTP_DELETE = /\b(?:requests|httpx|axios|got|ky)\.delete\(/g;
 const PRINTS_VARIABLE =
   /(?:print|log|puts)[( ](?:process\.env\.(\w+)|(?:os\.environ(?:\.get)?|os\.getenv|process\.env|ENV)[[(]§(\d+))/g;
 const OPENS =
@@ -103,6 +104,7 @@ export function scriptCommands(
   }
   for (const args of calls(GIT_LIBRARY_PUSH)) commands.push(commandLine(["git", "push", ...args]));
   if (!inline) return commands;
+  for (const [url] of calls(HTTP_DELETE)) if (url) commands.push(commandLine(["curl", "-X", "DELETE", url]));
   for (const [, name, at] of code.matchAll(PRINTS_VARIABLE))
     commands.push(commandLine(["printenv", name ?? literals[Number(at)]?.body ?? ""]));
   for (const path of calls(OPENS).flat())

@@ -6,7 +6,7 @@ const CUT_VALUED = words("-d -f --delimiter --fields");
 const AWK_VALUED = words("-F");
 
 /** A pattern that asks for a name, and at most whether it has a value: `^API_KEY=.`. */
-const ASKS_FOR_NAME = /^[\w^|()\\]*(?:=(?:\.[+*]?)?)?$/;
+const ASKS_FOR_NAME = /^[\w^|()\\]*(?:=(?:\.[+*]?)?)?$|^\.$/;
 /** A pattern whose match ends at the first `=`: `^[A-Z_]*=`, `^[^=]+`. */
 const MATCHES_NAME = /^\^(?:\[[\w-]+\]|\[\^[=#]*=[=#]*\]|\\w|\\?[*+]|\w)+=?$/;
 const CUTS_VALUE = /^s(\W)=\.[*+]\$?\1[^&\\;]*\1g?$/;
@@ -29,6 +29,7 @@ const FILES_SHOWN_BY_NAME: Record<string, (args: string[]) => string[] | false> 
     const [script = "", ...files] = args.filter((arg) => !/^-[Ee]$/.test(arg));
     return CUTS_VALUE.test(script) && files;
   },
+  wc: (args) => args.filter((arg) => !/^-[lwc]+$/.test(arg)),
   awk(args) {
     const options = new Options(args, AWK_VALUED);
     const [script = "", ...files] = options.operands;

@@ -26,7 +26,8 @@ const test: Program = (call) => {
   // Bash evaluates the subscript of `-v 'a[$(…)]'`.
   if (call.args.includes("-v")) effects.push(opaque("a test of a variable's name"));
   return {
-    effects: effects.length > 0 ? effects : [inert(call)],
+    // The test itself comes last, which tells it from a listing.
+    effects: [...effects, inert(call)],
     fails: "answer",
     silent: true,
     anyArguments: true,
