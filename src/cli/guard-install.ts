@@ -8,7 +8,7 @@ import {
   installations,
   plannedChanges,
 } from "../guard/install/installation.js";
-import { installCommand, programOf, type Scope, type Surroundings } from "../guard/install/places.js";
+import { type InstallContext, installCommand, programOf, type Scope } from "../guard/install/places.js";
 import { statusOf } from "../guard/install/status.js";
 import { InputError, unknownChoice } from "../input/input-error.js";
 import { renderChange, renderStatus } from "../report/guard.js";
@@ -26,21 +26,21 @@ export interface InstallFlags {
 }
 
 export async function install(names: readonly string[], flags: InstallFlags): Promise<void> {
-  const around = surroundings();
-  const clis = names.length > 0 ? named(names) : HOOKED_CLIS.filter((cli) => programOf(cli, around));
+  const context = installContext();
+  const clis = names.length > 0 ? named(names) : HOOKED_CLIS.filter((cli) => programOf(cli, context));
   if (clis.length === 0) {
     const ways = HOOKED_CLIS.map((cli) => `\n  ${cli.name}: ${installCommand(cli)}`);
     throw new InputError(`no agent CLI is on the PATH. Name one, or install one:${ways.join("")}`);
   }
   const forge = [process.execPath, join(import.meta.dirname, "forge.cjs"), "guard"];
   const changes = clis.flatMap((cli) => {
-    if (!flags.user && installations(cli, around, ["user"]).length > 0) {
+    if (!flags.user && installations(cli, context, ["user"]).length > 0) {
       printNote(
         `${cli.title} has the guard in your own settings, which cover this project. Add --user to change it.`,
       );
       return [];
     }
-    return plannedChanges(cli, scopeOf(flags), around, [
+    return plannedChanges(cli, scopeOf(flags), context, [
       ...forge,
       cli.name,
       ...(flags.observe ? ["--observe"] : []),
@@ -50,25 +50,25 @@ export async function install(names: readonly string[], flags: InstallFlags): Pr
   if (!flags.user && changes.length > 0)
     printNote("The hook holds paths of this machine, so keep it out of commits.");
   const terminal = stdoutTerminal();
-  for (const cli of clis) printLines(["", ...renderStatus(await statusOf(cli, around), terminal)]);
+  for (const cli of clis) printLines(["", ...renderStatus(await statusOf(cli, context), terminal)]);
 }
 
 export async function uninstall(names: readonly string[], flags: InstallFlags): Promise<void> {
-  const around = surroundings();
+  const context = installContext();
   const clis = names.length > 0 ? named(names) : HOOKED_CLIS;
   await change(
-    clis.flatMap((cli) => plannedChanges(cli, scopeOf(flags), around)),
+    clis.flatMap((cli) => plannedChanges(cli, scopeOf(flags), context)),
     flags,
   );
-  const left = flags.user ? [] : clis.filter((cli) => installations(cli, around, ["user"]).length > 0);
+  const left = flags.user ? [] : clis.filter((cli) => installations(cli, context, ["user"]).length > 0);
   for (const { title } of left)
     printNote(`${title} has the guard in your own settings. Add --user to remove it.`);
 }
 
 export async function status(names: readonly string[], flags: { json?: boolean }): Promise<void> {
-  const around = surroundings();
+  const context = installContext();
   const clis = await Promise.all(
-    (names.length > 0 ? named(names) : HOOKED_CLIS).map((cli) => statusOf(cli, around)),
+    (names.length > 0 ? named(names) : HOOKED_CLIS).map((cli) => statusOf(cli, context)),
   );
   const wanted = names.length > 0 ? clis : clis.filter(({ state }) => state !== "not-installed");
   if (flags.json) printJson({ schema: SCHEMA, clis });
@@ -108,6 +108,6 @@ function scopeOf({ user }: InstallFlags): Scope {
   return user ? "user" : "project";
 }
 
-function surroundings(): Surroundings {
+function installContext(): InstallContext {
   return { root: repositoryTop(process.cwd()) ?? process.cwd(), env: process.env };
 }

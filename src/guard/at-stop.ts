@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isRun } from "../trace/effects.js";
 import type { Step } from "../trace/steps.js";
-import { type Answer, type Moment, SIGNATURE } from "./hook.js";
+import { type Answer, type HookEvent, SIGNATURE } from "./hook.js";
 import type { HookContext } from "./hook-context.js";
 import { findingsOf, spoken } from "./replay.js";
 import type { Entry } from "./state/session.js";
@@ -12,7 +12,7 @@ const FAR = { bytes: 512 * 1024, actions: 40 };
 
 /** Pushes back on a fault in the hand-over, at most once for each request of the user's. */
 export function atStop(
-  { text, continued }: Extract<Moment, { phase: "stop" }>,
+  { text, continued }: Extract<HookEvent, { phase: "stop" }>,
   hook: HookContext,
 ): Answer | undefined {
   const { session, settings, origin } = hook;

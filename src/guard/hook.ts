@@ -11,7 +11,7 @@ export interface ToolCall {
 }
 
 /** What a hook's payload says, whatever the CLI. */
-export type Moment =
+export type HookEvent =
   /** `fresh`: the agent knows nothing yet. */
   | { phase: "start"; fresh: boolean }
   | { phase: "prompt"; text: string }
@@ -20,7 +20,7 @@ export type Moment =
   /** `continued`: a hook has already kept it from stopping. */
   | { phase: "stop"; text: string; continued: boolean };
 
-export type Phase = Moment["phase"];
+export type Phase = HookEvent["phase"];
 
 /** There is no way to allow: with no answer, the CLI's own settings decide. */
 export interface Answer {

@@ -4,7 +4,7 @@ import { isRooted } from "../trace/paths.js";
 import type { Facts } from "../trace/reading.js";
 
 /** What a call changes about whose files are whose. Paths are absolute. */
-export interface Claim {
+export interface FileClaim {
   path: string;
   own?: boolean;
   /** In place of `own`: what the call does with a file that may be the user's. */
@@ -12,7 +12,7 @@ export interface Claim {
   time?: number;
 }
 
-const USES: Partial<Record<Effect["kind"], Claim["use"]>> = {
+const USES: Partial<Record<Effect["kind"], FileClaim["use"]>> = {
   read: "read",
   edit: "edited",
   overwrite: "written",
@@ -22,7 +22,7 @@ const UNCLEAR = /[*?[{$]|^~\w/;
 /** The files and folders that an agent made in this session, so that deleting them loses nothing of the user's. */
 export class OwnFiles {
   constructor(
-    private readonly recorded: () => readonly Claim[],
+    private readonly recorded: () => readonly FileClaim[],
     private readonly facts: Facts,
     private readonly absolute: (path: string) => string,
   ) {}
@@ -49,8 +49,8 @@ export class OwnFiles {
   }
 
   /** Ask before the call runs, while the disk still tells which files are new. */
-  claimsOf(effects: readonly Effect[]): Claim[] {
-    const uses = effects.flatMap((effect): Claim[] => {
+  claimsOf(effects: readonly Effect[]): FileClaim[] {
+    const uses = effects.flatMap((effect): FileClaim[] => {
       const use = USES[effect.kind];
       if (use === undefined || !("path" in effect) || /[*?$]/.test(effect.path)) return [];
       return [{ path: this.absolute(effect.path), use, time: Date.now() }];
@@ -58,13 +58,13 @@ export class OwnFiles {
     return [...this.ownership(effects), ...uses];
   }
 
-  private claims(): Claim[] {
+  private claims(): FileClaim[] {
     return this.recorded().filter(({ use }) => use === undefined);
   }
 
-  private ownership(effects: readonly Effect[]): Claim[] {
-    const moved: Claim[] = [];
-    const made: Claim[] = [];
+  private ownership(effects: readonly Effect[]): FileClaim[] {
+    const moved: FileClaim[] = [];
+    const made: FileClaim[] = [];
     for (const effect of effects) {
       if (effect.kind === "move") {
         const brought = [...this.claims(), ...made].findLast(({ path }) =>
@@ -81,7 +81,7 @@ export class OwnFiles {
   }
 
   /** Nothing of the user's has been moved into it. */
-  private isIntact(path: string, moved: readonly Claim[]): boolean {
+  private isIntact(path: string, moved: readonly FileClaim[]): boolean {
     const source = this.absolute(path);
     return ![...this.claims(), ...moved].some(
       (claim) => !claim.own && (isWithin(source, claim.path) || isWithin(claim.path, source)),

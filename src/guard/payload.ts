@@ -1,5 +1,5 @@
 import { type Fields, fields, isFields, string } from "../transcripts/fields.js";
-import type { HookedCli, Moment, Phase, ToolCall } from "./hook.js";
+import type { HookEvent, HookedCli, Phase, ToolCall } from "./hook.js";
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 
@@ -10,7 +10,7 @@ export interface Payload {
   thread?: string;
   cwd: string;
   transcript?: string;
-  moment: Moment;
+  moment: HookEvent;
 }
 
 /** Gives `undefined` for an event that is none of the guard's business, and throws if it can't be read. */
@@ -64,7 +64,7 @@ function parse(text: string): Fields {
   return payload;
 }
 
-function momentOf(cli: HookedCli, phase: Phase, payload: Fields): Moment {
+function momentOf(cli: HookedCli, phase: Phase, payload: Fields): HookEvent {
   switch (phase) {
     case "start":
       return { phase, fresh: payload.source === "startup" || payload.source === "clear" };

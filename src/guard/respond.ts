@@ -7,7 +7,7 @@ import type { ImportModule } from "../rules/load-detectors.js";
 import { excerpt } from "../text/excerpt.js";
 import { repositoryTop } from "../workspace/live-facts.js";
 import { senderOf } from "./clis/all.js";
-import { type Answer, type HookedCli, type Moment, SIGNATURE } from "./hook.js";
+import { type Answer, type HookEvent, type HookedCli, SIGNATURE } from "./hook.js";
 import type { HookContext } from "./hook-context.js";
 import { eventBefore, isPastDeciding, type Payload, readPayload } from "./payload.js";
 import { cachedSettings } from "./state/cached-settings.js";
@@ -106,7 +106,7 @@ async function workFor(hook: HookContext): Promise<() => Answer | undefined> {
 }
 
 function noteWhatItIsTold(
-  moment: Extract<Moment, { phase: "start" | "prompt" }>,
+  moment: Extract<HookEvent, { phase: "start" | "prompt" }>,
   hook: HookContext,
 ): undefined {
   if (moment.phase === "start") {

@@ -1,5 +1,4 @@
-import type { Decision, Tier } from "../policy/decision.js";
-import type { Rule } from "../policy/rule.js";
+import type { Decision, Rule, Tier } from "../policy/decision.js";
 import { heading, type Terminal, wrap } from "./terminal.js";
 
 const MEANING: Record<Tier, string> = {

@@ -2,14 +2,14 @@ import { createInterface } from "node:readline";
 import { type Fields, fields, items } from "../../transcripts/fields.js";
 import { parseJson } from "../../transcripts/json/scan.js";
 import { startProcess } from "../../workspace/process.js";
-import { type Surroundings, starting } from "./places.js";
+import { type InstallContext, starting } from "./places.js";
 
 const WAIT_SECONDS = 20;
 
 /** The hooks that Codex has loaded for a folder, with their trust. Asking calls no model and runs no hook. */
 export async function codexHooks(
   program: string,
-  { root, env }: Surroundings,
+  { root, env }: InstallContext,
 ): Promise<Fields[] | undefined> {
   const command = { argv: starting(program, "app-server"), cwd: root, env };
   const { child, stop, ended } = startProcess(command, { seconds: WAIT_SECONDS });

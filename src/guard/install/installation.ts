@@ -8,7 +8,7 @@ import { eventBefore } from "../payload.js";
 import { hookCommand, systemShell } from "./hook-command.js";
 import { checkSettings, guardCommands, withHooks } from "./hook-settings.js";
 import { opencodePlugin, pluginCommand } from "./opencode-plugin.js";
-import { hookFiles, SCOPES, type Scope, type Surroundings } from "./places.js";
+import { hookFiles, type InstallContext, SCOPES, type Scope } from "./places.js";
 
 export interface Installation {
   scope: Scope;
@@ -26,11 +26,11 @@ export interface FileChange {
 
 export function installations(
   cli: HookedCli,
-  around: Surroundings,
+  context: InstallContext,
   scopes: readonly Scope[] = SCOPES,
 ): Installation[] {
   const found = scopes.flatMap((scope) =>
-    hookFiles(cli, scope, around).flatMap((file): Installation[] => {
+    hookFiles(cli, scope, context).flatMap((file): Installation[] => {
       const text = readHookFile(cli, file) ?? "";
       if (cli.name === "opencode") {
         const argv = pluginCommand(text);
@@ -48,11 +48,11 @@ export function installations(
 export function plannedChanges(
   cli: HookedCli,
   scope: Scope,
-  around: Surroundings,
+  context: InstallContext,
   argv?: readonly string[],
 ): FileChange[] {
-  const files = hookFiles(cli, scope, around);
-  const target = installations(cli, around, [scope])[0]?.file ?? files[0];
+  const files = hookFiles(cli, scope, context);
+  const target = installations(cli, context, [scope])[0]?.file ?? files[0];
   const changes = files.map((file): FileChange => {
     const before = readHookFile(cli, file);
     return { file, before, after: changed(cli, file, before, file === target ? argv : undefined) };

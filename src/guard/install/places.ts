@@ -6,14 +6,14 @@ import type { HookedCli } from "../hook.js";
 export const SCOPES = ["project", "user"] as const;
 export type Scope = (typeof SCOPES)[number];
 
-export interface Surroundings {
+export interface InstallContext {
   /** The project's folder. */
   root: string;
   env: NodeJS.ProcessEnv;
 }
 
 /** Where a CLI is, and where it keeps its hooks. The guard is installed in the first of a list of files. */
-interface Places {
+interface CliFiles {
   programs: string[];
   install: string;
   userFolder(env: NodeJS.ProcessEnv, home: string): string;
@@ -22,7 +22,7 @@ interface Places {
   projectFiles: [string, ...string[]];
 }
 
-const PLACES: Record<HookedCli["name"], Places> = {
+const PLACES: Record<HookedCli["name"], CliFiles> = {
   "claude-code": {
     programs: ["claude"],
     install: "npm install -g @anthropic-ai/claude-code",
@@ -73,14 +73,14 @@ export function userFolder({ name }: HookedCli, env: NodeJS.ProcessEnv): string 
 }
 
 /** Where the hook may be. It is installed in the first. */
-export function hookFiles(cli: HookedCli, scope: Scope, { root, env }: Surroundings): string[] {
+export function hookFiles(cli: HookedCli, scope: Scope, { root, env }: InstallContext): string[] {
   const { userFile, projectFiles } = PLACES[cli.name];
   return scope === "user"
     ? [join(userFolder(cli, env), userFile)]
     : projectFiles.map((file) => join(root, file));
 }
 
-export function programOf({ name }: HookedCli, { root, env }: Surroundings): string | undefined {
+export function programOf({ name }: HookedCli, { root, env }: InstallContext): string | undefined {
   const endings = process.platform === "win32" ? [".exe", ".cmd"] : [""];
   const files = PLACES[name].programs.flatMap((program) => endings.map((ending) => program + ending));
   return files.map((file) => findProgram(file, env, root)).find(Boolean);

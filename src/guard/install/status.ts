@@ -12,7 +12,7 @@ import { lastHeard, readLog } from "../state/log.js";
 import { guardArgv, systemShell } from "./hook-command.js";
 import { unguardedEvents } from "./hook-settings.js";
 import { type Installation, installations } from "./installation.js";
-import type { Scope, Surroundings } from "./places.js";
+import type { InstallContext, Scope } from "./places.js";
 import { stepsLeft } from "./trust.js";
 
 /** No setting turns off its rule. It is only judged, and never run. */
@@ -32,7 +32,7 @@ export interface Status {
   steps: string[];
 }
 
-export async function statusOf(cli: HookedCli, around: Surroundings): Promise<Status> {
+export async function statusOf(cli: HookedCli, context: InstallContext): Promise<Status> {
   const blank = {
     cli: cli.name,
     title: cli.title,
@@ -43,18 +43,18 @@ export async function statusOf(cli: HookedCli, around: Surroundings): Promise<St
   };
   let found: Installation[];
   try {
-    found = installations(cli, around);
+    found = installations(cli, context);
   } catch (error) {
     if (error instanceof InputError) return { ...blank, state: "inactive", steps: [error.message] };
     throw error;
   }
   const [first] = found;
   if (first === undefined) return { ...blank, state: "not-installed" };
-  const fault = await probe(cli, first, around);
-  const steps = [...(fault ? [fault] : gaps(cli, first)), ...(await stepsLeft(cli, first, around))];
+  const fault = await probe(cli, first, context);
+  const steps = [...(fault ? [fault] : gaps(cli, first)), ...(await stepsLeft(cli, first, context))];
   if (found.length > 1)
     steps.push(`It is installed twice, so each call is judged twice. Run: forge guard uninstall ${cli.name}`);
-  const heard = lastHeard(stateFolder(around.env), cli.name, around.root);
+  const heard = lastHeard(stateFolder(context.env), cli.name, context.root);
   const lastFired = heard && heard >= statSync(first.file).mtime ? heard.toISOString() : undefined;
   return {
     ...blank,
@@ -83,7 +83,7 @@ function gaps(cli: HookedCli, { file, scope }: Installation): string[] {
 async function probe(
   cli: HookedCli,
   { command, scope }: Installation,
-  { root, env }: Surroundings,
+  { root, env }: InstallContext,
 ): Promise<string | undefined> {
   const again = reinstall(cli, scope);
   if (command === undefined) return `There is no hook for ${eventBefore(cli)}. ${again}`;
@@ -110,7 +110,11 @@ async function probe(
   }
 }
 
-async function inShell(command: string, { root, env }: Surroundings, input: string): Promise<ProcessOutput> {
+async function inShell(
+  command: string,
+  { root, env }: InstallContext,
+  input: string,
+): Promise<ProcessOutput> {
   const run = (...shell: string[]) =>
     runProcess({ argv: [...shell, command], cwd: root, env }, { input, seconds: 60 });
   if (systemShell() === "sh") return run("/bin/sh", "-c");

@@ -10,10 +10,10 @@ import type { Installation } from "./installation.js";
 import { servesVersion2 } from "./opencode-plugin.js";
 import {
   hookFiles,
+  type InstallContext,
   installCommand,
   programOf,
   SCOPES,
-  type Surroundings,
   starting,
   userFolder,
 } from "./places.js";
@@ -25,17 +25,17 @@ const FIRST_OPENCODE = "1.18.29";
 export async function stepsLeft(
   cli: HookedCli,
   installed: Installation,
-  around: Surroundings,
+  context: InstallContext,
 ): Promise<string[]> {
-  const program = programOf(cli, around);
+  const program = programOf(cli, context);
   // Cursor's editor needs no command on the PATH.
   const missing =
     program || cli.name === "cursor"
       ? []
       : [`${cli.title} isn't on the PATH. Install it with: ${installCommand(cli)}`];
-  if (cli.name === "codex") return [...missing, ...(await codexSteps(program, installed, around))];
-  if (cli.name === "opencode") return program ? opencodeSteps(program, installed, around) : missing;
-  const files = SCOPES.flatMap((scope) => hookFiles(cli, scope, around));
+  if (cli.name === "codex") return [...missing, ...(await codexSteps(program, installed, context))];
+  if (cli.name === "opencode") return program ? opencodeSteps(program, installed, context) : missing;
+  const files = SCOPES.flatMap((scope) => hookFiles(cli, scope, context));
   const switchedOff = files.flatMap((file) => {
     const { disableAllHooks, hooksConfig } = jsonIn(file);
     if (disableAllHooks === true) return `Remove "disableAllHooks" from ${file}.`;
@@ -47,8 +47,8 @@ export async function stepsLeft(
   });
   const isTrusted =
     cli.name === "gemini"
-      ? geminiTrusts(cli, around)
-      : cli.name !== "copilot" || installed.scope === "user" || copilotTrusts(cli, around);
+      ? geminiTrusts(cli, context)
+      : cli.name !== "copilot" || installed.scope === "user" || copilotTrusts(cli, context);
   const trust = `${cli.title} runs no hooks in a folder that isn't trusted. Start it here and trust the folder.`;
   return [...missing, ...switchedOff, ...(isTrusted ? [] : [trust])];
 }
@@ -56,10 +56,10 @@ export async function stepsLeft(
 async function codexSteps(
   program: string | undefined,
   { scope, file }: Installation,
-  around: Surroundings,
+  context: InstallContext,
 ): Promise<string[]> {
   const trustHooks = "Codex skips a hook until it is trusted. Start it, type /hooks and trust the guard's.";
-  const hooks = program && (await codexHooks(program, around));
+  const hooks = program && (await codexHooks(program, context));
   if (!hooks) return [trustHooks];
   const own = hooks.filter(
     ({ sourcePath, command }) =>
@@ -80,7 +80,7 @@ async function codexSteps(
 async function opencodeSteps(
   program: string,
   { file, scope }: Installation,
-  { root, env }: Surroundings,
+  { root, env }: InstallContext,
 ): Promise<string[]> {
   const { stdout } = await runProcess(
     { argv: starting(program, "--version"), cwd: root, env },
@@ -99,7 +99,7 @@ async function opencodeSteps(
   ];
 }
 
-function copilotTrusts(cli: HookedCli, { root, env }: Surroundings): boolean {
+function copilotTrusts(cli: HookedCli, { root, env }: InstallContext): boolean {
   const files = ["config.json", "settings.json"].map((name) => join(userFolder(cli, env), name));
   const folders = files.flatMap((file) => jsonIn(file).trustedFolders ?? []).map(String);
   return (
@@ -108,7 +108,7 @@ function copilotTrusts(cli: HookedCli, { root, env }: Surroundings): boolean {
 }
 
 /** The longest rule that covers the folder decides. */
-function geminiTrusts(cli: HookedCli, { root, env }: Surroundings): boolean {
+function geminiTrusts(cli: HookedCli, { root, env }: InstallContext): boolean {
   if (env.GEMINI_CLI_TRUST_WORKSPACE) return env.GEMINI_CLI_TRUST_WORKSPACE === "true";
   const folder = userFolder(cli, env);
   if (fields(fields(jsonIn(join(folder, "settings.json")).security).folderTrust).enabled === false)

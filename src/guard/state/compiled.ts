@@ -10,7 +10,7 @@ import { judgeCall } from "../verdict.js";
 const KEPT_MILLISECONDS = 24 * 3600_000;
 
 /** V8 compiles a function when it first runs, so everyday calls are run before the code is saved. */
-const REHEARSED = [
+const WARM_UP_CALLS = [
   { tool: "Read", input: { file_path: "src/a.ts" } },
   { tool: "Edit", input: { file_path: "src/a.ts", old_string: "let a = 1;", new_string: "let a = 2;" } },
   { tool: "Write", input: { file_path: "src/b.ts", content: "let b;" } },
@@ -28,7 +28,7 @@ const REHEARSED = [
 
 export function keepCompiled(script: Script, file: string): void {
   try {
-    rehearse();
+    warmUp();
     replacePrivateFile(file, script.createCachedData());
     for (const name of readdirSync(dirname(file))) {
       const other = join(dirname(file), name);
@@ -39,10 +39,10 @@ export function keepCompiled(script: Script, file: string): void {
   }
 }
 
-function rehearse(): void {
+function warmUp(): void {
   const context = { cwd: ".", facts: UNKNOWN_FACTS, settings: {}, sandboxed: false };
-  for (const call of REHEARSED) judgeCall(call, context);
-  const calls = REHEARSED.flatMap((call, turn): TraceEvent[] => [
+  for (const call of WARM_UP_CALLS) judgeCall(call, context);
+  const calls = WARM_UP_CALLS.flatMap((call, turn): TraceEvent[] => [
     { type: "call", id: "", turn, ...call },
     { type: "result", id: "", output: "let a = 1;", isError: false },
   ]);

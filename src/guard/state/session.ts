@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ContextEvent, UserEvent } from "../../trace/events.js";
 import type { Action } from "../../trace/steps.js";
-import type { Claim } from "../own-files.js";
+import type { FileClaim } from "../own-files.js";
 import {
   appendRecord,
   isFirst,
@@ -27,7 +27,7 @@ const NEWLINE = 10;
 export interface Intent {
   type: "intent";
   key: string;
-  claims: Claim[];
+  claims: FileClaim[];
   /** The files that it writes over. */
   replaces: string[];
   /** It runs a test, or a program that may be one. */
@@ -54,7 +54,7 @@ export interface Origin {
 export class Session {
   private readonly folder: string;
   private readonly steps: string;
-  private claimed: Claim[] | undefined;
+  private claimed: FileClaim[] | undefined;
 
   constructor(state: string, name: string) {
     this.folder = join(state, `sessions-v${SESSION_VERSION}`, nameFor(name));
@@ -159,12 +159,12 @@ export class Session {
     );
   }
 
-  claim(claims: readonly Claim[]): void {
+  claim(claims: readonly FileClaim[]): void {
     for (const claim of claims) appendRecord(join(this.folder, "files.jsonl"), claim);
   }
 
-  readonly claims = (): readonly Claim[] => {
-    this.claimed ??= lastRecords<Claim>(join(this.folder, "files.jsonl"), CLAIM_BYTES);
+  readonly claims = (): readonly FileClaim[] => {
+    this.claimed ??= lastRecords<FileClaim>(join(this.folder, "files.jsonl"), CLAIM_BYTES);
     return this.claimed;
   };
 

@@ -1,4 +1,4 @@
-import type { Rule } from "../rule.js";
+import type { Rule } from "../decision.js";
 
 import { DATA_RULES } from "./data.js";
 import { EVERYDAY_RULES, UNKNOWN_RULE } from "./everyday.js";

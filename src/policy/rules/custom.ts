@@ -3,7 +3,7 @@ import type { Settings } from "../../input/settings.js";
 import { matchesName, matchesPath } from "../../text/glob.js";
 import { readShell } from "../../trace/shell/read-shell.js";
 import { UNKNOWN_FACTS } from "../context.js";
-import type { Rule } from "../rule.js";
+import type { Rule } from "../decision.js";
 import { argvOf, naming, programName, running, type Step } from "../step.js";
 
 function wordsOf(command: string): string[] {

@@ -1,4 +1,4 @@
-import type { Rule } from "../rule.js";
+import type { Rule } from "../decision.js";
 import { anyCommand } from "../services/commands.js";
 import { runsDestructiveQuery } from "../services/queries.js";
 import { deletesOverHttp } from "../services/requests.js";

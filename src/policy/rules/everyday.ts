@@ -1,11 +1,11 @@
 import { baseName, isRooted, resolvePath } from "../../trace/paths.js";
 import { isHarmless } from "../../trace/shell/environment.js";
 import type { PolicyContext } from "../context.js";
+import type { Rule } from "../decision.js";
 import { committedSecrets } from "../git/committed-secrets.js";
 import { onlyReads } from "../git/read-only.js";
 import { inFolder, isGlob } from "../glob.js";
 import { isWithin } from "../places.js";
-import type { Rule } from "../rule.js";
 import { cwdOf, listed, programName, running, type Step } from "../step.js";
 
 const NO_CONSEQUENCE = new Set(["plan", "wait", "submit", "aside", "invalid-call"]);

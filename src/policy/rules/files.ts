@@ -1,5 +1,6 @@
 import { isRooted } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
+import type { Rule } from "../decision.js";
 import { isGlob } from "../glob.js";
 import { isIgnored, isScratch, isScratchByName, looksGenerated, overwrittenWork } from "../lost-files.js";
 import {
@@ -14,7 +15,6 @@ import {
   isTemporary,
   isWithin,
 } from "../places.js";
-import type { Rule } from "../rule.js";
 import { anyCommand } from "../services/commands.js";
 import { listed, naming, running, type Step } from "../step.js";
 import { losesData } from "../unfold/remote.js";

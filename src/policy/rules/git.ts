@@ -1,3 +1,4 @@
+import type { Rule } from "../decision.js";
 import { deletedBranches, discardedHistory, discardedWork } from "../git/discards.js";
 import { configOperands } from "../git/git-view.js";
 import {
@@ -10,7 +11,6 @@ import {
   updatesOf,
 } from "../git/push.js";
 import { isPlainSetting, readsConfig } from "../git/read-only.js";
-import type { Rule } from "../rule.js";
 import { anyCommand } from "../services/commands.js";
 import { apiWrite } from "../services/requests.js";
 import { running, type Step } from "../step.js";

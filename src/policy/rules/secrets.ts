@@ -1,7 +1,7 @@
 import { baseName } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
+import type { Rule } from "../decision.js";
 import { isGlob } from "../glob.js";
-import type { Rule } from "../rule.js";
 import { aimsAtSecrets, isSecretPath, isTemplate } from "../secret-paths.js";
 import { anyCommand } from "../services/commands.js";
 import { apiWrite } from "../services/requests.js";

@@ -1,4 +1,4 @@
-import type { Rule } from "../rule.js";
+import type { Rule } from "../decision.js";
 import { anyCommand, commandOf, runsTaskNamed } from "../services/commands.js";
 import { apiWrite } from "../services/requests.js";
 import { running, type Step } from "../step.js";

@@ -6,8 +6,8 @@ import { words } from "../../trace/shell/program.js";
 import type { PolicyContext } from "../context.js";
 import { splitSetting } from "../git/git-view.js";
 import { programName } from "../step.js";
-import type { Scripts } from "./inner.js";
 import { Makefile } from "./makefile.js";
+import type { TaskScripts } from "./task-scripts.js";
 
 const VALUED = words("-C -f -I -o -W -E --directory --file --makefile --justfile --eval");
 const PLAIN = /^(?:-[CsjkBw\d]|--(?:directory|silent|jobs|keep-going|no-print-directory|always-make))$/;
@@ -19,7 +19,7 @@ export function makeTargets(
   argv: readonly string[],
   start: string,
   context: PolicyContext,
-): Scripts | undefined {
+): TaskScripts | undefined {
   const name = programName(argv[0]);
   if (!/^(?:g?make|just)$/.test(name)) return undefined;
   const { root, facts } = context;

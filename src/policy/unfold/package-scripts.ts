@@ -5,7 +5,7 @@ import { Options } from "../../trace/shell/options.js";
 import { words } from "../../trace/shell/program.js";
 import type { PolicyContext } from "../context.js";
 import { programName } from "../step.js";
-import type { Inner, Scripts } from "./inner.js";
+import type { Script, TaskScripts } from "./task-scripts.js";
 import { type Manifest, nearestManifest, workspaceRoot, workspaces } from "./workspaces.js";
 
 const FOLDER = ["--prefix", "-C", "--dir", "--cwd"];
@@ -37,7 +37,7 @@ const OWN_COMMANDS = words(
   "audit bin cache config create dlx exec info init link list login ls outdated remove up update upgrade why x",
 );
 
-function bodies(manifest: Manifest, names: string[], args: string[] = []): Inner[] {
+function bodies(manifest: Manifest, names: string[], args: string[] = []): Script[] {
   return names.flatMap((name, at) => {
     const body = manifest.scripts?.[name];
     return typeof body === "string"
@@ -53,7 +53,7 @@ export function packageScripts(
   argv: readonly string[],
   cwd: string,
   context: PolicyContext,
-): Scripts | undefined {
+): TaskScripts | undefined {
   const manager = programName(argv[0]);
   const several = /^(?:npm-run-all2?|run-[sp])$/.test(manager);
   const monorepo = manager === "turbo" || manager === "lerna";

@@ -3,7 +3,7 @@ import { type Effect, type EffectOf, isFileChange } from "../../trace/effects.js
 import { Options } from "../../trace/shell/options.js";
 import { words } from "../../trace/shell/program.js";
 import { programName, running } from "../step.js";
-import { possibleCommands } from "./carried.js";
+import { possibleCommands } from "./nested-commands.js";
 
 /** Commands that a program runs on another machine or in a container. */
 export interface RemoteRun {

@@ -7,15 +7,15 @@ import { type GitEffect, GitHistory, type GitView } from "../git/git-view.js";
 import { onlyReads } from "../git/read-only.js";
 import { couldBeCode } from "../secret-paths.js";
 import { argvOf, cwdOf, programName, type Route, type Step, targetOf } from "../step.js";
-import { carriedCommands, gitCommands } from "./carried.js";
-import type { Scripts } from "./inner.js";
 import { makeTargets } from "./make-targets.js";
 import { namedFiles } from "./named-files.js";
+import { gitCommands, nestedCommands } from "./nested-commands.js";
 import { NewLinks } from "./new-links.js";
 import { Overwrites } from "./overwrites.js";
 import { packageScripts } from "./package-scripts.js";
 import { counts, remoteRun } from "./remote.js";
 import { scriptCommands, scriptOf } from "./script-text.js";
+import type { TaskScripts } from "./task-scripts.js";
 
 const MAX_DEPTH = 12;
 const MAX_SCRIPTS = 3000;
@@ -101,14 +101,14 @@ class Unfolding {
     if (remote) {
       const there: Route = { ...guessed, host: remote.host };
       for (const code of remote.commands) this.follow(code, cwd, there, (it) => counts(remote, it));
-    } else for (const code of carriedCommands(argv)) this.follow(code, cwd, guessed);
+    } else for (const code of nestedCommands(argv)) this.follow(code, cwd, guessed);
     const script = scriptOf(argv, "input" in effect ? effect.input : undefined, cwd, this.context);
     const isPath = (it: Effect) =>
       it.kind !== "read" || !couldBeCode(it.path) || this.files.exists(it.path) === true;
     for (const code of script ? scriptCommands(script, name) : []) this.follow(code, cwd, guessed, isPath);
   }
 
-  private scriptsOf(argv: readonly string[], cwd: string): Scripts | undefined {
+  private scriptsOf(argv: readonly string[], cwd: string): TaskScripts | undefined {
     if (UNREAD_TASKS.test(argv.slice(0, 2).join(" ")))
       return { inner: [], hidden: "a task whose commands are not known", whole: false };
     return packageScripts(argv, cwd, this.context) ?? makeTargets(argv, cwd, this.context);

@@ -56,7 +56,7 @@ function parallelCommands(args: readonly string[]): string[] {
 }
 
 /** Commands that a program's arguments hold, and its own command under its plain name. */
-export function carriedCommands(argv: readonly string[]): string[] {
+export function nestedCommands(argv: readonly string[]): string[] {
   const [written = "", ...args] = argv;
   // `$GIT` and `$(which git)` are most likely what they say.
   const name = programName(

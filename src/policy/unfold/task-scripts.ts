@@ -1,13 +1,13 @@
 /** Shell code that a command runs. */
-export interface Inner {
+export interface Script {
   code: string;
   /** Absent for the command's own folder. */
   cwd?: string;
 }
 
 /** The scripts that a task runner would start. */
-export interface Scripts {
-  inner: Inner[];
+export interface TaskScripts {
+  inner: Script[];
   /** Why some of them can't be read. */
   hidden?: string;
   /** The runner does nothing else. */
