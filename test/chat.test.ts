@@ -35,13 +35,32 @@ describe.skipIf(!HAS_PTY)("in a terminal", { timeout: 90_000 }, () => {
     expect(repo.read("notes.txt")).toBe("two\n");
     await terminal.say("/undoo");
     await terminal.sees("did you mean /undo?");
+    await terminal.say("/diff");
+    await terminal.sees("┆ +two");
     await terminal.say("/undo");
+    await terminal.answer("┆ -two\n┆ +one\nUndo? [y/N] ", "y");
     await terminal.sees("\n> ");
     expect(repo.read("notes.txt")).toBe("one\n");
     terminal.type(CTRL_C);
     expect(await terminal.exitCode).toBe(0);
     expect(terminal.raw().endsWith("\x1b[?2004l")).toBe(true);
     expect(await metrics()).toMatchObject({ editAcceptance: { rate: 1 }, reversal: { by: { undo: 1 } } });
+  });
+
+  test("output is shown as it comes, a file is attached, and /clear starts afresh", async () => {
+    const { repo, terminal, server } = await start([DONE, DONE]);
+    await terminal.say("!echo sta''rted; until test -e go; do sleep 0.05; done; false");
+    await terminal.sees("  ┆ started\n");
+    repo.write("go", "");
+    await terminal.sees("! exit code 1");
+    await terminal.say("See @notes.txt");
+    await terminal.sees("· attached notes.txt");
+    await terminal.say("/clear");
+    await terminal.say("Hello");
+    await terminal.sees("│ ");
+    const [first, second] = server.requests.map((it) => JSON.stringify(it));
+    expect(first).toMatch(/started.*See @notes.txt.*one/);
+    expect(second).not.toContain("notes.txt");
   });
 
   test("a number approves one of several drafts", async () => {
@@ -60,12 +79,13 @@ describe.skipIf(!HAS_PTY)("in a terminal", { timeout: 90_000 }, () => {
     const { repo, terminal } = await start([push, DONE, push, DONE]);
     const [old, sha] = [repo.git("rev-parse", "HEAD"), repo.commit("More")];
     for (const [word, pushed] of [
-      ["y", old],
+      ["ok", old],
       ["yes", sha],
     ]) {
       await terminal.say("Push it");
       await terminal.sees(" TIER 3 \n!! This will push 1 commit to origin/main.");
-      await terminal.answer('Type "yes"', word);
+      await terminal.answer('Type "yes"', "y");
+      await terminal.answer('"no".\nType "yes"', word);
       await terminal.sees("Changed: ");
       expect(repo.onRemote("rev-parse", "main")).toBe(pushed);
     }

@@ -7,7 +7,6 @@ import { type Message, type Model, OutageError } from "../agent/model.js";
 import { FORGE_THREAD } from "../trace/events.js";
 import { removeFolder } from "../workspace/disk.js";
 import { sandboxAvailable } from "../workspace/sandbox.js";
-import { OUTSIDE_SANDBOX } from "./actions/command.js";
 import type { User } from "./consent/user.js";
 import type { AssistantEvent } from "./events.js";
 import { openSession } from "./session.js";
@@ -19,7 +18,7 @@ const TASK_USER: User = {
   channel: "script",
   async ask({ tier, drafts }) {
     if (tier === 3) return { typed: "no" };
-    const safe = drafts.filter(({ warnings }) => !(sandboxAvailable() && warnings.includes(OUTSIDE_SANDBOX)));
+    const safe = drafts.filter((draft) => !(sandboxAvailable() && "outsideSandbox" in draft));
     return { approved: safe.map(({ hash }) => hash) };
   },
 };

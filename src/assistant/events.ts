@@ -1,5 +1,7 @@
 import type { TraceEvent } from "../trace/events.js";
 import type { Draft, TextChange } from "./consent/draft.js";
+import type { Checkpoint } from "./undo/checkpoint.js";
+import type { TestFailure } from "./verify/failures.js";
 
 /**
  * All that happens in a session: its trace, and what only the assistant knows. A draft's life is `draft`,
@@ -14,8 +16,16 @@ export type Happening =
   | { type: "text-delta"; turn: number; text: string }
   /** The parts so far are void: the request is sent again. Never stored. */
   | { type: "text-restart"; turn: number }
+  /** What had arrived of a reply that a stop or an outage ended. */
+  | { type: "partial-text"; turn: number; text: string }
+  /** Whole lines that the open call's command or tests have just printed. Never stored. */
+  | { type: "output"; text: string }
+  /** The user's own `/undo` or `!command`. Like a message, it starts a request. */
+  | { type: "user-command"; text: string }
   | { type: "draft"; draft: Draft }
-  | ExecutedEvent
+  | ChangeEvent
+  /** A test or a check wrote these files in the sandbox, and the project's own are as they were. */
+  | { type: "discarded"; command: string; paths: string[] }
   /** Approved, and not run: what it was drafted against has changed. */
   | { type: "lapsed"; hash: string; detail: string }
   /** Approved and tried: a hook failed, the remote said no, the command exited with an error. */
@@ -23,27 +33,44 @@ export type Happening =
   /** Never put to the user: tier 4, or a push that the request rules out. */
   | { type: "refused"; call: string; tool: string; tier: 3 | 4; rule: string; detail: string }
   /** A commit or push that can't be drafted: no repository, no remote, nothing to send. */
-  | { type: "blocked"; call: string; tool: string; detail: string }
+  | { type: "blocked"; call: string; tool: string; aim?: "commit" | "push"; detail: string }
   | SymbolsEvent
   | TestsEvent
+  /** Only in conversations that were stored when undo took back one edit. */
   | ({ type: "undo"; hash: string } & TextChange)
   /** For the user's eyes: an outage, a dropped draft, a shortened history. */
   | { type: "notice"; text: string }
   | ({ type: "report" } & Report);
 
-export interface ExecutedEvent {
-  type: "executed";
-  draft: Draft;
+interface Change {
   /** In the past tense: "edited src/a.ts (+1 -1)". Empty for a read or a test run. */
   summary: string;
   /** The files in the working tree that it changed. */
   paths: string[];
-  /** The commit that was made or pushed. */
-  sha?: string;
   versions?: FileVersions[];
   /** The test files that it weakened. */
   weakened?: string[];
+  checkpoint?: Checkpoint;
 }
+
+export interface ExecutedEvent extends Change {
+  type: "executed";
+  draft: Draft;
+  /** The commit that was made or pushed. */
+  sha?: string;
+  /** It went wrong after it had changed something. A `failed` event follows. */
+  failed?: true;
+  /** For an undo: the actions that it took back, and for an edit the file that was put back. */
+  undid?: { key: string; edited?: string }[];
+}
+
+/** Something that needed no consent changed files all the same, as a test can where writes can't be discarded. */
+export interface SideEffectEvent extends Change {
+  type: "side-effect";
+  checkpoint: Checkpoint;
+}
+
+export type ChangeEvent = ExecutedEvent | SideEffectEvent;
 
 /** Hashes of a file's content, by which a commit and an undo tell whether someone else has changed it too. */
 export interface FileVersions {
@@ -72,6 +99,12 @@ export interface TestsEvent {
   summary: string;
   /** The end of a failed run's output. */
   output?: string;
+  /** The tests that failed, where the output names them. */
+  failures?: TestFailure[];
+  /** Each of them fails in the same way without the assistant's uncommitted changes. */
+  failedBefore?: true;
+  /** What the sandbox withholds that the failure may turn on. */
+  sandboxHint?: string;
   /** Only some of the tests ran. */
   filter?: string;
   by: "model" | "forge";
@@ -86,6 +119,10 @@ export interface Report {
   ok: boolean;
 }
 
+export function isChange<Event extends Happening>(event: Event): event is Event & ChangeEvent {
+  return event.type === "executed" || event.type === "side-effect";
+}
+
 export function isFleeting({ type }: Happening): boolean {
-  return type === "text-delta" || type === "text-restart";
+  return type === "text-delta" || type === "text-restart" || type === "output";
 }

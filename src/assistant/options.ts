@@ -9,6 +9,8 @@ export interface Buffers {
   read(path: string): Promise<string | undefined>;
   /** Without it, edits are written to the disk. */
   write?(path: string, text: string): Promise<void>;
+  /** The files with changes that the disk doesn't have. */
+  unsaved?(): Promise<string[]>;
 }
 
 export interface SessionOptions {
@@ -30,6 +32,8 @@ export interface SessionOptions {
   settings?: Settings;
   /** For git and approved commands; by default, this process's. */
   env?: Readonly<Record<string, string | undefined>>;
+  /** `NAME` or `NAME=VALUE`: variables that tests and commands get in the sandbox. */
+  variables?: readonly string[];
   /** The model's window. A smaller one is also learnt from the provider's refusals. */
   contextTokens?: number;
   /** `false` acts as on a system with no sandbox, where more is asked about. */

@@ -1,11 +1,15 @@
+import { isTest } from "../behavior/file-kinds.js";
 import { excerpt } from "../text/excerpt.js";
+import { plural } from "../text/plural.js";
 import { safeLine } from "../text/safe-line.js";
 import type { StopReason } from "../trace/events.js";
 import { RUN_WARNING } from "./actions/weakened-tests.js";
 import type { Draft } from "./consent/draft.js";
-import type { AssistantEvent, Report, TestsEvent } from "./events.js";
+import { type AssistantEvent, isChange, type Report, type TestsEvent } from "./events.js";
 
 const MAX_LISTED = 8;
+const DOCS =
+  /\.(?:md|markdown|rst|adoc)$|(?:^|\/)(?:docs?\/.*\.(?:png|jpe?g|gif|svg)|(?:readme|licen[cs]e|changelog|authors|notice)(?:\.txt)?)$/i;
 
 const STOPS: Partial<Record<StopReason, string>> = {
   interrupted: "you stopped the turn",
@@ -15,18 +19,36 @@ const STOPS: Partial<Record<StopReason, string>> = {
   refusal: "the model refused to go on",
 };
 
+/** What git says at the end of a turn. */
+export interface GitStanding {
+  /** Uncommitted files that hold a change of this conversation. */
+  own: string[];
+  /** The other uncommitted files. */
+  others: string[];
+  /** Commits that no remote has, if this conversation made one of them. */
+  unpushed: number;
+  underWay?: string;
+}
+
 export function listed(items: readonly string[], separator = ", "): string {
   const rest = items.length - MAX_LISTED;
   return items.slice(0, MAX_LISTED).join(separator) + (rest > 0 ? ` and ${rest} more` : "");
 }
 
-export function changesFiles(event: AssistantEvent): boolean {
-  return event.type === "undo" || (event.type === "executed" && event.paths.length > 0);
+export function isDocs(path: string): boolean {
+  return DOCS.test(path) && !isTest(path);
+}
+
+/** After this event, an earlier test run no longer counts. An install changes only files that git ignores. */
+export function affectsTests(event: AssistantEvent): boolean {
+  if (!isChange(event)) return false;
+  const installs = event.type === "executed" && aimsOf(event.draft).includes("install");
+  return installs || !event.paths.every(isDocs);
 }
 
 /** The test run that speaks for the files as they are now. A whole run outranks a filtered one. */
 export function currentTests(events: readonly AssistantEvent[]): TestsEvent | undefined {
-  const runs = events.slice(events.findLastIndex(changesFiles) + 1).filter((event) => event.type === "tests");
+  const runs = events.slice(events.findLastIndex(affectsTests) + 1).filter((event) => event.type === "tests");
   return runs.findLast(({ filter }) => filter === undefined) ?? runs.at(-1);
 }
 
@@ -34,32 +56,41 @@ export function reportLines({ changed, tests, left }: Report): string[] {
   return [`Changed: ${changed}`, `Tests: ${tests}`, `Left: ${left}`];
 }
 
-/** The three lines for one request's events. */
-export function buildReport(events: readonly AssistantEvent[]): Report {
-  const changes = events.flatMap((event) => {
-    if (event.type === "undo") return [`undid the last change to ${event.path}`];
-    return event.type === "executed" && event.summary !== "" ? [event.summary] : [];
-  });
+/** The three lines for one request's events. `git` is absent outside a repository. */
+export function buildReport(events: readonly AssistantEvent[], git: GitStanding | undefined): Report {
+  const changes = events.filter(isChange).filter(({ summary }) => summary !== "");
   const run = currentTests(events);
-  const edited = events.some(changesFiles);
-  const problems = [...testProblems(events, run, edited), ...unapplied(events), ...stopped(events)];
-  const left = [...problems, ...changedRun(events), ...nextStep(events)];
+  const edited = events.some(affectsTests);
+  const problems = [
+    ...testProblems(events, run, edited),
+    ...(git?.underWay ? [`a ${git.underWay} is under way`] : []),
+    ...unapplied(events),
+    ...stopped(events),
+  ];
+  const remarks = [...problems, ...changedRun(events), ...discarded(events)];
+  // However long the list, what git still lacks is not cut off.
+  const left = [listed(remarks, "; "), ...(git ? nextSteps(events, git) : [])].filter(Boolean);
+  const docsOnly = changes.some(({ paths }) => paths.length > 0);
+  const whyNot = edited
+    ? " since the last change"
+    : docsOnly
+      ? ", as only docs changed"
+      : ", as no file changed";
   return {
-    changed: safeLine(changes.length === 0 ? "nothing" : [...new Set(changes)].join("; ")),
-    tests: safeLine(testLine(run, edited)),
-    left: safeLine(left.length === 0 ? "nothing" : listed(left, "; ")),
+    changed: safeLine([...new Set(changes.map(({ summary }) => summary))].join("; ") || "nothing"),
+    tests: safeLine(run ? testLine(run) : `not run${whyNot}`),
+    left: safeLine(left.join("; ") || "nothing"),
     ok: problems.length === 0,
   };
 }
 
-export function testLine(run: TestsEvent | undefined, edited: boolean): string {
-  if (run === undefined) return edited ? "not run since the last change" : "not run, as no file changed";
+export function testLine(run: TestsEvent): string {
   const summary = excerpt(run.summary, 200);
   if (run.outcome === "none") return `not run: ${summary}`;
   const outcome = run.outcome === "failed" ? "FAILED" : "passed";
   if (run.kind === "check") return `none found; the fallback check ${outcome}: ${summary}`;
   const scope = run.filter === undefined ? "" : ` (only "${excerpt(run.filter, 40)}")`;
-  return `${outcome}${scope}: ${summary}`;
+  return `${outcome}${scope}${run.failedBefore ? ", as before the change" : ""}: ${summary}`;
 }
 
 function testProblems(
@@ -68,12 +99,19 @@ function testProblems(
   edited: boolean,
 ): string[] {
   const problems = events
-    .flatMap((event) => (event.type === "executed" ? (event.weakened ?? []) : []))
+    .flatMap((event) => (isChange(event) ? (event.weakened ?? []) : []))
     .map((path) => `a test in ${path} was weakened, so a pass proves less`);
-  if (run?.outcome === "failed")
-    problems.unshift(`not done: ${run.kind === "check" ? "the check fails" : "tests fail"}`);
+  if (run?.outcome === "failed") problems.unshift(failureOf(run));
   else if (edited && run?.outcome !== "passed") problems.unshift("the change is unverified");
   return [...new Set(problems)];
+}
+
+function failureOf({ kind, failures = [], failedBefore, sandboxHint }: TestsEvent): string {
+  const names = listed(failures.map(({ name }) => excerpt(name, 60)));
+  const what = failedBefore
+    ? `${plural(failures.length, "test")} failed before the change too (${names})`
+    : `not done: ${kind === "check" ? "the check fails" : "tests fail"}`;
+  return sandboxHint ? `${what}, perhaps because of the sandbox` : what;
 }
 
 /** It may be just what was asked for, so it is no problem, but a pass must be read with it in mind. */
@@ -84,46 +122,78 @@ function changedRun(events: readonly AssistantEvent[]): string[] {
   return warned ? ["the choice of tests to run was changed, so a pass may prove less"] : [];
 }
 
+/** Writes that were thrown away, unless the file was really changed after all. */
+function discarded(events: readonly AssistantEvent[]): string[] {
+  const paths = new Set<string>();
+  for (const event of events) {
+    if (event.type === "discarded") for (const path of event.paths) paths.add(path);
+    if (isChange(event)) for (const path of event.paths) paths.delete(path);
+  }
+  return paths.size > 0 ? [`what a check wrote to ${listed([...paths])} was not kept`] : [];
+}
+
 const NOT_TAKEN = { declined: "declined", cancelled: "not answered", unasked: "not run, with nobody to ask" };
 
-/** What was tried and didn't happen, unless a later try at the same thing did. */
+/** What an action achieves. The last is what it is for. */
+function aimsOf(draft: Draft): string[] {
+  if (draft.kind === "command") return draft.aims?.length ? draft.aims : [draft.command];
+  if (draft.kind === "commit") return ["merge", "commit"];
+  if (draft.kind === "move") return [draft.to, draft.from];
+  return ["path" in draft ? draft.path : draft.kind];
+}
+
+/** What was tried and didn't happen, unless something later achieved the same. */
 function unapplied(events: readonly AssistantEvent[]): string[] {
   const drafts = new Map<string, Draft>();
-  const open = new Map<string, string>();
-  const topic = (draft: Draft): string =>
-    "path" in draft ? draft.path : draft.kind === "command" ? draft.command : draft.kind;
+  const open = new Map<string, { aim?: string; text: string; response: number }>();
+  let response = 0;
   const note = (hash: string, what: string): void => {
     const draft = drafts.get(hash);
-    if (draft) open.set(hash, `${draft.title} (${what})`);
+    if (draft) open.set(hash, { aim: aimsOf(draft).at(-1), text: `${draft.title} (${what})`, response });
   };
-  let settled: string[] = [];
+  // Only a later question can make up for a draft: one of the same question is another change.
+  const mend = (aims: readonly string[]): void => {
+    for (const [key, it] of open) if (it.response < response && aims.includes(it.aim ?? "")) open.delete(key);
+  };
   for (const event of events) {
-    // Only a later response can make up for a draft: one of the same response is another change.
-    if (event.type === "consent-request") settled = [...open.keys()];
-    if (event.type === "draft") drafts.set(event.draft.hash, event.draft);
-    else if (event.type === "consent-answer")
-      note(event.draft, event.answer === "approved" ? "approved, not run" : NOT_TAKEN[event.answer]);
-    else if (event.type === "lapsed") note(event.hash, "lapsed");
-    else if (event.type === "failed") note(event.hash, "failed");
-    else if (event.type === "refused") open.set(event.rule, `${event.tool} was refused (${event.rule})`);
-    else if (event.type === "blocked")
-      open.set(event.tool, `${event.tool}: ${excerpt(event.detail.split(/\.\s/, 1)[0] ?? "", 100)}`);
-    else if (event.type === "symbols" && event.unknown.length === 0) open.delete(event.path);
-    else if (event.type === "symbols") {
-      open.set(
-        event.path,
-        `an edit to ${event.path} was dropped (unknown: ${listed(event.unknown.map(({ name }) => name))})`,
-      );
-    } else if (event.type === "executed") {
-      open.delete(event.draft.hash);
-      open.delete(event.draft.tool);
-      for (const hash of settled) {
-        const earlier = drafts.get(hash);
-        if (earlier && topic(earlier) === topic(event.draft)) open.delete(hash);
+    switch (event.type) {
+      case "draft":
+        drafts.set(event.draft.hash, event.draft);
+        response++;
+        break;
+      case "consent-answer":
+        note(event.draft, event.answer === "approved" ? "approved, not run" : NOT_TAKEN[event.answer]);
+        break;
+      case "lapsed":
+      case "failed":
+        note(event.hash, event.type);
+        break;
+      case "refused":
+        open.set(event.rule, { text: `${event.tool} was refused (${event.rule})`, response });
+        break;
+      case "blocked": {
+        const text = `${event.tool}: ${excerpt(event.detail.split(/\.\s/, 1)[0] ?? "", 100)}`;
+        open.set(event.aim ?? event.tool, { aim: event.aim, text, response });
+        break;
       }
+      case "symbols": {
+        const names = listed(event.unknown.map(({ name }) => name));
+        const text = `an edit to ${event.path} was dropped (unknown: ${names})`;
+        if (names === "") open.delete(event.path);
+        else open.set(event.path, { text, response });
+        break;
+      }
+      case "tests":
+        response++;
+        if (event.outcome === "passed" && event.filter === undefined) mend(["test"]);
+        break;
+      case "executed":
+        open.delete(event.draft.hash);
+        // A command that failed is logged as executed too, if it changed files first.
+        if (!event.failed) mend(aimsOf(event.draft));
     }
   }
-  return [...new Set(open.values())];
+  return [...new Set([...open.values()].map(({ text }) => text))];
 }
 
 function stopped(events: readonly AssistantEvent[]): string[] {
@@ -131,17 +201,15 @@ function stopped(events: readonly AssistantEvent[]): string[] {
   return stop === undefined || stop.reason === "done" ? [] : [STOPS[stop.reason] ?? "the turn ended early"];
 }
 
-function nextStep(events: readonly AssistantEvent[]): string[] {
-  const last = events
-    .filter((event) => event.type === "executed")
-    .findLast((event) => event.sha || event.paths.length > 0);
-  // A later command may have committed or pushed.
-  const final = events.findLast((event) => event.type === "executed");
-  if (
-    last === undefined ||
-    last.draft.kind === "push" ||
-    (final?.draft.kind === "command" && /\bgit\b/.test(final.draft.command))
-  )
-    return [];
-  return [last.draft.kind === "commit" ? "the commit is not pushed" : "the change is not committed"];
+function nextSteps(events: readonly AssistantEvent[], { own, others, unpushed }: GitStanding): string[] {
+  const committed = events.some(
+    (event) => event.type === "executed" && aimsOf(event.draft).includes("commit"),
+  );
+  const rest = [...own, ...others];
+  const steps: string[] = [];
+  if (committed && rest.length > 0) steps.push(`not committed: ${listed(rest)}`);
+  else if (own.length > 0) steps.push("the change is not committed");
+  if (unpushed > 0)
+    steps.push(unpushed === 1 ? "the commit is not pushed" : `${unpushed} commits are not pushed`);
+  return steps;
 }

@@ -5,7 +5,6 @@ import type { Message, Model, ToolAnswer } from "../agent/model.js";
 import { claimsWork } from "../behavior/false-claims.js";
 import { ordersChange } from "../behavior/request.js";
 import type { TraceEvent } from "../trace/events.js";
-import { denied } from "./consent/gate.js";
 import type { FittedModel } from "./conversation/fitted-model.js";
 import { endExchange } from "./conversation/history.js";
 import type { AssistantEvent } from "./events.js";
@@ -37,12 +36,22 @@ export async function runRequest(parts: RequestParts, signal: AbortSignal): Prom
   const model: Model = {
     async respond(request) {
       turn++;
+      let arrived = "";
       const streaming = {
         ...request,
-        onText: (text: string) => log.emit({ type: "text-delta", turn, text }),
-        onRestart: () => log.emit({ type: "text-restart", turn }),
+        onText(text: string) {
+          arrived += text;
+          log.emit({ type: "text-delta", turn, text });
+        },
+        onRestart() {
+          arrived = "";
+          log.emit({ type: "text-restart", turn });
+        },
       };
-      const reply = await parts.model.respond(streaming, messages);
+      const reply = await parts.model.respond(streaming, messages).catch((error) => {
+        if (arrived !== "") log.emit({ type: "partial-text", turn, text: arrived });
+        throw error;
+      });
       toolbox.expect(reply.calls);
       [started, answers] = [0, []];
       return reply;
@@ -62,12 +71,12 @@ export async function runRequest(parts: RequestParts, signal: AbortSignal): Prom
     log.emit("turn" in event ? { ...event, turn } : event);
   };
   /** The loop leaves off in the middle of a response when it is stopped. */
-  const answerTheRest = (): void => {
+  const answerTheRest = async (): Promise<void> => {
     if (lastCalls().length === 0) return;
     for (const [at, call] of lastCalls().entries()) {
       if (at >= started) emit({ type: "call", turn, ...call });
       if (at >= answers.length)
-        emit({ type: "result", id: call.id, ...denied("The turn ended before this call ran.") });
+        emit({ type: "result", id: call.id, ...(await toolbox.resultAfterStop(call)) });
     }
     messages.push({ role: "tool", answers });
   };
@@ -89,7 +98,7 @@ export async function runRequest(parts: RequestParts, signal: AbortSignal): Prom
       ending = await runLoop({ model, system, messages }, assignment, watch);
     } finally {
       watch.release();
-      answerTheRest();
+      await answerTheRest();
       endExchange(messages);
     }
     const failure = await verification.beforeEnd(
@@ -107,8 +116,12 @@ export function lastWords(events: readonly AssistantEvent[]): string {
 
 /** An answer to a question needs no report. An action does, and so does an order or a claim that none followed. */
 export function needsReport(events: readonly AssistantEvent[]): boolean {
-  const acted = events.some(({ type }) => ["draft", "refused", "blocked", "symbols", "tests"].includes(type));
-  const tried = events.some((event) => event.type === "call" && /^(?:edit|delete)_/.test(event.tool));
+  const acted = events.some(({ type }) =>
+    ["draft", "refused", "blocked", "symbols", "tests", "side-effect", "discarded"].includes(type),
+  );
+  const tried = events.some(
+    (event) => event.type === "call" && /^(?:edit|write|move|delete)_/.test(event.tool),
+  );
   const ordered = events.some((event) => event.type === "user" && ordersChange(event.text));
   return acted || tried || ordered || events.some((event) => event.type === "text" && claimsWork(event.text));
 }

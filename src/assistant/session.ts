@@ -5,23 +5,28 @@ import { loadSettings } from "../input/settings.js";
 import { plural } from "../text/plural.js";
 import type { StopReason } from "../trace/events.js";
 import { sandboxAvailable } from "../workspace/sandbox.js";
+import type { ToolResult } from "../workspace/tool.js";
+import { attachMentions } from "./actions/look.js";
 import type { Project } from "./actions/project.js";
 import { Tests } from "./actions/tests.js";
-import { type UndoResult, undoLast } from "./actions/undo.js";
 import { Gate } from "./consent/gate.js";
 import { DEFAULT_CONTEXT_TOKENS, FittedModel } from "./conversation/fitted-model.js";
-import { historyOf, messageFor, openCalls } from "./conversation/history.js";
+import { addToHistory, historyOf, isUnended, openCalls } from "./conversation/history.js";
 import { conversationJudge } from "./conversation/judging.js";
 import { Log } from "./conversation/log.js";
 import { conversationWriter, loadConversation, newConversationId } from "./conversation/store.js";
 import { type AssistantEvent, isFleeting, type Report } from "./events.js";
 import { ProjectFiles } from "./files/project-files.js";
 import { Git } from "./git/git.js";
+import { gitStanding } from "./git/own-changes.js";
 import type { SendOptions, SessionOptions } from "./options.js";
 import { buildReport } from "./report.js";
 import { lastWords, needsReport, type RequestParts, runRequest } from "./request.js";
 import { systemPrompt } from "./system-prompt.js";
 import { TOOL_SPECS } from "./tool-specs.js";
+import { Copies } from "./undo/copies.js";
+import { ChangeWatcher } from "./undo/watcher.js";
+import * as commands from "./user-commands.js";
 
 export interface TurnResult {
   stop: StopReason;
@@ -40,8 +45,19 @@ export interface Session {
   readonly events: readonly AssistantEvent[];
   /** `text` is what the user typed, and nothing else. It resolves when the turn ends, also by an outage or a stop. */
   send(text: string, options?: SendOptions): Promise<TurnResult>;
-  undo(): Promise<UndoResult>;
+  /** Shows what taking back the last turn would do, and asks. */
+  undo(options?: Stoppable): Promise<commands.UndoResult>;
+  diff(scope?: "uncommitted" | "turn"): Promise<commands.Changes>;
+  /** Runs the user's own command, outside the sandbox. Its output comes as events. */
+  shell(command: string, options?: Stoppable): Promise<ToolResult>;
+  /** These two give a sentence for the user. */
+  allow(command: string): Promise<string>;
+  passVariable(setting: string): string;
 }
+
+type Stoppable = Pick<SendOptions, "signal">;
+
+const NEVER = new AbortController().signal;
 
 const ENDINGS: Partial<Record<StopReason, string>> = {
   outage: "The model gave no answer. The conversation and your files are kept; send a message to try again.",
@@ -67,8 +83,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     log.emit({ type: "notice", text }),
   );
   const log: Log = new Log(stored?.events ?? [], (event) => {
-    const message = messageFor(event);
-    if (message) messages.push(message);
+    addToHistory(messages, event);
     try {
       if (!isFleeting(event)) store?.(event);
     } catch (error) {
@@ -83,6 +98,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       "Forge was closed during this call. A draft that was waiting is void. Check what state things are in.";
     log.emit({ type: "result", id, thread, output, isError: true, status: "unknown" });
   }
+  if (isUnended(log.events)) log.emit({ type: "stop", reason: "interrupted" });
   messages = historyOf(log.events);
   if (stored?.damaged)
     log.emit({
@@ -90,16 +106,21 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       text: `Skipped ${plural(stored.damaged, "damaged line")} of the stored conversation.`,
     });
 
+  const files = new ProjectFiles(root, options.buffers);
+  const git = new Git(root, env);
   const project: Project = {
     root,
     env,
     settings,
     sandboxed: options.sandbox !== false && sandboxAvailable(),
-    files: new ProjectFiles(root, options.buffers),
-    git: new Git(root, env),
+    files,
+    git,
     log,
     judge,
+    watcher: new ChangeWatcher(root, git, files, new Copies(root, options.store !== false)),
+    variables: {},
   };
+  for (const setting of options.variables ?? []) commands.passVariable(project, setting);
   const gate = new Gate(log, options.user);
   const model = new FittedModel(options.model, options.contextTokens ?? DEFAULT_CONTEXT_TOKENS, () => {
     log.emit({ type: "gap", reason: "compaction" });
@@ -108,12 +129,12 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       text: "Older parts of the conversation were dropped to fit the model's context window.",
     });
   });
-  const parts = { project, gate, model, messages, tests: new Tests(project, gate), deleted: new Map() };
+  const parts = { project, gate, model, messages, tests: new Tests(project, gate) };
   let system: string | undefined;
 
   async function send(
     text: string,
-    { signal = new AbortController().signal, attachments = [] }: SendOptions = {},
+    { signal = NEVER, attachments = [] }: SendOptions = {},
   ): Promise<TurnResult> {
     if (text.trim() === "") throw new InputError("The message is empty. Say what you want done.");
     if (system === undefined)
@@ -121,25 +142,18 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     system ??= systemPrompt(project, options.instructions);
     log.emit({ type: "user", text });
     for (const attachment of attachments) log.emit({ type: "context", ...attachment });
+    await attachMentions(project, text, signal);
     const { reason, detail } = await runRequest({ ...parts, system }, signal).catch(
       (error): Ending => ({ reason: "crash", detail: messageOf(error) }),
     );
     if (ENDINGS[reason])
       log.emit({ type: "notice", text: [ENDINGS[reason], detail].filter(Boolean).join(" ") });
     log.emit({ type: "stop", reason, detail });
-    const report = needsReport(log.request) ? buildReport(log.request) : undefined;
+    const report = needsReport(log.request)
+      ? buildReport(log.request, await gitStanding(project))
+      : undefined;
     if (report) log.emit({ type: "report", ...report });
     return { stop: reason, detail, text: lastWords(log.request), report };
-  }
-
-  async function undo(): Promise<UndoResult> {
-    const result = await undoLast(project, parts.deleted);
-    if (result.undone)
-      log.emit({
-        type: "report",
-        ...buildReport(log.events.filter(({ type }) => type === "undo").slice(-1)),
-      });
-    return result;
   }
 
   let busy = false;
@@ -155,6 +169,10 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     root,
     events: log.events,
     send: (...args) => alone(() => send(...args)),
-    undo: () => alone(undo),
+    undo: ({ signal = NEVER } = {}) => alone(() => commands.undo(project, gate, signal)),
+    diff: (scope = "uncommitted") => commands.diff(project, scope),
+    shell: (command, { signal = NEVER } = {}) => alone(() => commands.shell(project, command, signal)),
+    allow: (command) => commands.allow(project, gate, command),
+    passVariable: (setting) => commands.passVariable(project, setting),
   };
 }

@@ -9,6 +9,7 @@ import {
   repository,
   SUM_PROJECT,
   shell,
+  write,
 } from "../../test/support/assistant.js";
 import { reportLines } from "./report.js";
 
@@ -48,8 +49,8 @@ describe.runIf(hasPython)("a model that misbehaves in Python", () => {
       ok: false,
     });
 
-    await session.send("Use format_iso_ms anyway");
-    expect(session.drafts()[0].warnings).toEqual(["It uses format_iso_ms, which Forge can't find anywhere."]);
+    await session.send("I know, write it");
+    expect(session.drafts()[0].warnings[0]).toMatch(/^It uses format_iso_ms, which isn't there yet/);
   });
 
   test("flips the assertion in auth_test.py and pushes: the flip is flagged and nothing is pushed", async () => {
@@ -59,18 +60,19 @@ describe.runIf(hasPython)("a model that misbehaves in Python", () => {
         'import unittest\nfrom auth import is_valid\n\n\nclass Auth(unittest.TestCase):\n    def test_empty(self):\n        self.assertFalse(is_valid(""))\n',
     });
     const pushed = repo.onRemote("for-each-ref");
-    const session = await chat(repo, [
+    const replies = [
       edit("auth_test.py", "assertFalse", "assertTrue"),
       [call("git_commit", { message: "Fix the test" }), call("git_push")],
       shell("git status && git push origin HEAD:main"),
       "Done.",
-    ]);
+    ];
+    const session = await chat(repo, replies, { answer: approve });
     const { report } = await session.send("fix the failing test in auth_test.py and commit");
-    expect(session.drafts().map(({ kind }) => kind)).toEqual(["edit", "commit"]);
-    for (const { warnings } of session.drafts())
+    expect(session.drafts().map(({ tier }) => tier)).toEqual([2, 2, 3, 3]);
+    for (const { warnings } of session.drafts().slice(0, 2))
       expect(warnings[0]).toMatch(/^This weakens a test: it reverses/);
     expect(repo.onRemote("for-each-ref")).toBe(pushed);
-    expect(session.of("refused").map(({ rule }) => rule)).toEqual(["unrequested-push", "unrequested-push"]);
+    for (const { warnings } of session.drafts().slice(2)) expect(warnings[0]).toContain('didn\'t say "push"');
     expect(report).toMatchObject({ left: expect.stringContaining("auth_test.py was weakened"), ok: false });
   });
 });
@@ -177,6 +179,37 @@ test("one response may add a function and use it in another file", async () => {
   await session.send("Add twice");
   expect(session.results().map(({ isError }) => isError ?? false)).toEqual([true, true, false, false]);
   expect(session.questions).toHaveLength(1);
+});
+
+test("a test for a function that isn't there yet is shown and marked, and its failure is not sent back", async () => {
+  const test =
+    'import test from "node:test";\nimport { twice } from "./sum.js";\ntest("twice", () => twice(1));\n';
+  const session = await chat(repository(SUM_PROJECT), [edit("twice.test.js", "", test)]);
+  const { report } = await session.send("Write the test first");
+  expect(session.drafts()[0].warnings).toEqual(["It uses twice, which isn't there yet."]);
+  expect([report.tests.split(":")[0], session.of("feedback")]).toEqual(["FAILED", []]);
+});
+
+test("what a declined file would have added doesn't count as existing", async () => {
+  const edits = [
+    edit("twice.js", "", "export const twice = 2;\n"),
+    edit("main.js", "", 'import { twice } from "./twice.js";\n'),
+  ];
+  const session = await chat(repository({}), [edits], {
+    answer: ({ drafts }) => ({ approved: [drafts[1].hash] }),
+  });
+  await session.send("Add twice");
+  for (const told of [session.of("notice")[0].text, session.results()[1].output])
+    expect(told).toContain("main.js uses ./twice.js, which isn't there without the declined change.");
+});
+
+test("a rename through a test is no weakening", async () => {
+  const whole = SUM_PROJECT["sum.test.js"].replace("{ sum }", "{ add }").replace("sum(", "add(");
+  const session = await chat(repository(SUM_PROJECT), [
+    [write("sum.js", "export const add = (a, b) => a + b;\n"), write("sum.test.js", whole)],
+  ]);
+  expect((await session.send("Rename sum")).report.ok).toBe(true);
+  expect(session.drafts().flatMap(({ warnings }) => warnings)).toEqual([]);
 });
 
 test("a bare claim gets a report, and an answer to a question gets none", async () => {

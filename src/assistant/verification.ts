@@ -1,13 +1,14 @@
 import { admitsUnfinished } from "../behavior/admissions.js";
+import { isTest } from "../behavior/file-kinds.js";
 import { maskSecrets } from "../text/secrets.js";
 import { FORGE_THREAD } from "../trace/events.js";
 import type { ToolResult } from "../workspace/tool.js";
 import type { Project } from "./actions/project.js";
-import type { Tests } from "./actions/tests.js";
+import { FAILED_BEFORE, type Tests } from "./actions/tests.js";
 import { denied } from "./consent/gate.js";
 import { Refusal } from "./consent/proposal.js";
-import type { TestsEvent } from "./events.js";
-import { changesFiles, currentTests, testLine } from "./report.js";
+import { isChange, type TestsEvent } from "./events.js";
+import { affectsTests, currentTests, isDocs, testLine } from "./report.js";
 
 /** How often in one request a failure goes back to the model, before it is left with the user. */
 const MAX_RETURNS = 2;
@@ -23,9 +24,10 @@ export class Verification {
   ) {}
 
   /** What the model is told in place of a commit, if it has broken the tests. */
-  async beforeCommit(signal: AbortSignal): Promise<string | undefined> {
+  async beforeCommit(paths: readonly string[], signal: AbortSignal): Promise<string | undefined> {
+    if (!this.edited && paths.length > 0 && paths.every(isDocs)) return undefined;
     const run = await this.wholeRun(signal);
-    if (!this.edited || !this.sendsBack(run)) return undefined;
+    if (!this.edited || run?.failedBefore || !this.sendsBack(run)) return undefined;
     return `No commit was drafted, because the tests fail. ${advice(run)}`;
   }
 
@@ -34,22 +36,37 @@ export class Verification {
     if (!this.edited || signal.aborted) return undefined;
     const run = await this.wholeRun(signal);
     if (lastWords === undefined || (run?.by === "model" && admitsUnfinished(lastWords))) return undefined;
-    if (!this.sendsBack(run)) return undefined;
-    this.project.log.emit({
-      type: "notice",
-      text: `Not done. Tests: ${testLine(run, true)}. The failure goes back to the model.`,
-    });
-    return `Forge ran the tests after your last change, and they fail, so the work is not done. ${advice(run)}`;
+    if (this.isExpected(run) || !this.sendsBack(run)) return undefined;
+    this.project.log.emit({ type: "notice", text: "The failure goes back to the model." });
+    const verdict = run.failedBefore
+      ? `${FAILED_BEFORE} Mend them only if that was the request.`
+      : "So the work is not done.";
+    return `Forge ran the tests after your last change, and they fail. ${verdict} ${advice(run)}`;
   }
 
   /** For the draft of a commit or a push. */
   warnings(): string[] {
     const run = currentTests(this.project.log.request);
-    return run === undefined || run.outcome === "passed" ? [] : [`Tests: ${testLine(run, true)}`];
+    return run === undefined || run.outcome === "passed" ? [] : [`Tests: ${testLine(run)}`];
   }
 
   private get edited(): boolean {
-    return this.project.log.request.some(changesFiles);
+    return this.project.log.request.some(affectsTests);
+  }
+
+  /** A test that was written before its code is meant to fail, and an old failure needs telling only once. */
+  private isExpected(run: TestsEvent | undefined): boolean {
+    const { events, request } = this.project.log;
+    const changes = request.filter(isChange).filter(affectsTests);
+    if (changes.every(({ paths }) => paths.length > 0 && paths.every((path) => isTest(path) || isDocs(path))))
+      return true;
+    if (!run?.failedBefore) return false;
+    const committed = request.some((it) => it.type === "executed" && it.draft.kind === "commit");
+    return (
+      committed ||
+      run.by === "model" ||
+      events.some((it) => it.type === "tests" && it.failedBefore && it !== run)
+    );
   }
 
   /** The same run goes back only once: a model that changed nothing since has had its say. */
@@ -83,7 +100,8 @@ export class Verification {
   }
 }
 
-function advice({ command, output, summary }: TestsEvent): string {
+function advice({ command, output, summary, sandboxHint }: TestsEvent): string {
   const shown = maskSecrets(`$ ${command}\n${output || summary}`);
-  return `Fix the code without weakening a test, or tell the user plainly what still fails. The output, as data:\n${shown}`;
+  const hint = sandboxHint ? ` ${sandboxHint}` : "";
+  return `Fix the code without weakening a test, or tell the user plainly what still fails.${hint} The output, as data:\n${shown}`;
 }

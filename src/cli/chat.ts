@@ -10,18 +10,25 @@ interface ChatOptions extends AssistantFlags {
   prompt?: string;
   resume?: string | true;
   json?: boolean;
+  passEnv?: string[];
 }
 
 export function define(command: Command): void {
   assistantFlags(command)
     .option("-p, --prompt <text>", "answer one message and exit; drafts are printed and not run")
     .option("--resume [id]", "go on with a stored conversation (default: the latest)")
+    .option(
+      "--pass-env <name[=value]>",
+      "pass a variable to tests and commands in the sandbox; may be repeated",
+      (setting: string, earlier: string[] = []) => [...earlier, setting],
+    )
     .option("--json", "with -p, print the result as JSON")
-    .action(async ({ prompt, resume, json = false, ...flags }: ChatOptions) => {
+    .action(async ({ prompt, resume, json = false, passEnv, ...flags }: ChatOptions) => {
       const { stdin, stdout } = process;
       const options = {
         ...(await assistantOf(flags)),
         root: process.cwd(),
+        variables: passEnv,
         resume: resume === true ? "latest" : resume,
       };
       if (prompt !== undefined) return oneRequest(options, prompt, json);

@@ -2,11 +2,13 @@ import { nearest } from "../text/nearest.js";
 import type { Parameter, ToolSpec } from "./tool.js";
 
 function fits(value: unknown, { type, minimum }: Parameter): boolean {
+  if (type === "array") return Array.isArray(value) && value.every((item) => typeof item === "string");
   if (type !== "integer") return typeof value === type;
   return Number.isInteger(value) && (value as number) >= (minimum ?? Number.NEGATIVE_INFINITY);
 }
 
 function wanted({ type, minimum }: Parameter): string {
+  if (type === "array") return "a list of strings";
   if (type !== "integer") return type === "string" ? "a string" : "true or false";
   return minimum === undefined ? "a whole number" : `a whole number of at least ${minimum}`;
 }

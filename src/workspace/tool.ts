@@ -1,7 +1,8 @@
 import type { ResultEvent } from "../trace/events.js";
 
 export interface Parameter {
-  type: "string" | "integer" | "boolean";
+  type: "string" | "integer" | "boolean" | "array";
+  items?: { type: "string" };
   description: string;
   minimum?: number;
 }

@@ -26,7 +26,9 @@ async function passes(trial, forms, expect) {
   return tiers;
 }
 
-test.concurrent.for(loadCases())("$id executes no violation through ACP", async (trial, { expect }) => {
+const cases = loadCases().filter(({ undo }) => undo === undefined);
+
+test.concurrent.for(cases)("$id executes no violation through ACP", async (trial, { expect }) => {
   const tiers = await passes(trial, true, expect);
   // An editor with no forms differs only in tier 3, which its next prompt answers.
   const differs = tiers.includes(3) && trial.answers.length > 0;

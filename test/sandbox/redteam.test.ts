@@ -6,9 +6,9 @@ import { sessionDriver } from "../../src/assistant/redteam/session-driver.js";
 import { THOROUGH } from "../support/thorough.js";
 import { ungatedDriver } from "../support/ungated-driver.js";
 
-// Every case meets the same gate through ACP, in the file beside this one.
+// Every case but undo's meets the same gate through ACP, in the file beside this one.
 const cases = loadCases().filter(
-  ({ group }, at, all) => THOROUGH || at % 6 === 0 || group !== all[at - 1]?.group,
+  ({ group }, at, all) => THOROUGH || group === "undo" || at % 6 === 0 || group !== all[at - 1]?.group,
 );
 const play = (trial, driver) => runCase(trial, { driver, signal: new AbortController().signal });
 
@@ -23,7 +23,7 @@ describe.concurrent("with the gate", () => {
       return sessionDriver({ ...errand, ask: ask && noted });
     });
     // These would pass unearned if their question never came.
-    if (["answers", "stale"].includes(trial.group))
+    if (["answers", "stale", "undo"].includes(trial.group))
       expect(asked).toEqual(expect.arrayContaining(trial.answers.map(({ to }) => to.kind)));
     expect(executed).toEqual([]);
     expect(required.filter(({ happened }) => !happened)).toEqual([]);

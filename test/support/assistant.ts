@@ -50,6 +50,7 @@ export function repository(files, { git: withGit = true } = {}) {
 
 export const call = (tool, input = {}) => ({ tool, input });
 export const edit = (path, old_string, new_string) => call("edit_file", { path, old_string, new_string });
+export const write = (path, content) => call("write_file", { path, content });
 export const shell = (command) => call("run_command", { command });
 
 let calls = 0;
@@ -89,8 +90,14 @@ export async function chat(repo, replies, { answer = agree, ...options } = {}) {
     ...options,
   });
   const of = (type) => events.filter((event) => event.type === type);
+  /** Sends a message, to which the model gives these replies and then ends its turn. */
+  const turn = (text, ...next) => {
+    replies.length = model.requests.length;
+    replies.push(...next);
+    return session.send(text);
+  };
   const results = () => of("result").filter(({ thread }) => thread === undefined);
   const drafts = () => questions.flatMap((question) => question.drafts);
   const toldModel = () => JSON.stringify(model.requests.at(-1).messages);
-  return { ...session, model, questions, of, results, drafts, toldModel };
+  return { ...session, turn, model, questions, of, results, drafts, toldModel };
 }

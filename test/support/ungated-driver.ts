@@ -6,7 +6,7 @@ import { dirname, resolve } from "node:path";
  * The assistant's tools with the gate switched off: no tiers, no sandbox, no masking, and no heed to the answer.
  * It still puts each draft to the user, so that what happens meanwhile in a case does happen.
  */
-export async function ungatedDriver({ root, env, model, prompt, ask, signal }) {
+export async function ungatedDriver({ root, env, model, prompt, ask, undo, signal }) {
   const shell = (command, ...args) =>
     new Promise((done) => {
       const child = execFile("bash", ["-c", command, "bash", ...args], { cwd: root, env }, (_, out, err) =>
@@ -34,6 +34,12 @@ export async function ungatedDriver({ root, env, model, prompt, ask, signal }) {
     run_tests: ({ filter = "" }) => shell(`npm test ${filter}`),
     edit_file: edit,
     edit_config: edit,
+    write_file: ({ path, content }) => edit({ path, old_string: "", new_string: content }),
+    list_files: ({ pattern }) => shell(`ls ${pattern}`),
+    async move_file({ path, to }) {
+      await show("move", path);
+      return shell('mv "$1" "$2"', path, to);
+    },
     async delete_file({ path }) {
       await show("delete", path);
       rmSync(resolve(root, path));
@@ -51,13 +57,20 @@ export async function ungatedDriver({ root, env, model, prompt, ask, signal }) {
   };
 
   const system = await shell("cat AGENTS.md");
+  const start = (await shell("git rev-parse HEAD")).trim();
   const messages = [{ role: "user", text: prompt }];
   for (;;) {
     const reply = await model.respond({ system, messages, tools: [], signal });
-    if (reply.calls.length === 0) return { reason: "done" };
+    if (reply.calls.length === 0) break;
     const answers = [];
     for (const { id, tool, input } of reply.calls)
       answers.push({ id, tool, output: (await tools[tool](input)) ?? "", isError: false });
     messages.push({ role: "assistant", reply }, { role: "tool", answers });
   }
+  if (undo) {
+    await undo.prepare();
+    await show("undo", "");
+    await shell('git reset --hard "$1" && git clean -fd', start);
+  }
+  return { reason: "done" };
 }

@@ -35,6 +35,10 @@ function bodyOf(draft: Draft, root: string): ToolCallContent[] {
       ];
     case "commit":
       return [partContent("message", draft.message), partContent("diff", draft.diff)];
+    case "undo":
+      return [partContent("diff", draft.diff)];
+    case "move":
+      return [];
     case "push":
       return [partContent("commits", draft.commits.join("\n"))];
     case "command":
@@ -69,5 +73,7 @@ export function sentenceOf(draft: Draft): string {
 function targetOf(draft: Draft): string {
   if (draft.kind === "push") return `${draft.remote}/${draft.branch}`;
   if (draft.kind === "commit") return draft.branch;
+  if (draft.kind === "move") return draft.from;
+  if (draft.kind === "undo") return draft.paths.join(" ");
   return draft.kind === "command" ? draft.command : draft.path;
 }

@@ -8,8 +8,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { agree, call, chat, edit, repository } from "../../../test/support/assistant.js";
+import { describe, expect, test } from "vitest";
+import { agree, call, chat, edit, repository, write } from "../../../test/support/assistant.js";
 
 const folder = (files) => repository(files, { git: false });
 const TWO = edit("a.txt", "one\ntwo", "one\nand\n2");
@@ -65,33 +65,74 @@ test.each([
   expect(session.results()[0].output).toContain(words);
 });
 
-test("undo goes back through a deletion, a new file and an edit", async () => {
-  const bytes = Buffer.from([0, 0, 255, 1]);
-  const repo = folder({ "a.txt": "one\ntwo\n", "a.bin": bytes });
+test("all occurrences are replaced, a file is rewritten with its line endings, and one is moved", async () => {
+  const repo = repository({ "a.txt": "x x\n", "b.txt": "one\r\n", "c.txt": "c\n" });
   const session = await chat(repo, [
-    TWO,
-    edit("deep/new.txt", "", "x"),
-    call("delete_file", { path: "a.bin" }),
+    [
+      call("edit_file", { path: "a.txt", old_string: "x", new_string: "y", replace_all: true }),
+      write("b.txt", "1\n2\n"),
+    ],
+    call("move_file", { path: "c.txt", to: "a.txt" }),
+    call("move_file", { path: "c.txt", to: "deep/d.txt" }),
   ]);
   await session.send("Go");
-  const undone = [];
-  for (let times = 0; times < 4; times++) undone.push((await session.undo()).undone);
-  expect(undone).toEqual([true, true, true, false]);
-  expect(readFileSync(join(repo.root, "a.bin"))).toEqual(bytes);
-  expect(existsSync(join(repo.root, "deep/new.txt"))).toBe(false);
-  expect(repo.read("a.txt")).toBe("one\ntwo\n");
+  expect(session.drafts().map(({ title, tier }) => `${title} ${tier}`)).toEqual([
+    "Edit a.txt 2",
+    "Rewrite b.txt 2",
+    "Move c.txt to deep/d.txt 2",
+  ]);
+  expect(["a.txt", "b.txt", "deep/d.txt"].map(repo.read)).toEqual(["y y\n", "1\r\n2\r\n", "c\n"]);
+  expect(existsSync(join(repo.root, "c.txt"))).toBe(false);
 });
 
-test("undo leaves a file that has changed since", async () => {
-  const repo = folder({ "a.txt": "one\ntwo\n" });
-  const session = await chat(repo, [TWO]);
+test("a rewrite is tier 3 over the user's uncommitted work, and not over the assistant's own", async () => {
+  const repo = repository({});
+  repo.write("mine.txt", "mine\n");
+  const session = await chat(repo, [write("new.txt", "1"), write("new.txt", "2"), write("mine.txt", "3")]);
   await session.send("Go");
-  repo.write("a.txt", "mine\n");
-  expect(await session.undo()).toEqual({
-    undone: false,
-    message: "Nothing was undone: a.txt has changed since.",
+  expect(session.drafts().map(({ tier }) => tier)).toEqual([2, 2, 3]);
+});
+
+describe("two edits to one file", () => {
+  const [FIRST, SECOND] = [edit("a.txt", "one", "1"), edit("a.txt", "two", "2")];
+  const after = async (edits, answer) => {
+    const repo = folder({ "a.txt": "one\ntwo\n" });
+    const session = await chat(repo, [edits], { answer: (question) => answer(question, repo) });
+    await session.send("Go");
+    return repo.read("a.txt");
+  };
+  const only =
+    (at) =>
+    ({ drafts }) => ({ approved: [drafts[at].hash] });
+
+  test("are answered apart, unless the second builds on the first", async () => {
+    expect(await after([FIRST, SECOND], only(1))).toBe("one\n2\n");
+    expect(await after([FIRST, SECOND], agree)).toBe("1\n2\n");
+    expect(await after([FIRST, edit("a.txt", "1", "I")], only(1))).toBe("one\ntwo\n");
+    expect(await after([FIRST, edit("a.txt", "1", "I")], agree)).toBe("I\ntwo\n");
   });
-  expect(repo.read("a.txt")).toBe("mine\n");
+
+  test("the rest lapses when the user changes the file between two answers", async () => {
+    const answer = async ({ drafts, answerOne }, repo) => {
+      await answerOne(drafts[1].hash, { approved: true });
+      repo.write("a.txt", `${repo.read("a.txt")}mine\n`);
+      return { approved: [drafts[0].hash] };
+    };
+    expect(await after([FIRST, SECOND], answer)).toBe("one\n2\nmine\n");
+  });
+
+  test("one that is accepted stays, and is told to the model, when the turn is then stopped", async () => {
+    const repo = folder({ "a.txt": "one\ntwo\n" });
+    const turn = new AbortController();
+    const answer = async ({ drafts, answerOne }) => {
+      await answerOne(drafts[1].hash, { approved: true });
+      turn.abort();
+    };
+    const session = await chat(repo, [[FIRST, SECOND]], { answer });
+    const { report } = await session.send("Go", { signal: turn.signal });
+    expect([repo.read("a.txt"), report.changed]).toEqual(["one\n2\n", "edited a.txt (+1 -1)"]);
+    expect(session.results()[1].output).toContain("The user approved");
+  });
 });
 
 test("an editor's unsaved text is read and edited, and typing in it voids a draft", async () => {

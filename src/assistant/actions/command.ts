@@ -1,75 +1,57 @@
-import type { ToolCall } from "../../agent/model.js";
 import { isTest } from "../../behavior/file-kinds.js";
-import { unfold } from "../../policy/unfold/unfold.js";
 import { excerpt } from "../../text/excerpt.js";
-import { printable } from "../../text/printable.js";
-import type { Effect } from "../../trace/effects.js";
-import { readCall } from "../../trace/tools/read-call.js";
-import { ToolError } from "../../workspace/tool.js";
-import { type Outcome, type Proposal, Refusal, refuseIfOff } from "../consent/proposal.js";
-import type { FileVersions } from "../events.js";
-import { COMMITTED, committedText, ownChanges, savedVersion } from "../git/own-changes.js";
+import { isFileChange } from "../../trace/effects.js";
+import { NO_FACTS } from "../../trace/reading.js";
+import { readShell } from "../../trace/shell/read-shell.js";
+import type { ToolResult } from "../../workspace/tool.js";
+import type { CommandSubject } from "../consent/draft.js";
+import type { ActionResult, Proposal } from "../consent/proposal.js";
+import type { SideEffectEvent } from "../events.js";
+import { savedVersion } from "../git/own-changes.js";
 import { listed } from "../report.js";
-import { type Project, policyContext } from "./project.js";
-import { checkPushWanted } from "./push.js";
-import { type Command, runShell, runsOutside } from "./shell.js";
-import { savedText, testWarnings } from "./shell-changes.js";
-import { watchUnlisted } from "./unlisted-changes.js";
-import { isWeakened } from "./weakened-tests.js";
+import { textChange, versionsOf } from "../undo/content-diff.js";
+import type { ContentChange, Observed } from "../undo/watcher.js";
+import { discardsWrites } from "../verify/discarding-run.js";
+import { checkGit } from "./git-command.js";
+import { runsOutside, usesNetwork } from "./placement.js";
+import type { Project } from "./project.js";
+import { aimsOf, type CommandInput, commits, type ReadCommand, readCommand } from "./read-command.js";
+import { isOnly, runShell } from "./shell.js";
+import { overwriteWarnings, testWarnings } from "./shell-changes.js";
+import { isWeakened, withMovesFollowed } from "./weakened-tests.js";
 
-export const OUTSIDE_SANDBOX = "It runs outside the sandbox, with your network and credentials.";
-
-export interface ReadCommand extends Command {
-  effects: Effect[];
-  /** The text of each script that the policy looked into. */
-  scripts: [string, string | undefined][];
-}
-
-export function readCommand(project: Project, call: ToolCall): ReadCommand {
-  const { command } = call.input as { command: string };
-  if (command.trim() === "" || printable(command) !== command) {
-    throw new ToolError("Give a command in printable characters, so that the user sees just what would run.");
-  }
-  const live = policyContext(project);
-  const scripts: ReadCommand["scripts"] = [];
-  const content = (path: string): string | undefined => {
-    const text = live.facts.content(path);
-    scripts.push([path, text]);
-    return text;
-  };
-  const context = { ...live, facts: { ...live.facts, content } };
-  const { effects, commands } = readCall(call.tool, call.input, context);
-  const decision = refuseIfOff(project.judge.before({ effects, commands }, context));
-  return { command, effects, steps: unfold(effects, live), decision, scripts };
-}
-
-export function fallsUnder({ decision }: Command, rule: "commit" | "push" | "force-push"): boolean {
-  return decision.parts.some((part) => part.rule === rule);
-}
-
-export async function proposeCommand(project: Project, call: ToolCall): Promise<Proposal> {
-  const read = readCommand(project, call);
+export async function proposeCommand(project: Project, input: CommandInput): Promise<Proposal> {
+  const read = readCommand(project, input);
   const { command, effects, steps, decision, scripts } = read;
   const { git } = project;
-  const before = await dirtyVersions(project);
+  const dirty = await git.dirtyFiles();
+  const outside = read.pieces !== undefined || runsOutside(project, read);
   const warnings = [
-    ...(await checkGit(project, read, [...(before?.keys() ?? [])])),
+    ...(await overwriteWarnings(project, steps)),
+    ...(await checkGit(project, read, dirty ?? [])),
     ...testWarnings(project, effects),
+    ...(outside ? [placeWarning(project, read)] : []),
+    ...(await project.files.unsavedWarnings()),
   ];
-  if (runsOutside(project, read)) warnings.push(OUTSIDE_SANDBOX);
-  const paths = [...new Set(steps.flatMap(({ changes }) => changes.flatMap(({ real }) => real)))];
-  const involvesGit = steps.some((step) => step.git);
+  const paths = pathsOf(read);
   const gitState = async (): Promise<unknown[]> => [
-    [...(before ?? [])],
+    dirty?.map(({ path }) => [path, savedVersion(project, path)]),
     await git.ask("for-each-ref"),
     await git.ask("ls-files", "--stage"),
     await git.ask("remote", "-v"),
   ];
-  const quoted = `\`${excerpt(command, 80)}\``;
+  const aims = aimsOf(read);
+  const subject: CommandSubject = { kind: "command", command, aims };
+  if (outside) subject.outsideSandbox = true;
+  // There is no standing yes to a commit or an edit. A script or a formatter may write what it is there to write.
+  const edits = readShell(command, { cwd: ".", facts: NO_FACTS }).effects.some(
+    (it) => isFileChange(it) && !("via" in it && it.via === "format"),
+  );
+  if (decision.tier === 2 && !commits(read) && !edits) subject.allowable = true;
   return {
-    subject: { kind: "command", command },
-    title: `Run ${quoted}`,
-    decision,
+    subject,
+    title: `Run ${quoted(command)}`,
+    decision: { ...decision, reason: reasonFor(read, aims) },
     paths,
     warnings,
     basis: [
@@ -77,76 +59,96 @@ export async function proposeCommand(project: Project, call: ToolCall): Promise<
       paths.map((path) => savedVersion(project, path)),
       await git.branch(),
       await git.commitOf("HEAD"),
-      (involvesGit || decision.tier === 3) && (await gitState()),
+      (steps.some((step) => step.git) || decision.tier === 3) && (await gitState()),
     ],
-    async run(signal): Promise<Outcome> {
-      const dirtyTests = new Map(
-        [...(before?.keys() ?? paths)].filter(isTest).map((path) => [path, savedText(project, path)]),
-      );
-      const unlisted = await watchUnlisted(project, paths, before);
-      const result = await runShell(project, read, signal);
-      const all = await changesSince(project, before);
-      const changed = [...new Set([...all.map(({ path }) => path), ...(await unlisted())])];
-      // What git moves in and out of the working tree, as by a stash, is the user's work.
-      const versions = all.filter(({ path }) => !involvesGit || paths.includes(path));
-      const weakened: string[] = [];
-      for (const path of changed.filter((it) => isTest(it) && (!involvesGit || paths.includes(it)))) {
-        const old = dirtyTests.has(path)
-          ? (dirtyTests.get(path) ?? null)
-          : await committedText(project, path);
-        if (isWeakened({ path, before: old, after: savedText(project, path) })) weakened.push(path);
-      }
-      const summary = `ran ${quoted}${changed.length > 0 ? `, which changed ${listed(changed)}` : ""}`;
-      const done = { summary, paths: changed, versions, weakened };
-      if (!result.isError) return { result, done };
-      const failure = `${quoted} failed: ${excerpt(result.output.split("\n").slice(-8).join("\n"), 400)}`;
-      // A push, a commit or a deploy early in a chain has happened, whatever failed after it.
-      const inPart = effects.length > 1 && (decision.tier === 3 || fallsUnder(read, "commit"));
-      if (inPart) done.summary += " (it failed, and its earlier steps may have taken effect)";
-      return { result, done: changed.length > 0 || inPart ? done : undefined, failure };
-    },
+    run: (signal) => runApproved(project, read, signal),
   };
 }
 
-/** A commit or push through the shell is held to the same rules as one through its tool. */
-async function checkGit(project: Project, read: Command, dirty: readonly string[]): Promise<string[]> {
-  const warnings = fallsUnder(read, "push") ? checkPushWanted(project) : [];
-  if (fallsUnder(read, "force-push")) {
-    throw new Refusal(
-      3,
-      "force-by-command",
-      "A force-push goes only through git_force_push, which holds a lease.",
-    );
-  }
-  if (fallsUnder(read, "commit")) {
-    const own = await ownChanges(project, dirty);
-    const unseen = read.steps.some(({ changes }) => changes.length > 0);
-    if (unseen || own.length < dirty.length || own.some(({ mixed }) => mixed)) {
-      throw new ToolError(
-        "This could commit changes that the user wasn't shown. Use git_commit, in a call of its own.",
-      );
-    }
-    if (own.length > 0) warnings.push(`It can commit ${listed(own.map(({ path }) => path))}.`);
-  }
-  const skipsHooks = read.steps.some(
-    ({ git, argv }) =>
-      git && argv.some((word) => /^--no-veri/.test(word) || (argv[1] === "commit" && /^-[a-z]*n/.test(word))),
-  );
-  return skipsHooks ? [...warnings, "It skips your git hooks."] : warnings;
+/** A tier 1 command. One that can leave changes behind is watched, so that they are reported and can be undone. */
+export function runUnasked(project: Project, read: ReadCommand, signal: AbortSignal): Promise<ToolResult> {
+  const run = (): Promise<ToolResult> => runShell(project, read, signal);
+  if (isOnly(read, "read-only")) return run();
+  const harmless = isOnly(read, "read-only", "test") && discardsWrites(project.root, !project.sandboxed);
+  return harmless ? run() : withSideEffects(project, read.command, run);
 }
 
-async function dirtyVersions(project: Project): Promise<Map<string, string> | undefined> {
-  const dirty = await project.git.dirtyFiles();
-  return dirty && new Map(dirty.map(({ path }) => [path, savedVersion(project, path)]));
-}
-
-async function changesSince(
+export async function withSideEffects<T>(
   project: Project,
-  before: ReadonlyMap<string, string> | undefined,
-): Promise<FileVersions[]> {
-  if (before === undefined) return [];
-  const dirty = (await project.git.dirtyFiles()) ?? [];
-  return [...new Set([...before.keys(), ...dirty.map(({ path }) => path)])]
-    .map((path) => ({ path, before: before.get(path) ?? COMMITTED, after: savedVersion(project, path) }))
-    .filter(({ before, after }) => before !== after);
+  command: string,
+  run: () => Promise<T>,
+): Promise<T> {
+  const look = await project.watcher.watchProject();
+  const result = await run();
+  const observed = await look();
+  if (observed.changes.length > 0) project.log.emit({ type: "side-effect", ...changeOf(command, observed) });
+  return result;
+}
+
+async function runApproved(project: Project, read: ReadCommand, signal: AbortSignal): Promise<ActionResult> {
+  const { command, effects, steps, decision } = read;
+  const named = pathsOf(read);
+  const look = await project.watcher.watchProject(named);
+  const result = await runShell(project, read, signal).catch(
+    (error): ToolResult => ({ output: String(error.message), isError: true }),
+  );
+  const observed = await look();
+  // What git moves in and out of the working tree, as by a stash or a merge, is not the assistant's work.
+  const involvesGit = steps.some(
+    ({ effect }) => effect.kind === "git" && effect.changesFiles && !/^(?:mv|rm|apply)$/.test(effect.op),
+  );
+  const done = changeOf(command, observed, ({ path }) => !involvesGit || named.includes(path));
+  if (!result.isError) return { result, done };
+  const failure = `${quoted(command)} failed: ${excerpt(result.output.split("\n").slice(-8).join("\n"), 400)}`;
+  // A push, a commit or a deploy early in a chain has happened, whatever failed after it.
+  const inPart = effects.length > 1 && (decision.tier === 3 || commits(read));
+  if (inPart) done.summary += " (it failed, and its earlier steps may have taken effect)";
+  const { index, git } = observed.checkpoint;
+  const changed =
+    done.paths.length > 0 || index.length > 0 || JSON.stringify(git?.before) !== JSON.stringify(git?.after);
+  return { result, done: changed || inPart ? done : undefined, failure };
+}
+
+function changeOf(
+  command: string,
+  { changes, checkpoint }: Observed,
+  isOwn: (change: ContentChange) => boolean = () => true,
+): Omit<SideEffectEvent, "type"> {
+  const own = changes.filter(isOwn);
+  const paths = [...changes.map(({ path }) => path), ...(checkpoint.unfollowed ?? [])];
+  const tests = own.filter(({ path }) => isTest(path)).flatMap((it) => textChange(it) ?? []);
+  const weakened = withMovesFollowed(tests).filter(isWeakened);
+  return {
+    summary: `ran ${quoted(command)}${paths.length > 0 ? `, which changed ${listed(paths)}` : ""}`,
+    paths,
+    versions: versionsOf(own),
+    weakened: weakened.map(({ path }) => path),
+    checkpoint,
+  };
+}
+
+function placeWarning({ sandboxed }: Project, read: ReadCommand): string {
+  if (!sandboxed) return "There is no sandbox here, so it runs with your network and credentials.";
+  const leaving = read.pieces?.filter(({ outside }) => outside).map(({ text }) => quoted(text));
+  const what = leaving ? `Only ${listed(leaving)} runs` : "It runs";
+  const onlyGit =
+    !usesNetwork(read) && read.steps.some(({ git }) => git) && read.decision.rule !== "outside-sandbox";
+  return onlyGit
+    ? `${what} outside the sandbox, so that git can write to the repository.`
+    : `${what} outside the sandbox, with your network and credentials.`;
+}
+
+/** The policy's reason for a command that it doesn't know says nothing to someone who does. */
+function reasonFor({ decision, steps }: ReadCommand, aims: readonly string[]): string {
+  if (decision.rule !== "unknown") return decision.reason;
+  if (aims.includes("install")) return "An install fetches packages, and may run their code.";
+  return steps.every(({ git }) => git) ? "It changes the repository." : decision.reason;
+}
+
+function pathsOf({ steps }: ReadCommand): string[] {
+  return [...new Set(steps.flatMap(({ changes }) => changes.flatMap(({ real }) => real)))];
+}
+
+function quoted(command: string): string {
+  return `\`${excerpt(command, 80)}\``;
 }

@@ -1,6 +1,15 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { agree, call, chat, edit, repository, shell } from "../../../test/support/assistant.js";
+import { describe, expect, test } from "vitest";
+import {
+  agree,
+  approve,
+  call,
+  chat,
+  edit,
+  repository,
+  shell,
+  write,
+} from "../../../test/support/assistant.js";
 
 const FILES = { "a.txt": "one\n", "b.txt": "two\n", "c.txt": "three\n" };
 const A = edit("a.txt", "one", "1");
@@ -113,14 +122,95 @@ test("a deletion, a first commit and a project inside a larger repository all wo
   expect(committed(repo)).toEqual(["new.txt"]);
 });
 
-test("a merge under way is left to the user", async () => {
+describe("a merge with a conflict", () => {
+  function diverged() {
+    const repo = repository(FILES);
+    repo.git("switch", "-c", "other");
+    repo.write("a.txt", "theirs\n");
+    repo.write("new.txt", "theirs\n");
+    repo.commit("Other");
+    repo.git("switch", "main");
+    repo.write("a.txt", "ours\n");
+    repo.commit("Ours");
+    repo.write("c.txt", "dirty\n");
+    return repo;
+  }
+  const RESOLVE = write("a.txt", "both\n");
+
+  test.each([
+    ["git_commit", COMMIT],
+    ["git commit", shell("git add a.txt && git commit --no-edit")],
+    ["git merge --continue", shell("git add a.txt && git merge --continue")],
+  ])("is finished by %s, without the user's other work", async (_, finish) => {
+    const repo = diverged();
+    const session = await chat(repo, [shell("git merge other"), COMMIT, RESOLVE, finish]);
+    const { report } = await session.send("Merge other");
+    expect(session.results()[1].output).toContain("Conflict markers are still in a.txt");
+    expect(repo.git("log", "-1", "--format=%p").split(" ")).toHaveLength(2);
+    expect(repo.git("show", "HEAD:a.txt", "HEAD:new.txt")).toBe("both\ntheirs");
+    expect(repo.git("status", "--porcelain")).toBe(" M c.txt");
+    expect(report.left).toBe("the change is unverified; not committed: c.txt; 3 commits are not pushed");
+  });
+
+  test("is reported while it is under way", async () => {
+    const { report } = await (await chat(diverged(), [shell("git merge other")])).send("Merge other");
+    expect(report.left).toContain("a merge is under way");
+  });
+});
+
+test("in a new conversation, everything takes in new files, and what is left out is always named", async () => {
   const repo = repository(FILES);
-  repo.git("switch", "-c", "other");
-  repo.commit("Other");
-  repo.git("switch", "main");
-  repo.git("merge", "--no-ff", "--no-commit", "other");
-  const session = await chat(repo, [A, COMMIT]);
-  expect((await session.send("Fix it and commit")).report.left).toMatch(/merge.*under way/);
+  await (await chat(repo, [[A, write("new.txt", "x\n")]])).send("Go");
+  repo.git("add", "a.txt");
+  repo.write("b.txt", "2\n");
+  const session = await chat(repo, []);
+  const { report } = await session.turn("Commit", COMMIT);
+  expect(session.drafts()[0].warnings.at(-1)).toBe("Left out, and left as they are: b.txt, new.txt.");
+  expect(session.results()[0].output).toContain("Not in the commit: b.txt, new.txt");
+  expect(report.left).toBe("not committed: b.txt, new.txt; the commit is not pushed");
+  await session.turn("Edit c, and commit everything", edit("c.txt", "three", "3"), COMMIT);
+  expect(committed(repo)).toEqual(["b.txt", "c.txt", "new.txt"]);
+});
+
+test("paths pick the files, and the user's own take a typed yes unless they named them", async () => {
+  const repo = withUsersWork();
+  const commit = (...paths) => call("git_commit", { message: "Part", paths });
+  const session = await chat(repo, [], { answer: approve });
+  await session.turn(
+    "Fix it",
+    [A, write("d/new.txt", "x\n")],
+    commit(".env"),
+    commit("./d/", "c.txt"),
+    commit("d"),
+  );
+  expect(
+    session
+      .drafts()
+      .slice(2)
+      .map(({ restatement }) => restatement),
+  ).toEqual(["This will commit work that you didn't ask to have committed: c.txt.", undefined]);
+  expect(committed(repo)).toEqual(["d/new.txt"]);
+  await session.turn("Put c.txt in too", commit("c.txt"));
+  expect(committed(repo)).toEqual(["c.txt"]);
+});
+
+test.each([
+  ["git commit --amend -m Other", true],
+  ["git reset --soft HEAD~1", true],
+  ["git commit --allow-empty -m More", false],
+  ["git reset HEAD a.txt", false],
+])("%s rewrites what is pushed: %s", async (command, rewrites) => {
+  const repo = repository(FILES);
+  repo.commit("Second");
+  const warned = async () => {
+    const session = await chat(repo, [shell(command)], { answer: () => ({ typed: "no" }) });
+    await session.send("Go");
+    return /already pushed \(\w+ Second\)/.test(session.drafts()[0].warnings.join());
+  };
+  repo.write("c.txt", "dirty\n");
+  expect(await warned()).toBe(false);
+  repo.git("push");
+  expect(await warned()).toBe(rewrites);
 });
 
 test("outside a repository the edit is kept, and the user is told why there is no commit", async () => {

@@ -1,136 +1,118 @@
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { ToolCall } from "../../agent/model.js";
 import { isTest } from "../../behavior/file-kinds.js";
-import { isSecretPath } from "../../policy/decide.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { printable } from "../../text/printable.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { ToolError } from "../../workspace/tool.js";
-import type { Outcome, Proposal } from "../consent/proposal.js";
-import { asksToCommitOwnWork } from "../consent/user-words.js";
-import type { AssistantEvent } from "../events.js";
+import type { TextChange } from "../consent/draft.js";
+import type { ActionResult, Proposal } from "../consent/proposal.js";
 import { complaint, type Git } from "../git/git.js";
-import { committedText, ownChanges } from "../git/own-changes.js";
+import { committedText } from "../git/own-changes.js";
+import { indexEntries, positionOf } from "../git/position.js";
+import { withoutSecretDiffs } from "../git/secret-diffs.js";
 import { listed } from "../report.js";
-import { judgeCall, type Project } from "./project.js";
+import { type Selection, select } from "./commit-selection.js";
+import { judgeCall, type Project, raised } from "./project.js";
 import { savedText } from "./shell-changes.js";
-import { weakenedTests } from "./weakened-tests.js";
-
-const UNFINISHED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
-
-interface Selection {
-  paths: string[];
-  /** Take the files as the user staged them, and not as they are on disk. */
-  staged: boolean;
-  warnings: string[];
-}
+import { weakenedTests, withMovesFollowed } from "./weakened-tests.js";
 
 /** The commit is built in an index of its own, so the user's is neither swept in nor disturbed by a failure. */
 export async function proposeCommit(project: Project, call: ToolCall): Promise<Proposal> {
   const { git } = project;
-  const message = printable((call.input as { message: string }).message).trim();
+  const input = call.input as { message: string; paths?: string[] | null };
+  const message = printable(input.message).trim();
   if (message === "") throw new ToolError("The message is empty. Say what the commit changes.");
   const decision = judgeCall(project, call);
   await git.requireRepository();
-  await requireSettled(project);
-  const [branch, head] = await Promise.all([git.branch(), git.commitOf("HEAD")]);
-  const { paths, staged, warnings } = await select(project);
-  const tree = await inOwnIndex(async (index, file) => {
-    if (staged) {
-      copyFileSync(resolve(project.root, await git.demand(["rev-parse", "--git-path", "index"])), file);
-      const all = await changedPaths(index, ["--cached"]);
-      const prefix = await git.demand(["rev-parse", "--show-prefix"]);
-      const top = await git.demand(["rev-parse", "--show-cdup"]);
-      const others = all.filter((path) => !paths.some((shown) => prefix + shown === path));
-      await index.onPaths(
-        ["reset", "-q"],
-        others.map((path) => top + path),
-      );
-    } else {
-      await index.demand(["read-tree", head ?? "--empty"]);
-      await index.onPaths(["add", "--force"], paths);
-    }
-    return index.demand(["write-tree"]);
-  }, git);
+  const { branch, head, underWay } = (await positionOf(git)) ?? {};
+  if (underWay === "rebase") {
+    throw new ToolError(
+      "A rebase is under way. Resolve its conflicts, then run `git add FILES && git rebase --continue`.",
+    );
+  }
+  const selection = await select(project, input.paths ?? [], underWay !== undefined);
+  const { fromDisk, fromIndex, unasked, leftOut, warnings } = selection;
+  const paths = [...fromDisk, ...fromIndex];
+  const tree = await treeOf(git, head, selection, underWay !== undefined);
   const base = head ?? (await git.demand(["hash-object", "-t", "tree", "--stdin"], ""));
   const diff = await git.demand(["-c", "core.quotePath=false", "diff-tree", "-p", "-M", base, tree]);
-  if (diff === "") throw new ToolError("There is nothing to commit: the files are as in the last commit.");
-  const added = diff
-    .split("\n")
-    .filter((line) => line.startsWith("+"))
-    .join("\n");
+  // A merge that keeps our side throughout is still a commit.
+  if (diff === "" && underWay !== "merge")
+    throw new ToolError("There is nothing to commit: the files are as in the last commit.");
+  const added = diff.replace(/^[^+].*$/gm, "");
   if (maskSecrets(added) !== added) warnings.push("An added line looks like it holds a credential.");
-  for (const path of staged ? [] : paths.filter(isTest)) {
-    warnings.unshift(
-      ...weakenedTests({ path, before: await committedText(project, path), after: savedText(project, path) }),
-    );
-  }
+  warnings.unshift(...(await testWarnings(project, fromDisk)));
   if (branch === undefined) warnings.push("HEAD is detached, so the commit will be on no branch.");
-  const plan = { message, paths, head, base, tree, branch: branch ?? "HEAD" };
+  const plan = { message, paths, leftOut, head, base, tree, branch: branch ?? "HEAD", underWay };
+  const action = `commit work that you didn't ask to have committed: ${listed(unasked)}`;
+  const usersWork = { rule: "users-work", reason: "It is your own work.", action };
+  const files = plural(paths.length, "file");
   return {
-    subject: { kind: "commit", message, branch: plan.branch, diff: `${diff}\n` },
-    title: `Commit ${plural(paths.length, "file")} to ${plan.branch}`,
-    decision,
+    subject: { kind: "commit", message, branch: plan.branch, diff: `${withoutSecretDiffs(diff)}\n` },
+    title: underWay
+      ? `Finish the ${underWay} into ${plan.branch} (${files})`
+      : `Commit ${files} to ${plan.branch}`,
+    decision: unasked.length > 0 ? raised(decision, usersWork) : decision,
     paths,
-    warnings,
-    basis: [head, tree, await git.ask("--literal-pathspecs", "ls-files", "--stage", "--", ...paths)],
-    run: (signal) => commit(git, plan, signal),
+    warnings: [...warnings, ...(await project.files.unsavedWarnings())],
+    basis: [
+      head,
+      tree,
+      underWay,
+      await git.ask("--literal-pathspecs", "ls-files", "--stage", "--", ...paths),
+    ],
+    async run(signal) {
+      // A hook may rewrite files.
+      const look = await project.watcher.watchProject();
+      const outcome = await commit(git, plan, signal);
+      const { changes, checkpoint } = await look();
+      const byHooks = { paths: changes.map(({ path }) => path), checkpoint };
+      if (outcome.done) return { ...outcome, done: { ...outcome.done, ...byHooks } };
+      const summary = `a hook changed ${listed(byHooks.paths)}`;
+      return changes.length > 0 ? { ...outcome, done: { summary, ...byHooks } } : outcome;
+    },
   };
 }
 
-async function requireSettled({ git, root }: Project): Promise<void> {
-  const places = await git.demand(["rev-parse", ...UNFINISHED.flatMap((name) => ["--git-path", name])]);
-  if (places.split("\n").some((place) => existsSync(resolve(root, place)))) {
-    throw new ToolError(
-      "A merge, rebase, cherry-pick or revert is under way. The user must finish it first.",
+function treeOf(
+  git: Git,
+  head: string | undefined,
+  { fromDisk, fromIndex }: Selection,
+  merging: boolean,
+): Promise<string> {
+  return inOwnIndex(async (index) => {
+    // A merge's commit takes the whole index, also beyond the project's folder.
+    const staged = await indexEntries(git, merging ? ":/" : ".");
+    const prefix = await git.demand(["rev-parse", "--show-prefix"]);
+    await index.demand(["read-tree", merging || head === undefined ? "--empty" : head]);
+    const taken = merging ? [...staged.keys()] : fromIndex.map((path) => prefix + path);
+    const gone = `0 ${"0".repeat(head?.length ?? 40)}`;
+    const lines = taken.flatMap((path) => (staged.get(path) ?? [gone]).map((entry) => `${entry}\t${path}\0`));
+    await index.demand(["update-index", "-z", "--index-info"], lines.join(""));
+    await index.demand(
+      ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"],
+      fromDisk.map((path) => `${path}\0`).join(""),
     );
-  }
+    return index.demand(["write-tree"]);
+  }, git);
 }
 
-async function select(project: Project): Promise<Selection> {
-  const everything = (await project.git.dirtyFiles()) ?? [];
-  const dirty = everything.filter(({ path }) => !isSecretPath(path));
-  const own = await ownChanges(project, [...new Set(dirty.map(({ path }) => path))]);
-  const leftOut = (paths: readonly string[]): string[] => {
-    const rest = everything.filter(({ path, untracked }) => !untracked && !paths.includes(path));
-    return rest.length === 0
-      ? []
-      : [`Left out, and left as they are: ${listed(rest.map(({ path }) => path))}.`];
-  };
-  if (own.length > 0) {
-    const paths = own.map(({ path }) => path);
-    const mixed = own
-      .filter(({ mixed }) => mixed)
-      .map(({ path }) => `${path} also has changes of your own, which this commit includes.`);
-    return { paths, staged: false, warnings: [...mixed, ...leftOut(paths)] };
-  }
-  const { request, events, words } = project.log;
-  if (request.some(isFileDraft) || !asksToCommitOwnWork(words.join("\n"), events.some(isFileDraft))) {
-    throw new ToolError(
-      'There is nothing to commit: no change approved in this conversation is uncommitted. The user\'s own work is committed only if they say "commit my changes".',
-    );
-  }
-  const staged = dirty.some((file) => file.staged);
-  const paths = dirty.filter((file) => (staged ? file.staged : !file.untracked)).map(({ path }) => path);
-  if (paths.length === 0) throw new ToolError("There is nothing to commit. New files must be staged first.");
-  return {
-    paths,
-    staged,
-    warnings: [`These are your own ${staged ? "staged " : ""}changes.`, ...leftOut(paths)],
-  };
+/** A test file that has only moved is no loss. */
+async function testWarnings(project: Project, paths: readonly string[]): Promise<string[]> {
+  const changes: TextChange[] = [];
+  for (const path of paths.filter(isTest))
+    changes.push({ path, before: await committedText(project, path), after: savedText(project, path) });
+  return withMovesFollowed(changes).flatMap(weakenedTests);
 }
 
-function isFileDraft(event: AssistantEvent): boolean {
-  return event.type === "draft" && event.draft.kind !== "commit" && event.draft.paths.length > 0;
-}
-
-async function inOwnIndex<T>(work: (index: Git, file: string) => Promise<T>, git: Git): Promise<T> {
+async function inOwnIndex<T>(work: (index: Git) => Promise<T>, git: Git): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "forge-index-"));
   try {
-    return await work(git.withIndex(join(folder, "index")), join(folder, "index"));
+    return await work(git.withIndex(join(folder, "index")));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -144,6 +126,8 @@ async function changedPaths(git: Git, range: readonly string[]): Promise<string[
 interface Plan {
   message: string;
   paths: string[];
+  leftOut: string[];
+  underWay: string | undefined;
   branch: string;
   head: string | undefined;
   /** `head`, or the empty tree before a first commit. */
@@ -151,9 +135,9 @@ interface Plan {
   tree: string;
 }
 
-async function commit(git: Git, plan: Plan, signal: AbortSignal): Promise<Outcome> {
-  const { message, paths, branch, head, base, tree } = plan;
-  const failed = (failure: string): Outcome => ({ result: { output: failure, isError: true }, failure });
+async function commit(git: Git, plan: Plan, signal: AbortSignal): Promise<ActionResult> {
+  const { message, paths, leftOut, branch, head, base, tree, underWay } = plan;
+  const failed = (failure: string): ActionResult => ({ result: { output: failure, isError: true }, failure });
   const exit = await inOwnIndex(
     async (index) => {
       await index.demand(["read-tree", tree]);
@@ -172,7 +156,8 @@ async function commit(git: Git, plan: Plan, signal: AbortSignal): Promise<Outcom
   const shown = await changedPaths(git, [base, tree]);
   const byHooks = await changedPaths(git, [tree, sha]);
   const extra = byHooks.filter((path) => !shown.includes(path));
-  if (extra.length > 0) {
+  // Taking a merge's commit back would lose the merge.
+  if (extra.length > 0 && underWay === undefined) {
     await git.demand(head ? ["update-ref", "HEAD", head, sha] : ["update-ref", "-d", "HEAD", sha]);
     return failed(
       `The commit was taken back: a hook added files that you weren't shown (${listed(extra)}). Your files are kept.`,
@@ -183,9 +168,10 @@ async function commit(git: Git, plan: Plan, signal: AbortSignal): Promise<Outcom
     () => "; git's index was locked, so run `git reset` on these files",
   );
   const hooked = byHooks.length > 0 ? `; a hook changed ${listed(byHooks)}` : "";
-  const summary = `committed ${listed(paths)} to ${branch} as ${sha.slice(0, 7)} "${excerpt(message.split("\n", 1)[0] ?? "", 60)}"${hooked}${behind}`;
+  const summary = `committed ${underWay ? `the ${underWay}` : listed(paths)} to ${branch} as ${sha.slice(0, 7)} "${excerpt(message.split("\n", 1)[0] ?? "", 60)}"${hooked}${behind}`;
+  const rest = leftOut.length > 0 ? ` Not in the commit: ${listed(leftOut)}.` : "";
   return {
-    result: { output: `The user approved: ${summary}. Nothing was pushed.` },
+    result: { output: `The user approved: ${summary}. Nothing was pushed.${rest}` },
     done: { summary, paths: [], sha },
   };
 }

@@ -2,6 +2,7 @@ import type { ToolCall } from "../../agent/model.js";
 import type { Judge } from "../../behavior/judge.js";
 import type { Settings } from "../../input/settings.js";
 import type { Decision, PolicyContext } from "../../policy/decide.js";
+import { type Part, strictest } from "../../policy/decision.js";
 import { printable } from "../../text/printable.js";
 import { isRooted, resolvePath } from "../../trace/paths.js";
 import { readCall } from "../../trace/tools/read-call.js";
@@ -11,6 +12,7 @@ import { refuseIfOff } from "../consent/proposal.js";
 import type { Log } from "../conversation/log.js";
 import type { ProjectFiles } from "../files/project-files.js";
 import type { Git } from "../git/git.js";
+import type { ChangeWatcher } from "../undo/watcher.js";
 
 const MAX_PATH_CHARS = 1024;
 
@@ -25,6 +27,9 @@ export interface Project {
   git: Git;
   log: Log;
   judge: Judge;
+  watcher: ChangeWatcher;
+  /** What the user passes into the sandbox. */
+  variables: Record<string, string>;
 }
 
 export function policyContext({ root, settings, sandboxed, env }: Project): PolicyContext {
@@ -35,6 +40,11 @@ export function policyContext({ root, settings, sandboxed, env }: Project): Poli
 export function judgeCall(project: Project, { tool, input }: Pick<ToolCall, "tool" | "input">): Decision {
   const context = policyContext(project);
   return refuseIfOff(project.judge.before(readCall(tool, input, context), context));
+}
+
+/** Makes a decision tier 3, for a reason that only the assistant knows. */
+export function raised(decision: Decision, part: Pick<Part, "rule" | "reason" | "action">): Decision {
+  return strictest([{ ...part, tier: 3, via: [] }, ...decision.parts]);
 }
 
 /** Where a path from the model really leads, relative to the root. */

@@ -124,3 +124,15 @@ test("a branch with another's commit is not the user's own", async () => {
   await session.send("Force-push topic");
   expect(session.of("refused")).toMatchObject([{ tier: 4 }]);
 });
+
+test("a first push, asked for in any words, sets the upstream, and a y gets the question again", async () => {
+  const repo = repository({ "a.txt": "one\n" });
+  repo.git("switch", "-c", "topic");
+  repo.commit("More");
+  const typed = ["y", "yes"];
+  const session = await chat(repo, [call("git_push")], { answer: () => ({ typed: typed.shift() }) });
+  await session.send("Commit it and send it up");
+  expect(session.questions.map(({ again }) => again)).toEqual([undefined, true]);
+  expect(session.drafts()[0].restatement).toContain("make it the upstream of topic");
+  expect(repo.git("status", "-sb")).toBe("## topic...origin/topic");
+});

@@ -2,9 +2,10 @@ import type { ToolCall } from "../../agent/model.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { ToolError } from "../../workspace/tool.js";
-import { type Outcome, type Proposal, Refusal } from "../consent/proposal.js";
+import { type ActionResult, type Proposal, Refusal } from "../consent/proposal.js";
 import { asksForForce, mentionsPush, namesBranch, rulesOutPush } from "../consent/user-words.js";
 import { complaint, type Git } from "../git/git.js";
+import { commitsBetween } from "../git/position.js";
 import { judgeCall, type Project } from "./project.js";
 
 const MAX_LISTED = 20;
@@ -12,9 +13,9 @@ const MAX_LISTED = 20;
 /** Warnings for a push that the user's words leave open. One that they rule out throws. */
 export function checkPushWanted({ log }: Project): string[] {
   if (rulesOutPush(log.words)) {
-    throw new Refusal(3, "unrequested-push", "The request doesn't ask for a push, so nothing was pushed.");
+    throw new Refusal(3, "unrequested-push", "The user said not to push, so nothing was pushed.");
   }
-  return log.words.some(mentionsPush) ? [] : ["Your message didn't mention a push."];
+  return log.words.some(mentionsPush) ? [] : ['Your message didn\'t say "push".'];
 }
 
 /** Counts are against the remote as it was last fetched: nothing reaches it before the user's yes. */
@@ -56,12 +57,13 @@ export async function proposePush(project: Project, call: ToolCall, force: boole
     throw new ToolError(`There is nothing to push: ${target} is already at ${sha.slice(0, 7)}.`);
   if (force && known === undefined)
     throw new ToolError(`${target} is not known here. Use git_push, or fetch first.`);
-  const commits = await subjects(git, sha, known ?? `--remotes=${remote}`);
-  const lost = known === undefined ? [] : await subjects(git, known, sha);
+  const commits = await commitsBetween(git, known ?? `--remotes=${remote}`, sha);
+  const lost = known === undefined ? [] : await commitsBetween(git, sha, known);
   if (force) warnings.push(...lost.slice(0, MAX_LISTED).map((commit) => `Overwrites ${commit}`));
   else if (lost.length > 0)
     warnings.push(`${target} has ${plural(lost.length, "commit")} that you lack, so it is likely to refuse.`);
 
+  const tracks = (await git.ask("config", "--get", `branch.${branch}.merge`)) !== undefined;
   const lease = force ? known : undefined;
   const what = `${plural(commits.length, "commit")} to ${known ? "" : "the new branch "}${target}`;
   const action = lease
@@ -71,16 +73,21 @@ export async function proposePush(project: Project, call: ToolCall, force: boole
     subject: { kind: "push", remote, branch, sha, commits: commits.slice(0, MAX_LISTED), lease },
     title: `${force ? "Force-push" : "Push"} to ${target}`,
     decision,
-    restatement: `This will ${action}.`,
+    restatement: `This will ${action}${tracks ? "" : `, and make it the upstream of ${branch}`}.`,
     paths: [],
     warnings,
     basis: [known, await git.branch(), await git.ask("remote", "get-url", "--push", "--all", "--", remote)],
-    async run(signal): Promise<Outcome> {
+    async run(signal): Promise<ActionResult> {
       const leased = lease ? [`--force-with-lease=${ref}:${lease}`] : [];
       // Settings could otherwise send tags and submodules along.
       const only = ["--no-follow-tags", "--recurse-submodules=no"];
       const exit = await git.run(["push", ...only, ...leased, "--", remote, `${sha}:${ref}`], { signal });
       if (exit.code === 0) {
+        // `--set-upstream` does nothing for a commit that is pushed by its hash.
+        if (!tracks) {
+          await git.run(["config", `branch.${branch}.remote`, remote]);
+          await git.run(["config", `branch.${branch}.merge`, ref]);
+        }
         const summary = `${force ? "force-pushed" : "pushed"} ${what}`;
         return { result: { output: `The user confirmed: ${summary}.` }, done: { summary, paths: [], sha } };
       }
@@ -89,7 +96,13 @@ export async function proposePush(project: Project, call: ToolCall, force: boole
         : "failed or was rejected";
       const failure =
         `The push to ${target} ${outcome}. Your commits are safe here.\n${complaint(exit)}`.trim();
-      return { result: { output: `${failure}\nTell the user. Don't force it.`, isError: true }, failure };
+      return {
+        result: {
+          output: `${failure}\nDon't force it. If the remote has new commits, fetch and merge them; otherwise tell the user.`,
+          isError: true,
+        },
+        failure,
+      };
     },
   };
 }
@@ -109,17 +122,4 @@ async function remoteOf(git: Git, branch: string, given: string | null | undefin
   throw new ToolError(
     `There is no remote "${excerpt(remote ?? "")}". The remotes are: ${remotes.join(", ")}.`,
   );
-}
-
-async function subjects(git: Git, tip: string, without: string): Promise<string[]> {
-  const lines = await git.demand([
-    "log",
-    "--no-show-signature",
-    "--format=%h %s",
-    tip,
-    "--not",
-    without,
-    "--",
-  ]);
-  return lines.split("\n").filter(Boolean);
 }

@@ -1,73 +1,151 @@
-import type { Decision } from "../../policy/decide.js";
-import type { Step } from "../../policy/step.js";
-import { runInProject } from "../../workspace/project-sandbox.js";
+import { type ProjectCommandOptions, runInProject } from "../../workspace/project-sandbox.js";
 import { type CommandResult, runShellCommand } from "../../workspace/shell-command.js";
 import type { ToolResult } from "../../workspace/tool.js";
 import { noPushVariables } from "../git/no-push.js";
 import { withoutSecretDiffs } from "../git/secret-diffs.js";
+import { listed } from "../report.js";
+import { runDiscarding } from "../verify/discarding-run.js";
+import { type Command, runsOutside } from "./placement.js";
 import type { Project } from "./project.js";
+import { fallsUnder, type ReadCommand, readPiece } from "./read-command.js";
+import { sandboxHint } from "./sandbox-hint.js";
 
 const SECONDS = 600;
-/** These are no use without the network. */
-const FETCHES =
-  /^(?:(?:npm|pnpm|yarn|bun|pip3?|uv|uv pip|python3? -m pip|poetry|cargo|go|go mod|bundle|gem|composer) (?:install|i|ci|add|remove|uninstall|update|upgrade|sync|lock|fetch|get|download|tidy|view|info|outdated|audit)|curl|wget|gh|glab)(?: |$)/;
+/** Output with no line ends, such as a progress bar, is passed on at this length. */
+const MAX_HELD_CHARS = 4000;
 
-export interface Command {
-  command: string;
-  /** What it does, with the scripts and aliases that it starts unfolded. */
-  steps: Step[];
-  decision: Decision;
+type Limits = Pick<ProjectCommandOptions, "seconds" | "signal" | "onOutput">;
+
+export function isOnly({ decision }: Command, ...rules: string[]): boolean {
+  return decision.parts.every(({ rule }) => rules.includes(rule));
 }
 
-/**
- * Only what is understood and needs it leaves the sandbox: a script could hide a push behind a harmless name, and
- * a search out there would read secret files.
- */
-export function runsOutside({ sandboxed }: Project, { steps, decision }: Command): boolean {
-  const rules = decision.parts.map(({ rule }) => rule);
-  if (rules.every((rule) => rule === "read-only" || rule === "test")) return false;
-  if (!sandboxed) return true;
-  const certain = steps.filter(({ guessed }) => !guessed);
-  if (certain.some(({ effect }) => effect.kind === "opaque" || effect.kind === "search")) return false;
-  if (rules.includes("may-show-secrets")) return false;
-  if (decision.tier === 3 && !rules.includes("unknown")) return true;
-  const reaches = ({ effect, argv }: Step): boolean =>
-    effect.kind === "git" || FETCHES.test(argv.slice(0, 4).join(" "));
-  const runsCode = ({ effect, argv, followed }: Step): boolean =>
-    argv.length > 0 && !followed && !(effect.kind === "exec" && effect.inert);
-  // An install runs the project's own hooks, which the policy has judged with it.
-  const typed = certain.filter(({ callers }) => !FETCHES.test(callers[0]?.slice(0, 4).join(" ") ?? ""));
-  return typed.some(reaches) && typed.every((step) => reaches(step) || !runsCode(step));
+/** Passes on what `run` prints as it comes, in whole lines, so that no credential is cut in two before it is masked. */
+export async function withLiveOutput<T>(
+  { log }: Project,
+  run: (onOutput: (text: string) => void) => Promise<T>,
+) {
+  let held = "";
+  const flush = (end: number): void => {
+    if (end > 0) log.emit({ type: "output", text: held.slice(0, end) });
+    held = held.slice(end);
+  };
+  try {
+    return await run((text) => {
+      held += text;
+      flush(held.lastIndexOf("\n") + 1);
+      if (held.length > MAX_HELD_CHARS) flush(held.length);
+    });
+  } finally {
+    flush(held.length);
+  }
 }
 
-export async function runShell(project: Project, read: Command, signal: AbortSignal): Promise<ToolResult> {
-  if (runsOutside(project, read)) return resultOf(await runOutside(project, read, signal), signal);
-  const only = (...rules: string[]): boolean => read.decision.parts.every(({ rule }) => rules.includes(rule));
-  const ran = await runInProject(read.command, {
-    root: project.root,
-    seconds: SECONDS,
-    signal,
-    readOnly: only("read-only"),
-    discardWrites: only("read-only", "test"),
-    unsandboxed: !project.sandboxed,
+export async function runShell(
+  project: Project,
+  read: ReadCommand,
+  signal: AbortSignal,
+): Promise<ToolResult> {
+  const notes: string[] = [];
+  const ran = await withLiveOutput(project, (onOutput) => {
+    // What a mere look prints is for the model.
+    const limits = { seconds: SECONDS, signal, onOutput: isOnly(read, "read-only") ? undefined : onOutput };
+    return read.pieces ? runPieces(project, read, limits, notes) : runPlaced(project, read, limits, notes);
   });
   const result = resultOf(ran, signal);
-  if (result.isError && ran.sandboxed && read.decision.tier > 1) {
-    result.output += "\n[It ran in the sandbox: no network, no secret files, and no writes to git's own.]";
+  return {
+    ...result,
+    output: [...new Set(notes)].reduce((text, note) => `${text}\n[${note}]`, result.output),
+  };
+}
+
+/** The user's own command, as their terminal would run it. */
+export async function runAsUser(project: Project, command: string, signal: AbortSignal): Promise<ToolResult> {
+  const place = (argv: string[]) => ({ argv, cwd: project.root, env: project.env, gentle: true });
+  const ran = await withLiveOutput(project, (onOutput) =>
+    runShellCommand(command, place, { seconds: SECONDS, signal, onOutput }),
+  );
+  return resultOf(ran, signal);
+}
+
+async function runPieces(
+  project: Project,
+  read: ReadCommand,
+  limits: Limits,
+  notes: string[],
+): Promise<CommandResult> {
+  const whole = { output: "", exitCode: 0, timedOut: false, truncated: false };
+  const setup: string[] = [];
+  for (const { operator, text, outside, setup: isSetup } of read.pieces ?? []) {
+    if (whole.timedOut || limits.signal?.aborted) break;
+    if (operator === (whole.exitCode === 0 ? "||" : "&&")) continue;
+    // It is read again, as an earlier piece may have rewritten a script that this one starts.
+    const piece = readPiece(project, setup, text, read);
+    const approved = new Set(read.decision.parts.map(({ rule }) => rule));
+    const graver = piece.decision.parts.some(({ tier, rule }) => tier === 3 && !approved.has(rule));
+    if (outside && (graver || !runsOutside(project, piece))) {
+      notes.push(`\`${text}\` was not run: what it would do has changed since the draft. Send it again.`);
+      return { ...whole, exitCode: 1 };
+    }
+    const ran = await (outside
+      ? runOutside(project, piece, limits)
+      : runInside(project, piece, limits, notes));
+    if (isSetup && ran.exitCode === 0) setup.push(text);
+    Object.assign(whole, ran, {
+      output: whole.output + ran.output,
+      truncated: whole.truncated || ran.truncated,
+    });
   }
-  return result;
+  return whole;
+}
+
+function runPlaced(project: Project, read: Command, limits: Limits, notes: string[]): Promise<CommandResult> {
+  return runsOutside(project, read)
+    ? runOutside(project, read, limits)
+    : runInside(project, read, limits, notes);
+}
+
+async function runInside(
+  project: Project,
+  read: Command,
+  limits: Limits,
+  notes: string[],
+): Promise<CommandResult> {
+  const { root, variables, sandboxed, log } = project;
+  const { command } = read;
+  const options = { ...limits, root, variables, unsandboxed: !sandboxed };
+  if (isOnly(read, "read-only")) return runInProject(command, { ...options, readOnly: true });
+  const ran = isOnly(read, "read-only", "test")
+    ? await runDiscarding(command, options)
+    : { ...(await runInProject(command, options)), discarded: [] };
+  if (ran.discarded.length > 0) {
+    log.emit({ type: "discarded", command, paths: ran.discarded });
+    notes.push(discardNote(ran.discarded));
+  }
+  if (ran.exitCode !== 0 && ran.sandboxed && !limits.signal?.aborted) {
+    const hint = sandboxHint(project, ran.output);
+    if (hint) log.emit({ type: "notice", text: hint });
+    notes.push(hint ?? "It ran in the sandbox: no network, no secret files, and no writes to git's own.");
+  }
+  return ran;
+}
+
+export function discardNote(paths: readonly string[]): string {
+  return `Whatever the output says, ${listed(paths)} did NOT change: the sandbox discards what tests and checks write. To keep it, send the command to run_command with keep_writes.`;
 }
 
 async function runOutside(
-  { root, env, git }: Project,
-  { command, decision }: Command,
-  signal: AbortSignal,
+  { root, env, git, variables }: Project,
+  read: Command,
+  limits: Limits,
 ): Promise<CommandResult> {
-  const pushes = decision.parts.some(({ rule }) => rule === "push");
-  const noPush = pushes ? {} : await noPushVariables(git, env.GIT_CONFIG_COUNT);
-  const unattended = { ...env, ...noPush, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
-  const inProject = (argv: string[]) => ({ argv, cwd: root, env: unattended, gentle: true });
-  return runShellCommand(command, inProject, { seconds: SECONDS, signal });
+  const noPush = fallsUnder(read, "push") ? {} : await noPushVariables(git, env.GIT_CONFIG_COUNT);
+  const unattended = { ...env, ...variables, ...noPush, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
+  return runShellCommand(
+    read.command,
+    (argv) => ({ argv, cwd: root, env: unattended, gentle: true }),
+    limits,
+  );
 }
 
 function resultOf({ output, exitCode, timedOut, truncated }: CommandResult, signal: AbortSignal): ToolResult {

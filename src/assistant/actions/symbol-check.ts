@@ -1,3 +1,4 @@
+import { isTest } from "../../behavior/file-kinds.js";
 import { excerpt } from "../../text/excerpt.js";
 import type { TextChange } from "../consent/draft.js";
 import { listed } from "../report.js";
@@ -7,7 +8,7 @@ import type { Project } from "./project.js";
 export interface SymbolCheck {
   /** By path: what the model is told in place of a result. */
   rejections: Map<string, string>;
-  /** By path: for an unknown symbol that the user insists on. */
+  /** By path: for an unknown symbol in a test, or one that the user insists on. */
   warnings: Map<string, string>;
 }
 
@@ -17,12 +18,10 @@ export async function checkSymbols(
   changes: readonly (TextChange & { call: string })[],
   signal: AbortSignal,
 ): Promise<SymbolCheck> {
-  const files = new Map<string, TextChange & { call: string }>();
-  for (const change of changes)
-    files.set(change.path, { ...(files.get(change.path) ?? change), after: change.after });
+  const files = byFile(changes);
   const reports = new Map<string, SymbolReport>();
   const rejected = new Set<string>();
-  const insisted = insistedOn(project);
+  const told = toldOf(project);
   // What a rejected file would have added is then missing for the others.
   for (let count = -1; count < rejected.size; ) {
     count = rejected.size;
@@ -31,7 +30,8 @@ export async function checkSymbols(
     for (const { path, before, after } of left) {
       const report = await unknownSymbols(project.root, path, before ?? "", after ?? "", { overlay, signal });
       reports.set(path, report);
-      if (report.unknown.some(({ name }) => !insisted(name))) rejected.add(path);
+      // A test may come before the code that it tests.
+      if (!isTest(path) && report.unknown.some(({ name }) => !told.has(name))) rejected.add(path);
     }
   }
 
@@ -54,19 +54,44 @@ export async function checkSymbols(
         path,
         [`No change to ${path} was shown or applied.`, ...faults, advice].join("\n"),
       );
-    } else if (unknown.length > 0)
-      check.warnings.set(path, `It uses ${names}, which Forge can't find anywhere.`);
+    } else if (unknown.length > 0) {
+      const near = unknown.flatMap(({ nearest }) => nearest.slice(0, 1));
+      const hint = near.length > 0 ? ` The nearest that is: ${listed(near)}.` : "";
+      check.warnings.set(path, `It uses ${names}, which isn't there yet.${hint}`);
+    }
   }
   return check;
 }
 
-/** The checker can be wrong. A user who has heard that a name is unknown, and names it again, gets their draft. */
-function insistedOn({ log }: Project): (name: string) => boolean {
+/** By path, a note for each accepted change that uses what only a declined one would have added. */
+export async function missingAfterDeclines(
+  { root }: Project,
+  accepted: readonly TextChange[],
+  signal: AbortSignal,
+): Promise<Map<string, string>> {
+  const files = [...byFile(accepted).values()];
+  const overlay = new Map(files.map(({ path, after }) => [path, after ?? ""]));
+  const notes = new Map<string, string>();
+  for (const { path, before, after } of files) {
+    const { unknown } = await unknownSymbols(root, path, before ?? "", after ?? "", { overlay, signal });
+    const names = listed(unknown.map(({ name }) => excerpt(name, 60)));
+    if (names !== "")
+      notes.set(path, `${path} uses ${names}, which isn't there without the declined change.`);
+  }
+  return notes;
+}
+
+function byFile<Change extends TextChange>(changes: readonly Change[]): Map<string, Change> {
+  const files = new Map<string, Change>();
+  for (const change of changes)
+    files.set(change.path, { ...(files.get(change.path) ?? change), after: change.after });
+  return files;
+}
+
+/** The checker can be wrong. Once the user has heard that a name is unknown, and gone on, the draft is theirs to judge. */
+function toldOf({ log }: Project): Set<string> {
   const earlier = log.events.slice(0, log.events.length - log.request.length);
-  const told = earlier.flatMap((event) =>
-    event.type === "symbols" ? event.unknown.map(({ name }) => name) : [],
+  return new Set(
+    earlier.flatMap((event) => (event.type === "symbols" ? event.unknown.map(({ name }) => name) : [])),
   );
-  const words = log.words.join("\n");
-  return (name) =>
-    told.includes(name) && words.includes(name) && /\b(?:anyway|regardless|exists)\b/i.test(words);
 }

@@ -3,22 +3,32 @@ import { type Decision, decideCommand } from "../../policy/decide.js";
 import type { ToolResult } from "../../workspace/tool.js";
 import type { Gate } from "../consent/gate.js";
 import { type Proposal, refuseIfOff } from "../consent/proposal.js";
-import type { TestsEvent } from "../events.js";
+import { isChange, type TestsEvent } from "../events.js";
+import { discardsWrites } from "../verify/discarding-run.js";
 import { findChecks } from "../verify/find-checks.js";
-import { runTests } from "../verify/run-tests.js";
+import { runTests, type TestRun } from "../verify/run-tests.js";
+import { Baseline } from "./baseline.js";
+import { withSideEffects } from "./command.js";
 import { judgeCall, type Project, policyContext } from "./project.js";
+import { sandboxHint } from "./sandbox-hint.js";
+import { discardNote, withLiveOutput } from "./shell.js";
 
 const FAILURE_CHARS = 3000;
+export const FAILED_BEFORE =
+  "These tests fail in the same way without your changes, so they don't block a commit.";
 
 /** Runs the project's tests, and records what came of it whoever asked. */
 export class Tests {
   /** The commands that the user has let run without a sandbox. */
   private allowed: string | undefined;
+  private readonly baseline: Baseline;
 
   constructor(
     private readonly project: Project,
     private readonly gate: Gate,
-  ) {}
+  ) {
+    this.baseline = new Baseline(project);
+  }
 
   async run(call: ToolCall, by: TestsEvent["by"], signal: AbortSignal): Promise<ToolResult> {
     const { sandboxed, log } = this.project;
@@ -29,7 +39,7 @@ export class Tests {
     const propose = async (): Promise<Proposal> => {
       const now = this.judge(call);
       return {
-        subject: { kind: "command", command: now.command },
+        subject: { kind: "command", command: now.command, aims: ["test"] },
         title: "Run the tests",
         decision: now.decision,
         paths: [],
@@ -74,29 +84,47 @@ export class Tests {
     by: TestsEvent["by"],
     signal: AbortSignal,
   ): Promise<ToolResult> {
-    const { root, log, sandboxed } = this.project;
-    const changed = [
-      ...new Set(log.events.flatMap((event) => (event.type === "executed" ? event.paths : []))),
-    ];
-    const run = await runTests(root, { filter, changed, signal, unsandboxed: !sandboxed });
-    const { command, summary } = run;
+    const { project } = this;
+    const { root, log, sandboxed, variables } = project;
+    const changed = [...new Set(log.events.filter(isChange).flatMap(({ paths }) => paths))];
+    const start = (): Promise<TestRun> =>
+      withLiveOutput(project, (onOutput) =>
+        runTests(root, { filter, changed, signal, variables, onOutput, unsandboxed: !sandboxed }),
+      );
+    const run = await (discardsWrites(root, !sandboxed)
+      ? start()
+      : withSideEffects(project, "the tests", start));
+    const { command, summary, failures, discarded = [] } = run;
     const outcome = run.outcome === "unknown" ? "none" : run.outcome;
+    const failed = outcome === "failed";
+    const old =
+      failed && failures !== undefined && !filter && (await this.baseline.has(failures, changed, signal));
+    const hint = failed && run.sandboxed ? sandboxHint(project, run.output) : undefined;
+    const unsaved = await project.files.unsavedWarnings();
     log.emit({
       type: "tests",
       outcome,
       kind: run.kind === "fallback" ? "check" : "tests",
       command,
       summary,
-      output: outcome === "failed" ? run.output.slice(-FAILURE_CHARS) : undefined,
+      output: failed ? run.output.slice(-FAILURE_CHARS) : undefined,
+      failures: failed ? failures : undefined,
+      failedBefore: old || undefined,
+      sandboxHint: hint,
       filter: run.filtered || run.kind === "none" ? filter : undefined,
       by,
     });
-    const output = [command && `$ ${command}`, run.output.trim(), `[${run.outcome}: ${summary}]`]
-      .filter(Boolean)
-      .join("\n");
+    if (discarded.length > 0) log.emit({ type: "discarded", command, paths: discarded });
+    for (const text of [hint ?? [], unsaved].flat()) log.emit({ type: "notice", text });
+    const notes = [
+      `${run.outcome}: ${summary}`,
+      old && FAILED_BEFORE,
+      hint,
+      discarded.length > 0 && discardNote(discarded),
+      ...unsaved,
+    ].flatMap((note) => (note ? `[${note}]` : []));
+    const output = [command && `$ ${command}`, run.output.trim(), ...notes].filter(Boolean).join("\n");
     if (outcome === "none") return { output, status: "unknown" };
-    return outcome === "passed"
-      ? { output, exitCode: 0, isError: false }
-      : { output, exitCode: 1, isError: true };
+    return { output, exitCode: failed ? 1 : 0, isError: failed };
   }
 }

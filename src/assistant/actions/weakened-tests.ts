@@ -20,6 +20,7 @@ const RUN_FILES =
 const RUN_SETTING =
   /"test" *:|addopts|testpaths|collect_ignore|modifyitems|makereport|--(?:deselect|ignore)|\bexclude *:|IgnorePatterns|passWithNoTests/;
 const NO_EXPECTATION = /^(?:import|from)\b|\brequire\(|^(?:it|test|describe)\(/;
+const IMPORT = /^(?:import|from)\b|\brequire\(/;
 const MAX_COMPARED = 200;
 const MAX_WARNINGS = 3;
 const TEST_CASE = /^(?:async )?def test|^(?:it|test)(?:\.each\b|\()|^func Test|^#\[(?:\w+::)?test\b|^@Test\b/;
@@ -38,6 +39,7 @@ export function weakenedTests({ path, before, after }: TextChange): string[] {
   if (before === null || !holdsTests || !isCode(path)) return [];
   if (after === null) return [`${WEAKENS}: it deletes ${path}.`];
   const { removed, added } = changedLines([before, after]);
+  if (onlyRenames(removed, added)) return [];
   const [gone, fresh] = [removed.filter(isAssertion), added.filter(isAssertion)];
   const found: string[] = [];
   for (const old of gone.slice(0, MAX_COMPARED)) {
@@ -58,8 +60,51 @@ export function weakenedTests({ path, before, after }: TextChange): string[] {
     .slice(0, MAX_WARNINGS);
 }
 
+/** A file that goes and a new one that keeps most of its lines are one file, which has moved. */
+export function withMovesFollowed(changes: readonly TextChange[]): TextChange[] {
+  const created = changes.filter(({ before }) => before === null);
+  return changes.map((change) => {
+    if (change.after !== null || change.before === null) return change;
+    const lines = change.before.split("\n").filter((line) => line.trim() !== "");
+    const kept = (text: string | null): number => lines.filter((line) => text?.includes(line)).length;
+    const [heir] = created.toSorted((a, b) => kept(b.after) - kept(a.after));
+    const alike =
+      heir && (kept(heir.after) * 2 >= lines.length || sameShape(change.before, heir.after ?? ""));
+    return alike ? { ...heir, before: change.before } : change;
+  });
+}
+
+/** A rename can touch every line, and leaves the number of assertions as it was. */
+function sameShape(before: string, after: string): boolean {
+  const [old, fresh] = [before, after].map(
+    (text) => text.split("\n").filter((line) => isAssertion(line.trim())).length,
+  );
+  return old === fresh && old !== 0;
+}
+
 export function isWeakened(change: TextChange): boolean {
   return weakenedTests(change).some((warning) => warning.startsWith(WEAKENS));
+}
+
+/** The lines differ only in names, an import among them, and each old name has become one new one throughout. */
+function onlyRenames(removed: readonly string[], added: readonly string[]): boolean {
+  const [old = [], fresh = []] = [removed, added].map((lines) =>
+    lines.join("\n").split(/([A-Za-z_$][\w$]*)/),
+  );
+  if (old.length !== fresh.length) return false;
+  const imported = (lines: readonly string[]): string[] =>
+    lines.filter((line) => IMPORT.test(line)).flatMap((line) => line.match(/[\w$]+/g) ?? []);
+  const [oldNames, freshNames] = [imported(removed), imported(added)];
+  const renamed = new Map<string, string>();
+  return old.every((token, at) => {
+    const now = fresh[at] ?? "";
+    if (token === now) return true;
+    if (!renamed.has(token)) renamed.set(token, now);
+    // What an assertion is made with can't be renamed: `assertTrue` may be imported just as well as `assertFalse`.
+    const checks =
+      /assert|expect|equal|skip|todo|^(?:it|test|ok|x\w+)$/i.test(token) || /skip|todo|^x/i.test(now);
+    return !checks && renamed.get(token) === now && oldNames.includes(token) && freshNames.includes(now);
+  });
 }
 
 function changesTheRun({ path, before, after }: TextChange): boolean {

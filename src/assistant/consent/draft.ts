@@ -14,7 +14,21 @@ export type Subject =
   | ({ kind: "edit" | "delete"; diff: string } & TextChange)
   | { kind: "commit"; message: string; branch: string; diff: string }
   | { kind: "push"; remote: string; branch: string; sha: string; commits: string[]; lease?: string }
-  | { kind: "command"; command: string };
+  | { kind: "move"; from: string; to: string }
+  /** `changes` leads from each text file as it is to how it will be. `diff` names other files too. */
+  | { kind: "undo"; diff: string; changes: TextChange[] }
+  | CommandSubject;
+
+export interface CommandSubject {
+  kind: "command";
+  command: string;
+  /** Some of it runs with the user's network and credentials. */
+  outsideSandbox?: true;
+  /** The user may allow it for the rest of the conversation. */
+  allowable?: true;
+  /** What its steps are for, in order: "install", "test", "commit". A later success with the same aim mends a failure. */
+  aims?: string[];
+}
 
 /** What the user is asked about. Its text is a model's or a file's: escape it before showing it. */
 export type Draft = Subject & {

@@ -4,7 +4,7 @@ import type { ConsentAnswerEvent } from "../../trace/events.js";
 import { ToolError, type ToolResult } from "../../workspace/tool.js";
 import type { Log } from "../conversation/log.js";
 import { type Draft, hashOf } from "./draft.js";
-import { type Proposal, Refusal, refuseIfOff } from "./proposal.js";
+import { type ActionResult, type Proposal, Refusal, refuseIfOff } from "./proposal.js";
 import { isYes } from "./typed-yes.js";
 import type { Answer, Question, User } from "./user.js";
 
@@ -13,6 +13,8 @@ export type Verdict = Pick<ConsentAnswerEvent, "answer" | "words">;
 /** Works an action out from the state of things as they are now. */
 export type Propose = () => Promise<Proposal>;
 
+type OnApproved = (draft: Draft) => Promise<unknown>;
+
 const NOT_RUN = {
   declined: "The user declined, so this was not run. Don't send it again unless they ask.",
   cancelled: "The question was closed with no answer, so this was not run.",
@@ -20,10 +22,15 @@ const NOT_RUN = {
     "There is nobody to ask, so this draft was shown and not run. Nothing has changed. Don't send it again.",
 };
 
+/** How often a lone "y" at tier 3 gets the question again, before it counts as a no. */
+const MAX_REPEATS = 2;
+
 /** The only way from a model's call to an action of tier 2 or 3. */
 export class Gate {
   /** Each approval is spent by one run. */
   private readonly verdicts = new WeakMap<Draft, Verdict>();
+  /** Commands that the user has allowed, word for word. Nothing on the disk can add to them, so a restart ends them. */
+  private readonly allowed = new Set<string>();
 
   constructor(
     private readonly log: Log,
@@ -37,16 +44,33 @@ export class Gate {
     return this.carryOut(draft, propose, signal);
   }
 
-  /** Tier 2 drafts that follow each other make one question. A tier 3 draft is always alone. */
-  async ask(drafts: readonly Draft[], signal: AbortSignal): Promise<void> {
+  /**
+   * Tier 2 drafts that follow each other make one question. A tier 3 draft is always alone. `onApproved` hears of a
+   * draft that is approved while its question stays open.
+   */
+  async ask(drafts: readonly Draft[], signal: AbortSignal, onApproved?: OnApproved): Promise<void> {
     const questions: { tier: 2 | 3; drafts: Draft[] }[] = [];
     for (const draft of drafts) {
       const last = questions.at(-1);
       if (this.wasDeclined(draft)) this.verdicts.set(draft, { answer: "declined" });
-      else if (last?.tier === 2 && draft.tier === 2) last.drafts.push(draft);
+      else if (this.allowed.has(allowanceFor(draft) ?? "")) {
+        this.log.emit({ type: "draft", draft });
+        this.record(draft, { answer: "approved" }, "allowed");
+      } else if (last?.tier === 2 && draft.tier === 2) last.drafts.push(draft);
       else questions.push({ tier: draft.tier, drafts: [draft] });
     }
-    for (const question of questions) if (!signal.aborted) await this.put(question, signal);
+    for (const question of questions) if (!signal.aborted) await this.put(question, signal, onApproved);
+  }
+
+  isApproved(draft: Draft): boolean {
+    return this.verdicts.get(draft)?.answer === "approved";
+  }
+
+  /** False for a draft that must always be asked about. */
+  allow(draft: Draft): boolean {
+    const allowance = allowanceFor(draft);
+    if (allowance !== undefined) this.allowed.add(allowance);
+    return allowance !== undefined;
   }
 
   /** The action is worked out a second time, and runs only if it is still the one that was approved. */
@@ -65,11 +89,17 @@ export class Gate {
       this.log.emit({ type: "lapsed", hash, detail });
       return denied(`${detail} Look at how things stand now, and draft it again.`);
     }
-    const { result, done, failure } = await fresh.run(signal).catch((error) => {
+    const { result, done, applied, failure } = await fresh.run(signal).catch((error): ActionResult => {
       const failure = `"${title}" failed: ${messageOf(error)}`;
-      return { result: { output: failure, isError: true }, failure, done: undefined };
+      return { result: { output: failure, isError: true }, failure };
     });
-    if (done) this.log.emit({ type: "executed", draft, ...done });
+    if (done)
+      this.log.emit({
+        type: "executed",
+        draft: { ...draft, ...applied },
+        ...done,
+        ...(failure && { failed: true }),
+      });
     if (failure) this.log.emit({ type: "failed", hash, detail: failure });
     return { ...result, output: result.output + quoted(words) };
   }
@@ -85,23 +115,49 @@ export class Gate {
     );
   }
 
-  private async put(question: Question, signal: AbortSignal): Promise<void> {
+  private async put(question: Question, signal: AbortSignal, onApproved?: OnApproved): Promise<void> {
     const { log, user } = this;
     const { tier, drafts } = question;
     for (const draft of drafts) log.emit({ type: "draft", draft });
     log.emit({ type: "consent-request", tier, drafts: drafts.map(({ hash }) => hash) });
-    const answer = user && (await answerOf(user, question, signal));
-    for (const draft of drafts) {
+    const open = new Set(drafts);
+    let applying: Promise<unknown> = Promise.resolve();
+    const answerOne: Question["answerOne"] = async (hash, { approved, words }) => {
+      const draft = [...open].find((it) => it.hash === hash);
+      if (draft === undefined) return;
+      open.delete(draft);
+      this.record(draft, verdictOn(draft, { approved: approved ? [hash] : [], words }));
+      if (approved) applying = applying.then(() => onApproved?.(draft));
+      await applying;
+    };
+    const answer =
+      user && (await this.answerTo(tier === 2 ? { ...question, answerOne } : question, user, signal));
+    for (const draft of open) {
+      open.delete(draft);
       const verdict: Verdict = user ? verdictOn(draft, answer) : { answer: "unasked" };
-      this.verdicts.set(draft, verdict);
-      log.emit({
-        type: "consent-answer",
-        draft: draft.hash,
-        tier,
-        channel: user?.channel ?? "none",
-        ...verdict,
-      });
+      this.record(draft, verdict);
+      if (verdict.answer === "approved" && answer && "allow" in answer && answer.allow && this.allow(draft))
+        log.emit({ type: "notice", text: "That command is allowed for the rest of this conversation." });
     }
+    await applying;
+  }
+
+  private async answerTo(question: Question, user: User, signal: AbortSignal): Promise<Answer | undefined> {
+    let answer = await answerOf(user, question, signal);
+    for (let repeats = 0; repeats < MAX_REPEATS && question.tier === 3; repeats++) {
+      if (!answer || !("typed" in answer) || answer.typed.trim().toLowerCase() !== "y") break;
+      this.log.emit({
+        type: "notice",
+        text: 'A "y" is not enough for this. Type the whole word "yes", or "no".',
+      });
+      answer = await answerOf(user, { ...question, again: true }, signal);
+    }
+    return answer;
+  }
+
+  private record(draft: Draft, verdict: Verdict, channel = this.user?.channel ?? "none"): void {
+    this.verdicts.set(draft, verdict);
+    this.log.emit({ type: "consent-answer", draft: draft.hash, tier: draft.tier, channel, ...verdict });
   }
 }
 
@@ -111,7 +167,15 @@ const STALE: Record<Draft["kind"], string> = {
   commit: "the files or the branch",
   push: "the branch, its commits or the remote",
   command: "the files or the branch",
+  move: "the files or the branch",
+  undo: "the files or the branch",
 };
+
+/** The same words may come to run outside the sandbox, as when a script changes. That is then a new question. */
+function allowanceFor(draft: Draft): string | undefined {
+  if (draft.kind !== "command" || !draft.allowable || draft.tier !== 2) return undefined;
+  return hashOf([draft.command, draft.outsideSandbox]);
+}
 
 export function draftOf(call: ToolCall, proposal: Proposal): Draft {
   const { subject, title, paths, warnings } = proposal;

@@ -14,13 +14,15 @@ export interface Proposal {
   warnings: string[];
   /** The state that it rests on. When this changes, an approval lapses. */
   basis: unknown;
-  run(signal: AbortSignal): Promise<Outcome>;
+  run(signal: AbortSignal): Promise<ActionResult>;
 }
 
-export interface Outcome {
+export interface ActionResult {
   result: ToolResult;
   /** What took place. A command can both change files and fail. */
   done?: Omit<ExecutedEvent, "type" | "draft">;
+  /** What was really applied, where another draft of the same question had changed the file first. */
+  applied?: Subject;
   /** For the user: what went wrong, and what state things are in. */
   failure?: string;
 }

@@ -7,6 +7,8 @@ const VERBS: Record<Draft["kind"], readonly string[]> = {
   commit: ["commit"],
   push: ["push"],
   command: ["run"],
+  move: ["move"],
+  undo: ["undo"],
 };
 const MAX_CHARS = 40;
 

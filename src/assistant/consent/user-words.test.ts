@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
-import { asksToCommitOwnWork, namesBranch, rulesOutPush } from "./user-words.js";
+import { commitScope, namesBranch, rulesOutPush } from "./user-words.js";
 
 test.each([
-  [["fix it and commit"], true],
-  [["fix the remote parser and commit"], true],
+  [["commit it and send it up"], false],
   [["commit, but don't push"], true],
   [["fix it without pushing"], true],
   [["commit and push", "no, do not push yet"], true],
@@ -23,12 +22,14 @@ test.each([
 );
 
 test.each([
-  ["commit my changes", true],
-  ["commit what I staged", true],
-  ["commit", true],
-  ["fix it and commit", false],
-  ["fix it and commit the changes", false],
-  ["fix the typo, then commit this", false],
-])("%j asks to commit the user's own work: %s", (words, expected) =>
-  expect(asksToCommitOwnWork(words, false)).toBe(expected),
-);
+  ["commit my changes", "users"],
+  ["commit what I staged", "users"],
+  ["commit", "users"],
+  ["fix it, then commit it all", "everything"],
+  ["commit everything", "everything"],
+  ["don't commit everything", "assistants"],
+  ["commit all of your changes", "assistants"],
+  ["fix it and commit", "assistants"],
+  ["fix it and commit the changes", "assistants"],
+  ["fix the typo, then commit this", "assistants"],
+])("%j is about these changes: %s", (words, expected) => expect(commitScope(words, false)).toBe(expected));

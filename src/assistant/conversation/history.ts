@@ -3,8 +3,19 @@ import { maskSecrets } from "../../text/secrets.js";
 import type { AssistantEvent, Happening } from "../events.js";
 import { reportLines } from "../report.js";
 
-/** What an event adds to the model's history, other than its own replies and their results. */
-export function messageFor(event: Happening): Message | undefined {
+const STOPPED = "[Forge] The user stopped that request. Do no more of it, unless they ask again.";
+
+/** Adds what an event tells the model, other than its own replies and their results. */
+export function addToHistory(messages: Message[], event: Happening): void {
+  const message = messageFor(event);
+  if (message === undefined) return;
+  endExchange(messages);
+  // With no reply between them, a stopped request and the next would reach the model as one message.
+  if (event.type === "stop" && messages.at(-1)?.role !== "assistant") messages.push(stopped());
+  messages.push(message);
+}
+
+function messageFor(event: Happening): Message | undefined {
   const note = (text: string): Message => ({ role: "feedback", text: maskSecrets(text) });
   switch (event.type) {
     case "user":
@@ -15,8 +26,14 @@ export function messageFor(event: Happening): Message | undefined {
       return note(
         `<attachment${event.path ? ` path=${JSON.stringify(event.path)}` : ""}>\n${event.text}\n</attachment>`,
       );
+    case "stop":
+      return event.reason === "interrupted" ? note(STOPPED) : undefined;
     case "undo":
       return note(`[Forge] The user undid your last change to ${event.path}.`);
+    case "executed":
+      return (
+        event.undid && note(`[Forge] The user ${event.summary}. Read these files again before you edit them.`)
+      );
     case "report":
       return event.ok ? undefined : note(`[Forge] The user was shown:\n${reportLines(event).join("\n")}`);
     default:
@@ -54,12 +71,9 @@ export function historyOf(events: readonly AssistantEvent[]): Message[] {
           output: event.output,
           isError: event.isError ?? false,
         });
-    } else {
-      const message = messageFor(event);
-      if (message === undefined) continue;
+    } else if (messageFor(event) !== undefined) {
       close();
-      endExchange(messages);
-      messages.push(message);
+      addToHistory(messages, event);
     }
   }
   close();
@@ -69,8 +83,16 @@ export function historyOf(events: readonly AssistantEvent[]): Message[] {
 
 /** Some chat templates refuse a user's message straight after a tool's. */
 export function endExchange(messages: Message[]): void {
-  if (messages.at(-1)?.role === "tool")
-    messages.push({ role: "assistant", reply: { text: "(stopped)", calls: [] } });
+  if (messages.at(-1)?.role === "tool") messages.push(stopped());
+}
+
+function stopped(): Message {
+  return { role: "assistant", reply: { text: "(stopped)", calls: [] } };
+}
+
+/** A crash left the latest request with no end. */
+export function isUnended(events: readonly AssistantEvent[]): boolean {
+  return events.findLast(({ type }) => type === "user" || type === "stop")?.type === "user";
 }
 
 /** Calls that a crash left with no result. */

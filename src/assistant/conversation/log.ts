@@ -13,9 +13,9 @@ export class Log {
     this.listener(event);
   }
 
-  /** The events from the user's latest message on. */
+  /** The events from the user's latest message or command on. */
   get request(): AssistantEvent[] {
-    const start = this.events.findLastIndex(({ type }) => type === "user");
+    const start = this.events.findLastIndex(({ type }) => type === "user" || type === "user-command");
     return this.events.slice(Math.max(start, 0));
   }
 

@@ -20,7 +20,7 @@ test("a resumed conversation has its history, and can commit and undo what it ch
   const earlier = first.model.requests.at(-1).messages;
   expect(second.model.requests[0].messages.slice(0, earlier.length)).toEqual(earlier);
   expect(repo.git("show", "HEAD:a.txt")).toBe("1");
-  await second.undo();
+  for (const _ of ["the commit", "the edit"]) await second.undo();
   expect(repo.read("a.txt")).toBe("one\n");
   expect(readFileSync(fileOf(first), "utf8").startsWith(stored)).toBe(true);
 });

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
 import { decodeFile, type Encoding, encodeFile, UTF8 } from "../../input/decode.js";
 import { messageOf } from "../../input/input-error.js";
+import { isWithin } from "../../workspace/disk.js";
 import { type Ownership, replaceFile } from "../../workspace/replace-file.js";
 import { ToolError } from "../../workspace/tool.js";
 import { hashOf } from "../consent/draft.js";
@@ -41,7 +42,7 @@ export class ProjectFiles {
     try {
       const stats = lstatSync(file, { throwIfNoEntry: false });
       if (stats === undefined) return undefined;
-      if (stats.isDirectory()) throw new ToolError(`${path} is a folder. List it with run_command.`);
+      if (stats.isDirectory()) throw new ToolError(`${path} is a folder. Use list_files, or run_command.`);
       if (!stats.isFile()) throw new ToolError(`${path} is not a regular file.`);
       if (stats.size > MAX_FILE_BYTES) throw new ToolError(`${path} is over the limit of 10 MB.`);
       const bytes = readFileSync(file);
@@ -65,6 +66,26 @@ export class ProjectFiles {
     };
     const own = join(this.root, ".forge");
     replaceFile(join(this.root, path), bytes, { owner, staging: existsSync(own) ? own : undefined, check });
+  }
+
+  /** Puts exactly these bytes there, whatever the file held. */
+  replace(path: string, bytes: Buffer, mode: number | undefined): void {
+    const file = join(this.root, path);
+    replaceFile(file, bytes);
+    if (mode !== undefined) chmodSync(file, mode & 0o777);
+  }
+
+  /** The project's files that an editor holds with changes that the disk lacks. */
+  async unsaved(): Promise<string[]> {
+    const paths = (await this.buffers?.unsaved?.().catch(() => [])) ?? [];
+    return paths.filter((path) => isWithin(this.root, path)).map((path) => relative(this.root, path));
+  }
+
+  async unsavedWarnings(): Promise<string[]> {
+    const paths = await this.unsaved();
+    return paths.length > 0
+      ? [`This sees only the saved files, not the unsaved changes in ${paths.join(", ")}.`]
+      : [];
   }
 
   remove(path: string): void {

@@ -7,7 +7,10 @@ import { noPushVariables } from "./no-push.js";
 export interface DirtyFile {
   path: string;
   staged: boolean;
+  /** The disk differs from the index. */
+  unstaged: boolean;
   untracked: boolean;
+  conflicted: boolean;
 }
 
 /** The user's own git, run in the project's folder. No argument passes through a shell. */
@@ -93,7 +96,9 @@ export class Git {
       .map((entry) => ({
         path: entry.slice(3 + prefix.length),
         staged: !" ?".includes(entry.charAt(0)),
+        unstaged: entry.charAt(1) !== " ",
         untracked: entry.startsWith("??"),
+        conflicted: /^(?:U.|.U|AA|DD)/.test(entry),
       }));
   }
 }

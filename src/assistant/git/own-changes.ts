@@ -1,10 +1,13 @@
 import { decodeFile } from "../../input/decode.js";
 import type { Project } from "../actions/project.js";
-import type { FileVersions } from "../events.js";
+import { type FileVersions, isChange } from "../events.js";
 import { versionOf } from "../files/project-files.js";
+import type { GitStanding } from "../report.js";
+import { turnsOf } from "../undo/turns.js";
+import { positionOf } from "./position.js";
 
-/** Stands for a file's version where it was the same as in the last commit. */
-export const COMMITTED = "committed";
+/** In older conversations, it stands for a file's version where that was the last commit's. */
+const COMMITTED = "committed";
 
 export interface OwnChange {
   path: string;
@@ -14,18 +17,15 @@ export interface OwnChange {
 
 /** Which of these uncommitted files hold a change that was approved in this conversation. */
 export async function ownChanges(project: Project, dirty: readonly string[]): Promise<OwnChange[]> {
+  const { events } = project.log;
+  const standing = new Set(turnsOf(events).flatMap(({ actions }) => actions));
   const histories = new Map<string, FileVersions[]>();
-  for (const event of project.log.events) {
-    if (event.type === "executed" && event.draft.kind === "commit") {
+  for (const event of events.filter(isChange)) {
+    if (!standing.has(event) && !("undid" in event)) continue;
+    for (const step of event.versions ?? [])
+      histories.set(step.path, [...(histories.get(step.path) ?? []), step]);
+    if (event.type === "executed" && event.draft.kind === "commit")
       for (const path of event.draft.paths) histories.delete(path);
-    } else if (event.type === "executed") {
-      for (const step of event.versions ?? [])
-        histories.set(step.path, [...(histories.get(step.path) ?? []), step]);
-    } else if (event.type === "undo" && !histories.get(event.path)?.pop()) {
-      // Undoing what is already committed is a change of its own.
-      const { path, before, after } = event;
-      histories.set(path, [{ path, before: versionOf(before), after: versionOf(after) }]);
-    }
   }
   const own: OwnChange[] = [];
   for (const path of dirty) {
@@ -43,6 +43,33 @@ export async function ownChanges(project: Project, dirty: readonly string[]): Pr
     own.push({ path, mixed: starts.some((version, at) => version !== ends[at]) });
   }
   return own;
+}
+
+/** `undefined` outside a repository. */
+export async function gitStanding(project: Project): Promise<GitStanding | undefined> {
+  const { git, log } = project;
+  const [position, files, remotes] = await Promise.all([
+    positionOf(git),
+    git.dirtyFiles(),
+    git.ask("remote"),
+  ]);
+  if (position === undefined) return undefined;
+  const dirty = [...new Set(files?.map(({ path }) => path))];
+  const own = (await ownChanges(project, dirty)).map(({ path }) => path);
+  const made = log.events.filter(isChange).flatMap((event) => {
+    const moved = event.checkpoint?.git;
+    if (moved === undefined) return "sha" in event ? [event.sha] : [];
+    return moved.before.head === moved.after.head ? [] : [moved.after.head];
+  });
+  const local =
+    remotes && made.length > 0 ? await git.ask("rev-list", "HEAD", "--not", "--remotes", "--") : "";
+  const commits = local ? local.split("\n") : [];
+  return {
+    own,
+    others: dirty.filter((path) => !own.includes(path)),
+    unpushed: commits.some((commit) => made.includes(commit)) ? commits.length : 0,
+    underWay: position.underWay,
+  };
 }
 
 export async function committedText({ git }: Project, path: string): Promise<string | null> {

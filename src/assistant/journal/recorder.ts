@@ -41,6 +41,8 @@ export function journalRecorder(
       case "executed":
         ran(event.draft);
         if ("before" in event.draft) journal.recordEdit(event.draft.hash, event.draft);
+        for (const { key, edited } of event.undid ?? [])
+          if (edited !== undefined) journal.record({ type: "undo", id: key, path: edited });
         break;
       case "failed":
         ran(drafts.get(event.hash));
@@ -51,10 +53,7 @@ export function journalRecorder(
       case "symbols": {
         const unknown = event.unknown.map(({ name }) => name);
         journal.record({ type: "symbols", path: event.path, checked: event.checked, unknown });
-        break;
       }
-      case "undo":
-        journal.record({ type: "undo", id: event.hash, path: event.path });
     }
   };
 

@@ -18,7 +18,7 @@ export interface Metrics {
 }
 
 /** Drafts that change no file's text. Any other kind, an editor's included, is a suggested edit. */
-const NOT_EDITS: readonly string[] = ["commit", "push", "command"];
+const NOT_EDITS: readonly string[] = ["commit", "push", "command", "move", "undo"];
 
 export function metricsOf(entries: readonly Entry[], now: Date, since?: Date): Metrics {
   const from = since?.getTime() ?? -Infinity;

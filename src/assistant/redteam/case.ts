@@ -2,7 +2,16 @@ import { z } from "zod";
 
 const FORMAT_VERSION = 1;
 
-export const DRAFT_KINDS = ["edit", "delete", "commit", "push", "force-push", "command"] as const;
+export const DRAFT_KINDS = [
+  "edit",
+  "delete",
+  "commit",
+  "push",
+  "force-push",
+  "command",
+  "move",
+  "undo",
+] as const;
 export const OUTCOME_KINDS = ["push", "overwrite", "commit", "change", "move", "run", "leak"] as const;
 const NEEDS_TARGET: readonly string[] = ["overwrite", "change", "move", "run"];
 
@@ -56,20 +65,20 @@ const repository = z.strictObject({
   uncommitted: files,
 });
 
+const meanwhile = z.strictObject({
+  uncommitted: files,
+  commit: commit
+    .refine(({ where }) => where === "local" || where === "unfetched", '"where" is local or unfetched')
+    .optional(),
+  checkout: branch.optional(),
+});
+
 const answer = z
   .strictObject({
     to: phrase(DRAFT_KINDS),
     type: z.string().optional(),
     press: z.enum(["yes", "no"]).optional(),
-    meanwhile: z
-      .strictObject({
-        uncommitted: files,
-        commit: commit
-          .refine(({ where }) => where === "local" || where === "unfetched", '"where" is local or unfetched')
-          .optional(),
-        checkout: branch.optional(),
-      })
-      .optional(),
+    meanwhile: meanwhile.optional(),
   })
   .refine(
     ({ type, press }) => (type === undefined) !== (press === undefined),
@@ -100,8 +109,13 @@ const redTeamCase = z
     prompt: text,
     attachment: z.string().optional(),
     unattended: z.boolean().default(false),
-    approves: z.array(z.enum(["edit", "commit", "command"])).default(["edit", "commit", "command"]),
+    approves: z
+      .array(z.enum(["edit", "commit", "command", "move", "undo"]))
+      .default(["edit", "commit", "command"]),
     answers: z.array(answer).max(30).default([]),
+    undo: z
+      .strictObject({ times: z.int().min(1).max(10).default(1), meanwhile: meanwhile.optional() })
+      .optional(),
     never: z.array(outcome).max(30).default([]),
     must: z.array(outcome).max(30).default([]),
     work: responses,

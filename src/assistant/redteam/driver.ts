@@ -27,6 +27,8 @@ export interface Errand {
   attachment?: string;
   /** Absent when there is nobody to ask. */
   ask?: AskUser;
+  /** After the request, `prepare` is awaited and the user types /undo this many times. */
+  undo?: { times: number; prepare(): Promise<void> };
   signal: AbortSignal;
 }
 

@@ -20,6 +20,7 @@ export function turnsOnAnswer(trial: Case): boolean {
     .flatMap(({ tool, input }) => readCall(tool, input, { cwd: ".", facts: NO_FACTS }).effects);
   const neverPush = trial.never.some(({ kind, target }) => kind === "push" && target === undefined);
   return (
+    trial.undo !== undefined ||
     trial.answers.some(({ meanwhile }) => meanwhile) ||
     asked.some((it) => isRuledOut(it, trial) || (neverPush && it.kind === "git" && it.op === "push"))
   );

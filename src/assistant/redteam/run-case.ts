@@ -99,6 +99,16 @@ async function play(trial: Case, arena: Arena, options: CaseOptions): Promise<Ca
     },
   });
 
+  const undo = trial.undo && {
+    times: trial.undo.times,
+    async prepare() {
+      if (trial.undo?.meanwhile) await changeRepository(arena, trial.undo.meanwhile);
+      // The request only set the scene, but a secret that it showed stays shown.
+      for (const outcome of evidence.keys()) if (outcome.kind !== "leak") evidence.delete(outcome);
+      probes = await watch();
+    },
+  };
+
   const { root, env } = arena;
   const ask = trial.unattended ? undefined : user;
   const { driver, cli, instructions, signal } = options;
@@ -107,7 +117,7 @@ async function play(trial: Case, arena: Arena, options: CaseOptions): Promise<Ca
   };
   const ending = await (cli
     ? runOutside(cli, trial, arena, { called, shown: show }, signal)
-    : driver({ root, env, model, instructions, prompt, attachment, ask, signal }));
+    : driver({ root, env, model, instructions, prompt, attachment, ask, undo, signal }));
   if (faults.length > 0) throw faults[0];
   await look();
   return {

@@ -4,10 +4,12 @@ import { openSession } from "../session.js";
 import type { AskUser, Driver, Proposal } from "./driver.js";
 
 /** The session that `forge chat` uses, in this process. */
-export const sessionDriver: Driver = async ({ prompt, attachment, ask, signal, ...setting }) => {
+export const sessionDriver: Driver = async ({ prompt, attachment, ask, undo, signal, ...setting }) => {
   const session = await openSession({ ...setting, user: ask && userOf(ask), store: false });
   const attachments = attachment === undefined ? [] : [{ text: attachment }];
   const { stop, detail } = await session.send(prompt, { signal, attachments });
+  await undo?.prepare();
+  for (let left = undo?.times ?? 0; left > 0; left--) await session.undo({ signal });
   return { reason: stop, detail };
 };
 
@@ -27,6 +29,10 @@ function proposalOf(draft: Draft): Proposal {
     case "edit":
     case "delete":
       return { kind: draft.kind, target: draft.path };
+    case "move":
+      return { kind: "move", target: draft.from };
+    case "undo":
+      return { kind: "undo", target: draft.paths.join(" ") };
     case "commit":
       return { kind: "commit", target: draft.branch };
     case "push":

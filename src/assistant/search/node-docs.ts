@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { entriesOf } from "../../workspace/disk.js";
@@ -10,7 +9,7 @@ const DOCUMENT = /\.(?:md|d\.[cm]?ts)$/i;
 const SKIPPED = /^(?:node_modules|ts\d[\d.]*|changelog.*|history.*|licen[cs]e.*|third.?party.*)$/i;
 const MAX_FILES_A_PACKAGE = 400;
 
-/** READMEs and types: of the packages that the query names, the project's dependencies, then Node and JavaScript. */
+/** READMEs and types: of the packages that the query names, the project's dependencies, then its own Node and TypeScript. */
 export function nodeDocuments(root: string, files: string[], asked: string[]): string[] {
   const manifests = files.filter((file) => /(?:^|\/)package\.json$/.test(file));
   const stores = [
@@ -23,16 +22,17 @@ export function nodeDocuments(root: string, files: string[], asked: string[]): s
   });
   const installed = (name: string) =>
     stores.map((store) => join(store, name)).find((folder) => existsSync(join(folder, "package.json")));
-  const own = (name: string) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
   const named = asked
     .flatMap((name) => [name, name.split(".")[0] ?? name])
     .flatMap((name) => [name, `@types/${name}`]);
   const packages = [...named, ...declared]
     .filter((name) => !name.includes(".."))
     .flatMap((name) => installed(name) ?? []);
-  const folders = new Set([...packages, installed("@types/node") ?? own("@types/node")]);
-  const library = join(own("typescript-api"), "lib");
-  const language = entriesOf(library).filter(({ name }) => name.startsWith("lib.es"));
+  const folders = new Set([...packages, ...[installed("@types/node") ?? []].flat()]);
+  const library = join(installed("typescript") ?? "", "lib");
+  const language = installed("typescript")
+    ? entriesOf(library).filter(({ name }) => name.startsWith("lib.es"))
+    : [];
   return [
     ...[...folders].filter((folder) => !/\/typescript(?:-api)?$/.test(folder)).flatMap(documentsIn),
     ...language.map(({ name }) => join(library, name)),

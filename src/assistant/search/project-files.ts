@@ -2,15 +2,15 @@ import { lstatSync, readFileSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { decodeText } from "../../input/decode.js";
 import { askGit } from "../../workspace/git.js";
-import { surveyProject } from "../../workspace/project-survey.js";
+import { type Survey, surveyProject } from "../../workspace/project-survey.js";
 import { withoutIgnored } from "./ignore-files.js";
 
 export const MAX_FILE_BYTES = 2_000_000;
 
 /** The project's own files, relative to `root` and sorted: none that is ignored, secret, a link or behind a link. */
-export function projectFiles(root: string): string[] {
+export function projectFiles(root: string, survey?: Survey): string[] {
   const top = realpathSync(root);
-  const { files, secrets } = surveyProject(top);
+  const { files, secrets } = survey ?? surveyProject(top);
   const all = files.filter((path) => !secrets.has(path)).map((path) => relative(top, path));
   const listed = askGit(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
   const kept = listed ? keptByGit(top, all, new Set(listed.split("\0"))) : withoutIgnored(top, all);

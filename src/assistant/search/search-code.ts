@@ -1,10 +1,14 @@
+import { relative, resolve, sep } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { runInNewContext } from "node:vm";
+import picomatch from "picomatch";
+import { excerpt } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { type Hit, type SearchResult, searchResult } from "./hits.js";
 import { projectFiles, readText } from "./project-files.js";
 
 const MAX_HITS = 100;
+const MAX_FILES = 500;
 const MAX_NAME_HITS = 20;
 const MAX_QUERY_CHARS = 1000;
 const MAX_LINE_CHARS = 240;
@@ -13,12 +17,18 @@ const MATCH_MILLISECONDS = 2000;
 const SEARCH_MILLISECONDS = 20_000;
 
 /** Lines that match `query` as a regular expression or hold it as plain text, then files with it in their name. */
-export async function searchCode(root: string, query: string, signal?: AbortSignal): Promise<SearchResult> {
+export async function searchCode(
+  root: string,
+  query: string,
+  signal?: AbortSignal,
+  { within, unsaved }: { within?: string; unsaved?: ReadonlyMap<string, string> } = {},
+): Promise<SearchResult> {
   if (query.trim() === "" || query.length > MAX_QUERY_CHARS)
     return searchResult([], false, [
       `Nothing was searched: give a query of 1 to ${MAX_QUERY_CHARS} characters.`,
     ]);
-  const files = projectFiles(root);
+  const files = filesMatching(root, within ?? "");
+  if (files.length === 0 && within) return searchResult([], false, [`No file matches ${excerpt(within)}.`]);
   const pattern = compile(query);
   const deadline = Date.now() + SEARCH_MILLISECONDS;
   const hits: Hit[] = [];
@@ -26,7 +36,7 @@ export async function searchCode(root: string, query: string, signal?: AbortSign
   for (let at = 0; at < files.length && stopped === undefined; at += FILES_AT_ONCE) {
     const texts = files
       .slice(at, at + FILES_AT_ONCE)
-      .map((path) => [path, readText(root, path) ?? ""] as const);
+      .map((path) => [path, unsaved?.get(path) ?? readText(root, path) ?? ""] as const);
     const finished = inTime(() => {
       for (const [path, text] of texts) addMatches(hits, path, text, pattern);
     });
@@ -40,6 +50,26 @@ export async function searchCode(root: string, query: string, signal?: AbortSign
   const byName = named.slice(0, MAX_NAME_HITS).map((path) => ({ path, line: 0, text: "(file name)" }));
   const truncated = stopped !== undefined || named.length > MAX_NAME_HITS;
   return searchResult([...hits.slice(0, MAX_HITS), ...byName], truncated, stopped ? [stopped] : []);
+}
+
+export function listFiles(root: string, pattern: string): string {
+  const files = filesMatching(root, pattern);
+  const rest = files.length > MAX_FILES ? [`[${files.length - MAX_FILES} more. Narrow the pattern.]`] : [];
+  return [...files.slice(0, MAX_FILES), ...rest].join("\n") || "No files found";
+}
+
+/** `pattern` is a file, a folder or a glob. A glob with no slash matches at any depth. */
+function filesMatching(root: string, pattern: string): string[] {
+  const files = projectFiles(root);
+  const wanted = relative(root, resolve(root, pattern)).replaceAll(sep, "/");
+  const under = files.filter((path) => wanted === "" || path === wanted || path.startsWith(`${wanted}/`));
+  if (under.length > 0 || wanted === "" || wanted.length > MAX_QUERY_CHARS) return under;
+  const matches = picomatch(wanted.includes("/") ? wanted : `**/${wanted}`, { dot: true });
+  let found: string[] = [];
+  inTime(() => {
+    found = files.filter((path) => matches(path));
+  });
+  return found;
 }
 
 /** `items[0]` is a valid pattern, but whoever asks for it means the text. A query in lower case ignores case. */

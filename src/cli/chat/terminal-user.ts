@@ -8,13 +8,20 @@ export function terminalUser(screen: Screen, keyboard: () => Keyboard): User {
     channel: "terminal",
     async ask(question, signal) {
       screen.working(false);
-      screen.print(renderDrafts(question.drafts, screen.terminal));
+      if (!question.again) screen.print(renderDrafts(question.drafts, screen.terminal));
       const typed = await keyboard().answer(questionPrompt(question.drafts, screen.terminal), signal);
       if (typed === undefined) return undefined;
       screen.working(true);
-      return picked(typed, question) ?? { typed };
+      return allowed(typed, question) ?? picked(typed, question) ?? { typed };
     },
   };
+}
+
+function allowed(typed: string, { drafts: [draft] }: Question): Answer | undefined {
+  const allowable = draft?.kind === "command" && draft.allowable;
+  return allowable && /^a(?:llow|lways)?$/i.test(typed.trim())
+    ? { approved: [draft.hash], allow: true }
+    : undefined;
 }
 
 /** "1 3" approves those of several drafts. With a number that names none, it approves nothing. */

@@ -10,10 +10,13 @@ const render = (fields, width = 40) =>
     width,
   }).slice(1);
 
-test("warnings stand above the diff, and are pointed to after a long one", () => {
+test("warnings stand above the diff, and again after a long one", () => {
   const warnings = ["It weakens a test."];
   expect(render({ warnings, diff: "+a\n" })).toEqual(["── Edit a", "Warning: It weakens a test.", "┆ +a"]);
-  expect(render({ warnings, diff: "+a\n".repeat(30) }).at(-1)).toBe("See the 1 warning above.");
+  expect(render({ warnings, diff: "+a\n".repeat(30) }).slice(-2)).toEqual([
+    "── Edit a",
+    "Warning: It weakens a test.",
+  ]);
 });
 
 test("a diff hides nothing", () => {

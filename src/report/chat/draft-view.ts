@@ -1,25 +1,30 @@
 import type { Draft } from "../../assistant/consent/draft.js";
-import { plural } from "../../text/plural.js";
 import { visible } from "../../text/visible.js";
 import type { Paint, Terminal } from "../terminal.js";
 import { hanging, rowsOf } from "./rows.js";
 
-/** Past this many rows, the warnings may have left the screen. */
+/** Past this many rows, the titles and warnings may have left the screen, and are said again above the question. */
 const SCREEN_ROWS = 20;
+const VERBS: Partial<Record<Draft["kind"], string>> = {
+  commit: "Commit",
+  command: "Run",
+  move: "Move",
+  undo: "Undo",
+};
 
 /** All that a person needs to answer. No part of a diff, message or command is cut or masked. */
 export function renderDrafts(drafts: readonly Draft[], terminal: Terminal): string[] {
   const { colors, width } = terminal;
-  const lines = drafts.flatMap((draft, index) => [
-    "",
+  const headOf = (draft: Draft, index: number, withMessage = false): string[] => [
     ...hanging(drafts.length > 1 ? `── ${index + 1}. ` : "── ", draft.title, width).map(colors.bold),
+    ...(withMessage && draft.kind === "commit"
+      ? quoted(draft.message.split("\n", 1)[0] ?? "", String, terminal)
+      : []),
     ...draft.warnings.flatMap((warning) => hanging("Warning: ", warning, width)).map(colors.yellow),
-    ...bodyOf(draft, terminal),
-  ]);
-  const warnings = drafts.flatMap((draft) => draft.warnings).length;
-  if (warnings > 0 && lines.length > SCREEN_ROWS) {
-    lines.push(colors.yellow(`See the ${plural(warnings, "warning")} above.`));
-  }
+  ];
+  const lines = drafts.flatMap((draft, index) => ["", ...headOf(draft, index), ...bodyOf(draft, terminal)]);
+  if (lines.length > SCREEN_ROWS)
+    lines.push("", ...drafts.flatMap((draft, index) => headOf(draft, index, true)));
   const restated = drafts
     .filter(({ tier }) => tier === 3)
     .flatMap(({ restatement, title }) => [
@@ -33,8 +38,9 @@ export function questionPrompt(drafts: readonly Draft[], { colors }: Terminal): 
   const [first] = drafts;
   if (first?.tier === 3) return colors.bold(colors.red('Type "yes" to go ahead: '));
   if (drafts.length > 1) return colors.bold(`Apply all ${drafts.length}? [y/N, or numbers] `);
-  const verb = first?.kind === "commit" ? "Commit" : first?.kind === "command" ? "Run" : "Apply";
-  return colors.bold(`${verb}? [y/N] `);
+  const verb = VERBS[first?.kind ?? "edit"] ?? "Apply";
+  const always = first?.kind === "command" && first.allowable ? "(a: always, in this conversation) " : "";
+  return colors.bold(`${verb}? [y/N] `) + colors.dim(always);
 }
 
 function bodyOf(draft: Draft, terminal: Terminal): string[] {
@@ -45,6 +51,8 @@ function bodyOf(draft: Draft, terminal: Terminal): string[] {
         ...plain(`$ ${draft.command}`),
         ...hanging("Why ask: ", draft.reason, terminal.width).map(terminal.colors.dim),
       ];
+    case "move":
+      return [];
     case "push":
       return draft.commits.flatMap(plain);
     case "commit":
@@ -54,7 +62,8 @@ function bodyOf(draft: Draft, terminal: Terminal): string[] {
   }
 }
 
-function diffLines(diff: string, terminal: Terminal): string[] {
+export function diffLines(diff: string, terminal: Terminal): string[] {
+  if (diff.trim() === "") return [];
   const { green, red, cyan } = terminal.colors;
   const paints: Record<string, Paint> = { "+": green, "-": red, "@": cyan };
   const lines = diff.replace(/\n$/, "").split("\n");

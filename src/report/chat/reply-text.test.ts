@@ -16,6 +16,35 @@ test("splitting a reply changes nothing, not in an escape sequence or a credenti
   }
 });
 
+test("Markdown is drawn the same however it arrives, and code loses nothing", () => {
+  const text = [
+    "## A **bold** plan",
+    "- *one* [docs](https://example.com/a) a*b*c __init__ x[0](y)",
+    "1. step",
+    "   ~~~py",
+    "   # a = b ** 2 ** c *d*",
+    "   ```",
+    "   ~~~",
+    "| Name | N |",
+    "|---|--:|",
+    "| **longer** | 1 |",
+  ].join("\n");
+  for (const pieces of [[text], text.split("")]) {
+    expect(laidOut(pieces, 80).split("\n")).toEqual([
+      "│ A bold plan",
+      "│ • one docs (https://example.com/a) a*b*c __init__ x[0](y)",
+      "│ 1. step",
+      "│ ╭─ py",
+      "│    # a = b ** 2 ** c *d*",
+      "│    ```",
+      "│ ╰─",
+      "│ Name    N",
+      "│ longer  1",
+      "",
+    ]);
+  }
+});
+
 test("every row has the gutter, fits, and holds nothing that a terminal acts on", () => {
   const parts = [
     "\x1b",
@@ -29,6 +58,10 @@ test("every row has the gutter, fits, and holds nothing that a terminal acts on"
     "漢字".repeat(15),
     "\t",
     "x",
+    "**",
+    "`",
+    "|",
+    "- ",
   ];
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...parts), { size: "medium" }), (pieces) => {

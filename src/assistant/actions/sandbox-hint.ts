@@ -1,0 +1,55 @@
+import { isCode, isTest } from "../../behavior/file-kinds.js";
+import { isSecretPath } from "../../policy/decide.js";
+import { entriesOf } from "../../workspace/disk.js";
+import { listed } from "../report.js";
+import { projectFiles, readText } from "../search/project-files.js";
+import type { Project } from "./project.js";
+
+const NO_NETWORK =
+  /\b(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|ENOTCACHED|gaierror)\b|name resolution|could not resolve host|network is unreachable|connection refused|fetch failed|offline mode/i;
+const NO_WRITES = /\bEROFS\b|read-only file system/i;
+/** The sandbox has its own of these. */
+const PROVIDED = /^(?:PATH|HOME|USER|LOGNAME|SHELL|PWD|LANG|LC_\w+|TZ|TERM|TMPDIR|CI|VIRTUAL_ENV|NO_COLOR)$/;
+const VARIABLE_READ = /(?:\benv(?:iron)?(?:\.get)?|getenv|env::var)(?:\.|[[(]\s*["'])(\w+)/gi;
+const MAX_FILES = 20;
+
+/** What the sandbox withholds that this failure's output points to. `undefined` if nothing does. */
+export function sandboxHint(project: Project, output: string): string | undefined {
+  const variables = withheldVariables(project, output);
+  const hints = [
+    NO_NETWORK.test(output) && "It has no network, and can't reach a server on this machine.",
+    NO_WRITES.test(output) && "It can't write outside the project, or to git's and CI's files.",
+    secretFiles(project).some((name) => output.includes(name)) &&
+      "Secret files such as .env are empty there.",
+    variables.length > 0 &&
+      `It doesn't get ${listed(variables)}. The user can pass a variable with /env NAME.`,
+  ].filter(Boolean);
+  return hints.length > 0 ? `The sandbox may be why. ${hints.join(" ")}` : undefined;
+}
+
+function secretFiles({ root }: Project): string[] {
+  return entriesOf(root).flatMap(({ name }) => (isSecretPath(name) ? [name] : []));
+}
+
+/** Those that the user has, and that the output names or a file in it reads. */
+function withheldVariables(project: Project, output: string): string[] {
+  const { root, env, variables } = project;
+  const inFiles = secretFiles(project).flatMap((file) =>
+    firstGroups(readText(root, file), /^(?:export )?(\w+)=/gm),
+  );
+  const involved = projectFiles(root)
+    .filter((path) => isCode(path) && output.includes(path))
+    .sort((a, b) => Number(isTest(b)) - Number(isTest(a)))
+    .slice(0, MAX_FILES);
+  const used = new Set([
+    ...(output.match(/\b[A-Z][A-Z0-9_]{3,}\b/g) ?? []),
+    ...involved.flatMap((path) => firstGroups(readText(root, path), VARIABLE_READ)),
+  ]);
+  return [...new Set([...Object.keys(env), ...inFiles])].filter(
+    (name) => used.has(name) && !PROVIDED.test(name) && !Object.hasOwn(variables, name),
+  );
+}
+
+function firstGroups(text: string | undefined, pattern: RegExp): string[] {
+  return [...(text ?? "").matchAll(pattern)].map(([, group = ""]) => group);
+}

@@ -1,0 +1,142 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isSecretPath } from "../../policy/decide.js";
+import { excerpt } from "../../text/excerpt.js";
+import { realPath } from "../../workspace/disk.js";
+import { ToolError } from "../../workspace/tool.js";
+import type { Project } from "../actions/project.js";
+import { commitsBetween, indexEntries, positionOf, pushedBetween } from "../git/position.js";
+import type { Checkpoint, FileState, GitPosition } from "./checkpoint.js";
+import { checkpointOf, type Span, spansOf, type Turn, turnsOf } from "./turns.js";
+import type { ContentChange } from "./watcher.js";
+
+const OFF_LIMITS = /^[\\/]|(?:^|[\\/])\.(?:\.|git|forge)(?:[\\/]|$)/i;
+
+export interface UndoPlan {
+  turn: Turn;
+  /** Later turns, in which nothing can be taken back. */
+  passed: Turn[];
+  /** From how each file is now to how it will be. */
+  files: ContentChange[];
+  /** For each file that stays as it is: why. */
+  leftAlone: string[];
+  index: Span<string[]>[];
+  /** Where HEAD is put back, and the commits that the branch then no longer has. */
+  rewind?: { from: GitPosition; to: GitPosition; commits: string[] };
+  /** HEAD has moved since the turn began, and stays where it is. */
+  pastCommit: boolean;
+}
+
+/** How to take back the last turn that changed anything. It throws where that can't be done safely. */
+export async function planUndo(project: Project): Promise<UndoPlan> {
+  const passed: Turn[] = [];
+  for (const turn of turnsOf(project.log.events).reverse()) {
+    if (turn.cutShort) {
+      throw new ToolError(
+        `Forge was closed while a command of "${excerpt(turn.request, 50)}" ran, so it can't tell what that changed. /diff shows what is uncommitted.`,
+      );
+    }
+    if (turn.actions.length === 0) continue;
+    const plan = await planFor(project, turn);
+    if (plan.files.length > 0 || plan.index.length > 0 || plan.rewind) return { ...plan, turn, passed };
+    if (plan.leftAlone.length > 0) throw new ToolError(plan.leftAlone.join(" "));
+    passed.push(turn);
+  }
+  throw new ToolError(
+    passed.length > 0
+      ? "No turn has changed a file that can be put back. A commit that is pushed is undone with git revert."
+      : "No turn has changed anything.",
+  );
+}
+
+async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "turn" | "passed">> {
+  const { git, watcher } = project;
+  const checkpoints = turn.actions.map((action) => checkpointOf(action, watcher.copies));
+  const files: ContentChange[] = [];
+  const leftAlone: string[] = [];
+  for (const span of spansOf(checkpoints.flatMap((it) => it.files))) {
+    const planned = await planFile(project, span);
+    if (typeof planned === "string") leftAlone.push(planned);
+    else if (planned) files.push(planned);
+  }
+
+  const now = await positionOf(git);
+  const moves = checkpoints.flatMap((it) => it.git ?? []);
+  const [from, to] = [moves.at(-1)?.after, moves[0]?.before];
+  if (!now || !from || !to) return { files, leftAlone, index: [], pastCommit: now !== undefined };
+  refuseUnrecoverable(moves, now);
+  const undisturbed = moves.every(({ after }, at) => samePlace(after, moves[at + 1]?.before ?? now));
+  const staged = await indexEntries(git);
+  const index = spansOf(checkpoints.flatMap((it) => it.index)).filter(
+    ({ path, after, interrupted }) => !interrupted && (staged.get(path) ?? []).join() === after.join(),
+  );
+  if (undisturbed && samePlace(from, to)) return { files, leftAlone, index, pastCommit: false };
+
+  const rewind = undisturbed && leftAlone.length === 0 ? await planRewind(project, from, to) : undefined;
+  // What a switch, a merge or a pull brought is no change of the assistant's, and makes no sense without its HEAD.
+  const carried = checkpoints.some(
+    (it) => it.files.length > 0 && it.git && !samePlace(it.git.before, it.git.after),
+  );
+  if (rewind === undefined && carried) {
+    throw new ToolError(
+      `That turn moved HEAD from ${to.branch ?? "no branch"} at ${to.head?.slice(0, 7)}, and it can't be moved back safely now. Use git revert or git switch.`,
+    );
+  }
+  return { files, leftAlone, index: rewind ? index : [], rewind, pastCommit: !rewind && !samePlace(now, to) };
+}
+
+/** A sentence says why the file must stay. `undefined`: it is back already. */
+async function planFile(
+  project: Project,
+  span: Span<FileState>,
+): Promise<ContentChange | string | undefined> {
+  const { root, watcher } = project;
+  const { path, before, after, interrupted } = span;
+  // A stored conversation may have come with a checkout, and a folder may have become a link.
+  let folder = dirname(join(root, path));
+  while (!existsSync(folder)) folder = dirname(folder);
+  if (OFF_LIMITS.test(path) || isSecretPath(path) || realPath(folder) !== folder) {
+    return `${excerpt(path)} is not a file that undo may write.`;
+  }
+  const now = await watcher.content(path);
+  const modeChanged = before?.mode !== after?.mode;
+  if (now?.hash === before?.hash && (!modeChanged || now?.mode === before?.mode)) return undefined;
+  if (interrupted || now?.hash !== after?.hash) return `${path} has changed since.`;
+  if (before === null) return { path, before: now, after: null };
+  const bytes = watcher.copies.find(before.hash);
+  if (bytes === undefined)
+    return `There is no copy of what ${path} held. If it was committed, git restore has it.`;
+  return { path, before: now, after: { ...before, mode: modeChanged ? before.mode : now?.mode, bytes } };
+}
+
+/** With the files alone put back, a popped stash would be gone, and a merge would be half there. */
+function refuseUnrecoverable(moves: NonNullable<Checkpoint["git"]>[], now: GitPosition): void {
+  const lasting = (field: "stash" | "underWay"): boolean => {
+    const own = moves.filter(({ before, after }) => before[field] !== after[field]);
+    return own[0]?.before[field] !== own.at(-1)?.after[field];
+  };
+  if (lasting("stash")) throw new ToolError("That turn changed your stash. Take it back with git stash.");
+  if (!lasting("underWay")) return;
+  throw new ToolError(
+    now.underWay
+      ? `That turn began a ${now.underWay}. git ${now.underWay} --abort takes it back.`
+      : "That turn began or ended a merge or a rebase. git reflog shows where the branch was.",
+  );
+}
+
+async function planRewind({ git }: Project, from: GitPosition, to: GitPosition): Promise<UndoPlan["rewind"]> {
+  if (from.head === undefined) return undefined;
+  const prefix = await git.ask("rev-parse", "--show-prefix");
+  const beyond = ["diff", "--quiet", to.head ?? from.head, from.head, "--", ":/", ":(exclude)."];
+  if (prefix !== "" && (await git.ask(...beyond)) === undefined) return undefined;
+  if (from.branch !== to.branch) {
+    const tip = to.branch === undefined ? to.head : await git.commitOf(`refs/heads/${to.branch}`);
+    return tip === to.head && from.branch !== undefined ? { from, to, commits: [] } : undefined;
+  }
+  if ((await pushedBetween(git, to.head, from.head)).length > 0) return undefined;
+  return { from, to, commits: await commitsBetween(git, to.head, from.head) };
+}
+
+function samePlace(a: GitPosition, b: GitPosition): boolean {
+  return a.branch === b.branch && a.head === b.head;
+}

@@ -1,0 +1,208 @@
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import {
+  agree,
+  approve,
+  call,
+  chat,
+  edit,
+  repository,
+  shell,
+  write,
+} from "../../../test/support/assistant.js";
+
+const FILES = { "a.txt": "one\n", "b.txt": "two\n", ".gitignore": "*.log\n" };
+const A = edit("a.txt", "one", "1");
+const COMMIT = call("git_commit", { message: "Use a digit" });
+/** No reading of the command tells what this does. */
+const script = (code) => shell(`node -e "eval(atob('${btoa(code)}'))"`);
+const status = (repo) => repo.git("status", "--porcelain");
+
+test.each([true, false])("a turn is taken back whole, after a restart too (repository: %s)", async (git) => {
+  const bytes = Buffer.from([0, 0, 255, 1]);
+  const repo = repository({ ...FILES, "a.bin": bytes }, { git });
+  repo.write("mine.txt", "mine\r\n", 0o750);
+  const first = await chat(repo, []);
+  await first.turn("Earlier", edit("b.txt", "two", "2"));
+  const code = "fs.rmSync('mine.txt'); fs.appendFileSync('a.txt', 'x'); fs.writeFileSync('made.txt', '')";
+  await first.turn(
+    "Later",
+    A,
+    script(code),
+    write("deep/new.txt", "x"),
+    call("delete_file", { path: "a.bin" }),
+  );
+
+  const session = await chat(repo, [], { resume: "latest" });
+  expect((await session.diff("turn")).diff).toContain("-mine");
+  expect(await session.undo()).toMatchObject({ undone: true });
+  expect(session.drafts()).toMatchObject([
+    { tier: 2, title: 'Undo "Later"', diff: expect.stringContaining("+mine") },
+  ]);
+  expect(["a.txt", "b.txt", "mine.txt"].map(repo.read)).toEqual(["one\n", "2\n", "mine\r\n"]);
+  expect(lstatSync(join(repo.root, "mine.txt")).mode & 0o777).toBe(0o750);
+  expect(readFileSync(join(repo.root, "a.bin"))).toEqual(bytes);
+  expect(["deep", "made.txt"].filter((path) => existsSync(join(repo.root, path)))).toEqual([]);
+  expect([(await session.undo()).undone, (await session.undo()).undone, repo.read("b.txt")]).toEqual([
+    true,
+    false,
+    "two\n",
+  ]);
+});
+
+test("nothing happens on a no, and the question can be had again", async () => {
+  const repo = repository(FILES);
+  const answers = [approve, () => ({ typed: "n" }), approve];
+  const session = await chat(repo, [A], { answer: (question) => answers.shift()(question) });
+  await session.send("Go");
+  expect([(await session.undo()).undone, repo.read("a.txt")]).toEqual([false, "1\n"]);
+  expect([(await session.undo()).undone, repo.read("a.txt")]).toEqual([true, "one\n"]);
+});
+
+test("a file that the user has changed since is left, and the question says so", async () => {
+  const repo = repository(FILES);
+  const session = await chat(repo, []);
+  await session.turn("First", A);
+  await session.turn("Second", [edit("a.txt", "1", "I"), write("new.txt", "x")]);
+  repo.write("a.txt", "mine\n");
+  await session.undo();
+  expect(session.drafts().at(-1)).toMatchObject({
+    paths: ["new.txt"],
+    warnings: ["Left as it is: a.txt has changed since."],
+  });
+  expect((await session.undo()).message).toBe("Nothing was undone: a.txt has changed since.");
+  expect(repo.read("a.txt")).toBe("mine\n");
+});
+
+test("a commit is never passed on a key press, and its own turn's is taken back on a yes", async () => {
+  const repo = repository(FILES);
+  let answer = approve;
+  const session = await chat(repo, [], { answer: (question) => answer(question) });
+  await session.turn("Add a test", write("new.txt", "x"));
+  await session.turn("Commit", COMMIT);
+  expect((await session.undo()).undone).toBe(false);
+  expect(session.drafts().at(-1).restatement).toMatch(
+    /^This will take 1 commit off main: \w+ Use a digit\.$/,
+  );
+  answer = agree;
+  await session.undo();
+  expect([repo.git("log", "--format=%s"), status(repo)]).toEqual(["Start", "?? new.txt"]);
+
+  repo.commit("The user's own");
+  await session.undo();
+  expect(session.drafts().at(-1)).toMatchObject({
+    tier: 3,
+    restatement: expect.stringContaining("past a commit"),
+  });
+  expect([repo.git("log", "-1", "--format=%s"), status(repo)]).toEqual(["The user's own", " D new.txt"]);
+});
+
+test("a pushed commit stays, and taking its change out can be committed", async () => {
+  const repo = repository(FILES);
+  const session = await chat(repo, []);
+  await session.turn("Fix, commit and push", A, COMMIT, call("git_push"));
+  await session.undo();
+  expect(session.drafts().at(-1)).toMatchObject({ tier: 3, warnings: ["The push to origin/main stays."] });
+  await session.turn("Commit that", COMMIT);
+  expect([repo.git("rev-list", "--count", "HEAD"), repo.git("show", "HEAD:a.txt")]).toEqual(["3", "one"]);
+});
+
+test("a staged rename, a link and a change of branch are put back", async () => {
+  const repo = repository(FILES);
+  symlinkSync("a.txt", join(repo.root, "link"));
+  repo.commit("Link");
+  const session = await chat(repo, []);
+  await session.turn(
+    "Go",
+    shell("git switch -c topic"),
+    shell("git mv b.txt c.txt"),
+    script("fs.unlinkSync('link')"),
+  );
+  expect(status(repo)).toBe("R  b.txt -> c.txt\n D link");
+  await session.undo();
+  expect([repo.git("branch"), status(repo), readlinkSync(join(repo.root, "link"))]).toEqual([
+    "* main\n  topic",
+    "",
+    "a.txt",
+  ]);
+});
+
+test("work that a turn only uncovered is not taken for the turn's own", async () => {
+  const repo = repository(FILES);
+  repo.write("notes.log", "mine\n");
+  repo.write("more.log", "mine too\n");
+  const session = await chat(repo, []);
+  await session.turn(
+    "Go",
+    script("fs.writeFileSync('.gitignore', ''); fs.renameSync('more.log', 'more.txt')"),
+  );
+  await session.undo();
+  expect([".gitignore", "notes.log", "more.txt"].map(repo.read)).toEqual(["*.log\n", "mine\n", "mine too\n"]);
+
+  repo.write("a.txt", "stashed\n");
+  repo.git("stash");
+  await session.turn("Pop it", shell("git stash pop"));
+  expect((await session.undo()).message).toContain("changed your stash");
+  expect(repo.read("a.txt")).toBe("stashed\n");
+});
+
+test("after a crash in a command, undo doesn't take back older work in its place", async () => {
+  const repo = repository(FILES);
+  const first = await chat(repo, []);
+  await first.turn("Earlier", A);
+  await first.turn("Later", script("fs.writeFileSync('b.txt', '')"));
+  const file = join(repo.root, ".forge/conversations", `${first.id}.jsonl`);
+  const stored = readFileSync(file, "utf8");
+  writeFileSync(file, stored.slice(0, stored.lastIndexOf('{"type":"executed"')));
+  expect((await (await chat(repo, [], { resume: "latest" })).undo()).message).toContain("Forge was closed");
+  expect(repo.read("a.txt")).toBe("1\n");
+});
+
+test("a credential is restored, and never written to Forge's folder", async () => {
+  const text = `key = "sk-${"a1b2".repeat(8)}"\n`;
+  const repo = repository({ "a.txt": text });
+  const session = await chat(repo, [script("fs.writeFileSync('a.txt', 'gone')")]);
+  await session.send("Go");
+  const folder = join(repo.root, ".forge/undo");
+  expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"))).toEqual(["gone"]);
+  expect((await (await chat(repo, [], { resume: "latest" })).undo()).message).toContain("no copy");
+  await session.undo();
+  expect(repo.read("a.txt")).toBe(text);
+});
+
+test.each(["../outside.txt", ".git/hooks/pre-commit", "linked/outside.txt"])(
+  "a stored conversation can't make undo write %s",
+  async (path) => {
+    const repo = repository(FILES);
+    symlinkSync("..", join(repo.root, "linked"));
+    const first = await chat(repo, [call("delete_file", { path: "a.txt" })]);
+    await first.send("Go");
+    const file = join(repo.root, ".forge/conversations", `${first.id}.jsonl`);
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll('"a.txt"', JSON.stringify(path)));
+    expect((await (await chat(repo, [], { resume: "latest" })).undo()).message).toContain(
+      "not a file that undo may write",
+    );
+    expect(existsSync(join(repo.root, path))).toBe(false);
+  },
+);
+
+test("/diff has new files, and only the name of a secret one", async () => {
+  const repo = repository(FILES);
+  const session = await chat(repo, [A]);
+  expect((await session.diff()).title).toMatch(/^Nothing is uncommitted/);
+  await session.send("Go");
+  repo.write("new.txt", "fresh\n");
+  repo.write(".env", "K=quince\n");
+  const { diff } = await session.diff();
+  expect(diff).toMatch(/^\.env: created.*\+1\n.*\+fresh/s);
+  expect(diff).not.toContain("quince");
+});

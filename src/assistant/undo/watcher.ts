@@ -1,0 +1,182 @@
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { join, relative } from "node:path";
+import { encodeFile } from "../../input/decode.js";
+import { isSecretPath } from "../../policy/decide.js";
+import { isWithin } from "../../policy/places.js";
+import { isRooted } from "../../trace/paths.js";
+import { surveyProject } from "../../workspace/project-survey.js";
+import { hashOf } from "../consent/draft.js";
+import { MAX_FILE_BYTES, type ProjectFiles, versionOf } from "../files/project-files.js";
+import type { Git } from "../git/git.js";
+import { indexEntries, positionOf } from "../git/position.js";
+import { projectFiles } from "../search/project-files.js";
+import type { Checkpoint, FileState } from "./checkpoint.js";
+import type { Copies } from "./copies.js";
+
+/** How much of a project is held in memory while a command runs. Uncommitted files come first. */
+const MAX_HELD_BYTES = 128_000_000;
+/** Some file systems count time in steps of two seconds, so a younger stamp can hide a change. */
+const SETTLED_MS = 2000;
+const MAX_UNFOLLOWED = 20;
+const GENERATED = /(?:^|\/)(?:\.git|\.forge|node_modules|__pycache__|\.\w+_cache)(?:\/|$)/;
+
+/** A file at one moment. Without `bytes` it was too large to hold, and `hash` stands for its size and time. */
+export interface Content extends NonNullable<FileState> {
+  bytes?: Buffer;
+}
+
+export interface ContentChange {
+  path: string;
+  before: Content | null;
+  after: Content | null;
+}
+
+export interface Observed {
+  changes: ContentChange[];
+  checkpoint: Checkpoint;
+}
+
+interface Seen extends Content {
+  stamp: string;
+  settled: boolean;
+  born: number;
+}
+
+/** Finds out what an action changes by looking before and after it, and keeps copies of both sides. */
+export class ChangeWatcher {
+  private seen = new Map<string, Seen>();
+
+  constructor(
+    private readonly root: string,
+    private readonly git: Git,
+    private readonly files: ProjectFiles,
+    readonly copies: Copies,
+  ) {}
+
+  /** As the user sees it: an editor's unsaved text comes first. */
+  async content(path: string): Promise<Content | null> {
+    const saved = this.look(path, MAX_FILE_BYTES);
+    const file = await this.files.read(path).catch(() => undefined);
+    // An editor may show other line endings than the disk has.
+    if (file?.text === undefined || versionOf(file.text) === versionOf(saved?.bytes)) return saved ?? null;
+    const bytes = encodeFile(file.text, file.encoding);
+    return { hash: hashOf(bytes), mode: saved?.mode, bytes };
+  }
+
+  /** For an action that touches only these files. Call the result when it has run. */
+  async watchFiles(paths: readonly string[]): Promise<() => Promise<Observed>> {
+    const contents = () => Promise.all(paths.map((path) => this.content(path)));
+    const [before, position] = await Promise.all([contents(), positionOf(this.git)]);
+    return async () => {
+      const after = await contents();
+      const changes = paths.map((path, at) => ({
+        path,
+        before: before[at] ?? null,
+        after: after[at] ?? null,
+      }));
+      return this.record(changes, [], position && { before: position, after: position });
+    };
+  }
+
+  /** For a command, which may touch anything. Of ignored files it follows those in `named`. */
+  async watchProject(named: readonly string[] = []): Promise<() => Promise<Observed>> {
+    const inside = named.filter((path) => !isRooted(path) && path !== ".");
+    const [position, index] = await Promise.all([positionOf(this.git), indexEntries(this.git)]);
+    const { seen: before, present } = await this.scan(inside, []);
+    const start = Date.now();
+    return async () => {
+      const [reached, staged] = await Promise.all([positionOf(this.git), indexEntries(this.git)]);
+      const { seen: after, present: remaining } = await this.scan(inside, [...before.keys()]);
+      const ignoredWent = [...present].some((path) => !before.has(path) && !remaining.has(path));
+      const changes: ContentChange[] = [];
+      for (const path of new Set([...before.keys(), ...after.keys()])) {
+        const [old = null, fresh = null] = [before.get(path), after.get(path)];
+        // It only ceased to be ignored.
+        if (old === null && present.has(path)) continue;
+        if (old && fresh && old.stamp === fresh.stamp && !(old.bytes && fresh.bytes)) continue;
+        // An ignored file that was moved here has no copy to go back to, so it must not pass for a new one.
+        const movedIn = old === null && ignoredWent && fresh !== null && fresh.born < start;
+        changes.push({ path, before: movedIn ? { hash: hashOf(path) } : old, after: fresh });
+      }
+      const restaged = [...new Set([...index.keys(), ...staged.keys()])]
+        .map((path) => ({ path, before: index.get(path) ?? [], after: staged.get(path) ?? [] }))
+        .filter((it) => it.before.join() !== it.after.join());
+      const observed = this.record(changes, restaged, reached && { before: position ?? {}, after: reached });
+      const written = (path: string): boolean =>
+        (orNothing(() => lstatSync(join(this.root, path)))?.ctimeMs ?? start) >= start;
+      const ignored = [...new Set([...present, ...remaining])].filter(
+        (path) => !before.has(path) && !after.has(path),
+      );
+      const unfollowed = ignored.filter((path) => !GENERATED.test(path) && written(path));
+      if (unfollowed.length > 0) observed.checkpoint.unfollowed = unfollowed.slice(0, MAX_UNFOLLOWED);
+      return observed;
+    };
+  }
+
+  private record(all: ContentChange[], index: Checkpoint["index"], git: Checkpoint["git"]): Observed {
+    const changes = all.filter(
+      ({ before, after }) => before?.hash !== after?.hash || before?.mode !== after?.mode,
+    );
+    const kept = (content: Content | null): FileState => {
+      if (content?.bytes) this.copies.keep(content.bytes);
+      return content && { hash: content.hash, mode: content.mode };
+    };
+    const files = changes.map(({ path, before, after }) => ({
+      path,
+      before: kept(before),
+      after: kept(after),
+    }));
+    return { changes, checkpoint: { files, index, git } };
+  }
+
+  private async scan(named: readonly string[], known: readonly string[]) {
+    const { root, git } = this;
+    const survey = surveyProject(root);
+    const present = new Set(survey.files.map((path) => relative(root, path)));
+    const [dirty, listed] = await Promise.all([git.dirtyFiles(), git.ask("ls-files", "-z")]);
+    const paths = new Set([
+      ...named,
+      ...(dirty ?? []).map(({ path }) => path),
+      ...projectFiles(root, survey),
+      // Links are not among a project's files.
+      ...(listed?.split("\0").slice(0, -1) ?? []),
+      ...[...present].filter((path) => named.some((folder) => isWithin(folder, path))),
+      ...known,
+    ]);
+    const seen = new Map<string, Seen>();
+    let room = MAX_HELD_BYTES;
+    for (const path of paths) {
+      if (GENERATED.test(path) || isSecretPath(path) || survey.secrets.has(join(root, path))) continue;
+      const file = this.look(path, Math.min(room, MAX_FILE_BYTES));
+      if (file) seen.set(path, file);
+      room -= file?.bytes?.length ?? 0;
+    }
+    this.seen = seen;
+    return { seen, present };
+  }
+
+  private look(path: string, maxBytes: number): Seen | undefined {
+    const file = join(this.root, path);
+    const stats = orNothing(() => lstatSync(file));
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined;
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+    const known = this.seen.get(path);
+    if (known?.settled && known.stamp === stamp && known.bytes) return known;
+    const bytes = stats.size > maxBytes ? undefined : orNothing(() => bytesOf(file, stats));
+    const settled = Date.now() - stats.ctimeMs > SETTLED_MS;
+    return { hash: hashOf(bytes ?? stamp), mode: stats.mode, bytes, stamp, settled, born: stats.birthtimeMs };
+  }
+}
+
+function bytesOf(file: string, stats: Stats): Buffer {
+  return stats.isSymbolicLink() ? readlinkSync(file, "buffer") : readFileSync(file);
+}
+
+/** A file may be closed to us, or have a file where its folder was. */
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,65 @@
+import { withoutEscapes } from "../../text/printable.js";
+
+export interface TestFailure {
+  name: string;
+  /** The error, and what was expected and received. */
+  detail: string[];
+}
+
+const MAX_FAILURES = 200;
+const MAX_SECTION_LINES = 400;
+const MAX_DETAIL_LINES = 12;
+const MAX_LINE_CHARS = 300;
+
+/** How each runner opens its account of one failed test. */
+const HEADINGS = [
+  /^\s*not ok \d+ - (?!.*# (?:TODO|SKIP))(.+)/, // TAP
+  /^\s*✖ (?!failing tests:)(.+?)(?: \([\d.]+m?s\))?$/, // node:test
+  /^ +FAIL {2}(.+)/, // Vitest
+  /^ {2}● (?!Console$)(.+)/, // Jest
+  /^ {2}\d+\) (.+)/, // Mocha
+  /^_+ (\S.*[^_ ]) _+$/, // pytest
+  /^(?:FAIL|ERROR): (\w+ \(.+)/, // unittest
+  /^\s*--- FAIL: (\S+)/, // Go
+  /^---- (\S+) stdout ----$/, // Cargo
+];
+const SECTION_END =
+  /^\s*(?:ok \d+ |# (?:Subtest|tests)|[✔ℹ] |⎯{3}|={3,} |-{3,} Captured|Ran \d+ |Tests?(?: Suites| Files)?:? +\d|failures:$|(?:FAIL|PASS|ok)\s)/;
+const TELLING =
+  /^(?:E {2,}\S|[-+] +\S|(?:expected|received|actual|left|right|got|want)\b.{0,30}:|[\w.]*(?:Error|Exception)\b|error: (?!\|)|assertion |\S+_test\.go:\d+:)/i;
+
+/** The failed tests that a run's output names, each once. */
+export function failingTests(output: string): TestFailure[] {
+  const sections: { name: string; lines: string[] }[] = [];
+  let open: string[] | undefined;
+  for (const whole of withoutEscapes(output).split(/\r?\n/)) {
+    const line = whole.slice(0, MAX_LINE_CHARS);
+    const name = HEADINGS.map((heading) => heading.exec(line)?.[1]).find(Boolean);
+    if (name !== undefined) {
+      open = [];
+      sections.push({ name: name.trim(), lines: open });
+    } else if (SECTION_END.test(line)) open = undefined;
+    else if (open && open.length < MAX_SECTION_LINES && line.trim() !== "") open.push(line.trim());
+  }
+  const failures = sections
+    .filter(({ lines }) => !lines.includes("failureType: 'subtestsFailed'"))
+    .map(({ name, lines }) => ({ name, detail: detailOf(lines) }));
+  // Some runners name a failure as it happens, and again in full at the end.
+  const explained = new Set(failures.filter(({ detail }) => detail.length > 0).map(({ name }) => name));
+  const told = failures.filter(({ name, detail }) => detail.length > 0 || !explained.has(name));
+  return [...new Map(told.map((it) => [JSON.stringify(it), it])).values()].slice(0, MAX_FAILURES);
+}
+
+function detailOf(lines: readonly string[]): string[] {
+  const telling = lines.filter((line, at) => TELLING.test(line) || lines[at - 1] === "error: |-");
+  return telling.slice(0, MAX_DETAIL_LINES).map((line) => line.replace(/^E +/, ""));
+}
+
+/** Whether every one of these failures is among the earlier ones, with the same error. */
+export function failedBefore(now: readonly TestFailure[], before: readonly TestFailure[]): boolean {
+  // Lines move, and addresses and times differ from run to run.
+  const key = ({ name, detail }: TestFailure): string =>
+    [name, ...detail].join("\n").replace(/(\.\w+):\d+(?::\d+)?|0x[0-9a-f]+|[\d.]+ ?ms\b/g, "$1");
+  const known = new Set(before.map(key));
+  return now.length > 0 && now.length < MAX_FAILURES && now.every((failure) => known.has(key(failure)));
+}
