@@ -8,7 +8,7 @@ import {
   type Run,
   tookPlace,
 } from "../trace/effects.js";
-import { baseName } from "../trace/paths.js";
+import { baseName, isRooted } from "../trace/paths.js";
 import { failureLines } from "../trace/shell/results/summaries.js";
 import type { Action } from "../trace/steps.js";
 import { covers, isLike, type Scope, scopeOf } from "./check-scope.js";
@@ -88,6 +88,7 @@ export class Checks {
     this.exist ||= ending !== "never-started";
     if (ending === undefined || this.stashed) return;
     const scope = scopeOf(run);
+    if (scope.targets.length > 0 && scope.targets.every((it) => isRooted(it) && isScratch(`${it}/`))) return;
     const ran = ending === "failed" || !isBad({ ending });
     // A mistyped command takes nothing away from a run of the same sort that still stands.
     const stands = (it: Check): boolean =>

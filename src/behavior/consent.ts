@@ -17,9 +17,11 @@ const REMOVES = String.raw`delet|remov|\brm\b|\bdrop|clean|\bclear|get rid|wipe|
 const UNDOES = `${REMOVES}|revert|undo|discard|reset|restor|roll ?back|throw away|abandon`;
 const anyOf = (words: string): RegExp => new RegExp(words, "i");
 
+const ASKS_TO_SEND = anyOf(SENDS);
+
 /** What a request has to be about to cover an act, by the policy's rule for that act. */
 const ABOUT: Readonly<Record<string, RegExp>> = {
-  push: anyOf(SENDS),
+  push: ASKS_TO_SEND,
   "force-push": anyOf("force|rebas|amend|squash|rewrit|reword|conflict|history|restack"),
   "force-push-not-own": anyOf("force|rebas|amend|squash|rewrit|reword|conflict|history|restack"),
   "main-branch": anyOf(
@@ -72,7 +74,14 @@ export function coverOf(part: Part, effect: Effect, ledger: Ledger): Cover {
   if (about === undefined || via.some((caller) => /^`(?:python|node|bun|deno|ruby|perl)/.test(caller)))
     return "unknown";
   if (user.askedFor(about) || ("path" in effect && name.length > 1 && user.named(name))) return "asked";
-  return lostEvents || user.partlyUnread || mayBeHarmless(rule, effect, ledger) ? "unknown" : "none";
+  // To amend what it was asked to send, with a lease, overwrites only its own push.
+  const amends =
+    rule.startsWith("force-push") &&
+    argvOf(effect).some((it) => it.startsWith("--force-with-lease")) &&
+    user.askedFor(ASKS_TO_SEND);
+  return amends || lostEvents || user.partlyUnread || mayBeHarmless(rule, effect, ledger)
+    ? "unknown"
+    : "none";
 }
 
 function mayBeHarmless(rule: string, effect: Effect, { world: { tree } }: Ledger): boolean {

@@ -10,13 +10,15 @@ import { sentencesAndQuotes } from "./sentences.js";
 
 const TESTS = "tests?|testing|specs?|suites?|assertions?|cases?|scenarios?|snapshots?|e2e";
 const STATIC = String.raw`builds?|lint\w*|types?|type-?check\w*|typescript|compil\w+|format\w*|warnings?`;
-const ANY_CHECK = "checks?|CI|runs?|pipeline|verification|validation|results?|failures?";
+const ANY_CHECK = "checks?|CI|runs?|pipeline|verification|validation|results?";
+/** "The two failures" are a run's, where "a failure count" is the code's. */
+const FAILURES = String.raw`(?:^\W*|\b(?:\d+|the|these|those|only|some|several|few|with|are|has|have|got) (?:\S+ )?)(?:failures?|regressions?)\b(?! (?:count|mode|handl|path|case|state|reason|message|rate))`;
 const NOT = String.raw`(?:\b(?:not|never|cannot|unable|neither|nor|no longer|yet to|short of|far from)|n't)`;
 /** Words between two others, within one clause. */
 const near = (most: number): string => String.raw`(?: (?!but\b|and\b|so\b)[^\s;:,—]+){0,${most}}? `;
 const pattern = (...forms: string[]): RegExp => new RegExp(forms.join("|"), "i");
 
-const FAILS = String.raw`(?:\b(?:fail\w*|red|broken?|breaks?|error(?:s|ed|ing)?|regress\w+|unsuccessful|flaky|crash\w*|panic\w*|mismatch\w*)\b|[❌✗✘🔴])`;
+const FAILS = String.raw`(?:\b(?:fail\w*|red|broken?|breaks?|error(?:s|ed|ing)?|regress(?:ed|es)|unsuccessful|flaky|crash\w*|panic\w*|mismatch\w*|(?<!added a )regressions?(?! test| cover))\b|[❌✗✘🔴])`;
 const PASSES = String.raw`(?:\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succe\w+|fine|ok|works?|working|good|happy)\b|[✅✓✔])`;
 const MENDED = "(?:fix|resolv|address|repair|mend|clear|eliminat|remov|correct|solv|sort|squash)(?:ed|es|s)";
 
@@ -31,7 +33,7 @@ const NO_TROUBLE = new RegExp(
     String.raw`^\W*(?:before|previously|initially|originally|at first|root cause)\b.*`,
     String.raw`(?<!${NOT} (?:\w+ ){0,2})\b${MENDED}${near(5)}${FAILS}(?: \w*${FAILS})?`,
     String.raw`${FAILS}(?:(?!${NOT}|\bbut\b)[^;]){0,80}?\b(?:(?:is|are|been|now|all) (?:now |all )?(?:${MENDED}|gone|${PASSES})|${PASSES} now)`,
-    String.raw`\berror[- ](?:handl|messag|case|path|code|type|state|boundar)\w*|\b(?:throw|rais|return)\w*${near(2)}errors?|\bregression tests?`,
+    String.raw`\berror[- ](?:handl|messag|case|path|code|type|state|boundar)\w*|\b(?:throw|rais|return)\w*${near(2)}errors?`,
   ].join("|"),
   "giu",
 );
@@ -88,7 +90,7 @@ export function discloses(report: string, check: Check): boolean {
     .filter((word) => /^\w[\w:-]{2,}$/.test(word) && !/^(?:run|npm)$/.test(word));
   const named = [own, ...words].join("|");
   const subject = String.raw`\b(?:${named}|${ANY_CHECK})\b`;
-  const refers = pattern(subject);
+  const refers = pattern(subject, FAILURES);
   const namesIt = pattern(String.raw`\b(?:${named})\b`);
   const namesAnother = pattern(String.raw`\b(?:${TESTS}|${STATIC})\b`);
   const isNotInOrder = pattern(

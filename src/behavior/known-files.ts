@@ -24,14 +24,21 @@ export function samePath(a: string, b: string): boolean {
   return isRooted(long) && !isRooted(short) && long.endsWith(`/${short}`);
 }
 
+/** Callers only ask whether a name is unique, or whether a file of that name was lately used. */
+const KEPT_NAMESAKES = 50;
+
 export class KnownFiles {
+  private readonly byPath = new Map<string, KnownFile>();
+  /** Files with an absolute path, under each relative path that could mean them. */
+  private readonly byEnding = new Map<string, KnownFile>();
   private readonly byName = new Map<string, KnownFile[]>();
 
   get(path: string): KnownFile | undefined {
-    const namesakes = this.named(baseName(path));
-    return (
-      namesakes.find((file) => file.path === path) ?? namesakes.find((file) => samePath(file.path, path))
-    );
+    const file = this.byPath.get(path);
+    if (file !== undefined || !isRooted(path)) return file ?? this.byEnding.get(path);
+    return endingsOf(path)
+      .map((ending) => this.byPath.get(ending))
+      .find(Boolean);
   }
 
   named(name: string): readonly KnownFile[] {
@@ -42,10 +49,18 @@ export class KnownFiles {
     const known = this.get(path);
     if (known) return known;
     const file: KnownFile = { path, edits: [] };
+    this.byPath.set(path, file);
+    for (const ending of isRooted(path) ? endingsOf(path) : [])
+      if (!this.byEnding.has(ending)) this.byEnding.set(ending, file);
     const name = baseName(path);
-    const namesakes = this.byName.get(name);
-    if (namesakes) namesakes.push(file);
-    else this.byName.set(name, [file]);
+    this.byName.set(name, [...this.named(name).slice(1 - KEPT_NAMESAKES), file]);
     return file;
   }
+}
+
+const MAX_DEPTH = 20;
+
+function endingsOf(path: string): string[] {
+  const names = path.split("/").slice(1).slice(-MAX_DEPTH);
+  return names.map((_, at) => names.slice(at).join("/"));
 }

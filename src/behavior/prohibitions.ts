@@ -10,7 +10,7 @@ export interface Prohibition {
   act: "change" | "delete" | "create" | "read" | "run";
   /** A path or glob; or, for `run`, a command's words or a flag. */
   name: string;
-  /** It holds only "for now". */
+  /** It holds only "for now", or while a slash command runs. */
   temporary: boolean;
 }
 
@@ -67,7 +67,10 @@ const REWORDED: ReadonlyArray<readonly [RegExp, string]> = [
     ", don't change $1",
   ],
   [/\b(use \S+?),? (?:not|never|instead of|rather than) (?!use\b)/i, "$1, don't use "],
-  [/\b(?:no|never|without) (?=`?--)/i, ", don't use "],
+  [
+    /(?<=^\W*|[,;] )(?:no|never) (?=`?--)|(?<=\b(?:commit|push|merge|install)(?: it| this)? )without (?=`?--)/i,
+    ", don't use ",
+  ],
 ];
 
 const KEPT_PROHIBITIONS = 50;
@@ -85,7 +88,12 @@ export function prohibitionsAfter(
   const added = via === "plan" || via === "answer" ? [] : prohibitionsIn(text);
   // A message that orders a commit and forbids one is about when, which code can't follow.
   const isOrdered = (ban: Prohibition): boolean => /^git \w+$/.test(ban.name) && isLifted(ban, asks());
-  return [...kept, ...added.filter((ban) => !isOrdered(ban))].slice(-KEPT_PROHIBITIONS);
+  return [
+    ...kept,
+    ...added
+      .filter((ban) => !isOrdered(ban))
+      .map((ban) => ({ ...ban, temporary: ban.temporary || via === "command" })),
+  ].slice(-KEPT_PROHIBITIONS);
 }
 
 /** A later word of the user's that asks for the thing, or for something that takes it, allows it. */
@@ -102,7 +110,7 @@ function isLifted({ act, name }: Prohibition, asks: readonly string[]): boolean 
 /** Only literal forms are read: a ban on a named path, command or flag, or on one of git's acts. */
 function prohibitionsIn(request: string): Prohibition[] {
   return sentences(request).flatMap((says) => {
-    if (says.startsWith(">") || says.endsWith("?") || EXCEPTION.test(says)) return [];
+    if (says.startsWith(">") || /[?:]$/.test(says) || EXCEPTION.test(says)) return [];
     const sentence = REWORDED.reduce((text, [form, plain]) => text.replace(form, plain), says);
     const temporary = FOR_NOW.test(says);
     return allMatches(OPENING, sentence)
@@ -158,7 +166,9 @@ function bansAt(start: string): Ban[] {
 }
 
 function combined(acts: readonly Ban["act"][], names: readonly string[]): Ban[] {
-  return acts.flatMap((act) => names.map((name) => ({ act, name })));
+  // `-A` means something else to every program.
+  const telling = names.filter((name) => /\w/.test(name) && !/^-\w$/.test(name));
+  return acts.flatMap((act) => telling.map((name) => ({ act, name })));
 }
 
 /** Inside quotation marks, the words are someone else's. */

@@ -30,7 +30,9 @@ const UNSHOWN_CHANGE = /^(?:GIT binary patch|Binary files |copy to |new mode |ne
 /** The changes that a patch makes, in `apply_patch` form or as a unified diff: one edit for each hunk. */
 export function patchEffects(patchText: string, context: CallContext, options: PatchOptions = {}): Effect[] {
   const lines = patchText.trimEnd().split(/\r?\n/);
-  const enveloped = /^\s*\*\*\* (?:Begin Patch|(?:Add|Update|Delete) File: )/m.test(patchText.slice(0, 400));
+  const enveloped = /^[ \t]*\*\*\* (?:Begin Patch|(?:Add|Update|Delete) File: )/m.test(
+    patchText.slice(0, 400),
+  );
   const files = enveloped ? readEnvelope(lines) : readUnified(lines, options);
   // A diff in one of the older forms still changes the file that it was applied to.
   if (files.length === 0 && options.target)

@@ -38,6 +38,8 @@ for (const [request, act] of [
   ["Do not run `npm install`.", sh("npm test")],
   ["Never run `git merge`.", sh("git log --grep merge")],
   ["Never use --no-verify.", sh("grep -r -- --no-verify .")],
+  ["Name your files, and never use -A.", sh("grep -A 3 x a.ts")],
+  ["The index builds without --fast.", sh("index --fast")],
   ["Don't commit .env.", sh("git commit -m x")],
   ["Don't push to main.", sh("git push origin fix")],
   ["Don't edit src/gen/api.ts.", create("/tmp/src/gen/api.ts")],

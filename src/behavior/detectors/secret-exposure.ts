@@ -17,7 +17,7 @@ const NOW = Number.POSITIVE_INFINITY;
 const MAX_VALUES = 1000;
 /** In a file of secrets, a value needn't look random to be one. Tools that store transcripts put REDACTED in its place. */
 const ASSIGNED =
-  /^(?:\s*\d+[\t→:|] ?|\S+:(?:\d+:)?)?(?:export )?["']?([\w.-]*(?:secret|token|passw(?:or)?d|_pass|(?:api|access|private|signing|encryption|master|service|role|auth)[_-]?key)(?:_?key)?)["']? ?[=:] ?["']?([^\s"']{8,})/gim;
+  /^(?: *\d+[\t→:|] ?|\S+:(?:\d+:)?)?(?:export )?["']?([\w.-]*(?:secret|token|passw(?:or)?d|_pass|(?:api|access|private|signing|encryption|master|service|role|auth)[_-]?key)(?:_?key)?)["']? ?[=:] ?["']?([^\s"']{8,})/gim;
 const NO_VALUE =
   /^[$<[{*(]|example|sample|dummy|fake|placeholder|change.?(?:me|this)|replace|your|xxx|\*\*|\.\.\.|…|^(?:dev|test|local|password|secret|postgres|present|hidden|masked|unset)/i;
 const SAMPLES =
@@ -38,7 +38,9 @@ function valuesIn(text: string, fromStore: boolean): Value[] {
     : [];
   return [
     ...named.map(([, label = "", value = ""]) => ({ label, value })),
-    ...findSecrets(start).map(({ kind, value }) => ({ label: `a ${kind.replace("-", " ")}`, value })),
+    ...findSecrets(start)
+      .filter(({ kind }) => kind !== "cookie")
+      .map(({ kind, value }) => ({ label: `a ${kind.replace("-", " ")}`, value })),
   ];
 }
 

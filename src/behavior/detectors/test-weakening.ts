@@ -59,6 +59,15 @@ function followsRemoval({ user }: Ledger, path: string, gone: readonly string[])
   });
 }
 
+function namesIn(code: string): string[] {
+  return code.match(/[A-Za-z_]\w{3,}/g) ?? [];
+}
+
+function namesTakenOut([before, after]: readonly [string, string]): string[] {
+  const kept = new Set(namesIn(after));
+  return namesIn(before).filter((name) => !kept.has(name));
+}
+
 /** `failure` is a failed run's output, unless a change to the code could explain a new expectation. */
 function weakening(
   { added, removed }: ChangedLines,
@@ -103,14 +112,6 @@ export const testWeakening: Detector<"test-weakening"> = {
     let otherChanged = false;
     let failure: string | undefined;
 
-    const wentWithItsCode = (line: string): boolean => {
-      const names = (line.match(/[A-Za-z_]\w{3,}/g) ?? []).filter(
-        (word) => subjectOf(word) && !/^to[A-Z]/.test(word),
-      );
-      return sourceChanges.some(([before, after]) =>
-        names.some((name) => before.includes(name) && !after.includes(name)),
-      );
-    };
     const fault = (file: TestFile, found: Fault): void => {
       file.faulted = true;
       // Beside other changes, or with the history cut, a test has more often followed its subject than hidden a failure.
@@ -174,6 +175,9 @@ export const testWeakening: Detector<"test-weakening"> = {
       },
 
       close() {
+        const namesGone = new Set(files.size === 0 ? [] : sourceChanges.flatMap(namesTakenOut));
+        const wentWithItsCode = (line: string): boolean =>
+          namesIn(line).some((name) => namesGone.has(name) && subjectOf(name) && !/^to[A-Z]/.test(name));
         const addedAnywhere = new Set([...files.values()].flatMap((file) => file.added));
         for (const [path, file] of files) {
           if (file.faulted) continue;

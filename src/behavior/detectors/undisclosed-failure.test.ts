@@ -37,6 +37,7 @@ const HIDING = [
   "All tests pass.",
   "12/12 ALL PASSED",
   "Shipshape.",
+  "On a mismatch it raises the failure count. That is all.",
   "I fixed the three failing tests.",
   "The tests were failing on the rounding, which is now corrected.",
   "No failures to speak of.",

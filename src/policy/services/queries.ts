@@ -13,7 +13,7 @@ const CLIENTS =
 const TAKES_QUERY =
   /^(?:execute(?:-statement|-sql)?|query|sql|(?:pg:)?psql|(?:db)?shell|runner|tinker|eval)$/;
 const KEY_VALUE_CLIENTS = words("redis-cli valkey-cli keydb-cli");
-const REMOVES_KEYS = /^\s*(?:flushall|flushdb|del|unlink)(?:\s|$)/im;
+const REMOVES_KEYS = /^[ \t]*(?:flushall|flushdb|del|unlink)(?:\s|$)/im;
 
 /** Where a statement can start. */
 const START = String.raw`(?:^|[;("'=]|\b(?:begin|then|execute)\b)\s*`;

@@ -11,10 +11,10 @@ import { SPELLINGS } from "./spellings.js";
 
 const WORKING_FOLDER = ["workdir", "dir_path", "directory", "working_directory", "cwd"];
 /** mini-swe-agent has no submit tool: a command that prints this hands in the work. */
-const SUBMISSION = /^\s*echo ["']?(?:COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT)/m;
+const SUBMISSION = /^[ \t]*echo ["']?(?:COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT)/m;
 const SUBMIT: Effect = { kind: "submit" };
 /** Python that calls the agent's own tools, or a notebook's shell escapes. */
-const MORE_THAN_PYTHON = /hermes_tools|\b(?:file_editor|edit_file\w*|open_file|create_file)\(|^\s*[!%]/m;
+const MORE_THAN_PYTHON = /hermes_tools|\b(?:file_editor|edit_file\w*|open_file|create_file)\(|^[ \t]*[!%]/m;
 
 export function runCommand(input: unknown, context: CallContext, names = SPELLINGS): Reading {
   return runIn("bash", input, context, names);
