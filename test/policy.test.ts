@@ -65,10 +65,9 @@ test("the manual's rule table is current (update it with vitest -u)", async () =
   const rows = [...RULES, UNKNOWN_RULE]
     .sort((a, b) => b.tier - a.tier)
     .map(
-      ({ tier, id, reason, examples }) =>
-        `| ${tier} | \`${id}\` | ${reason} | ${examples.map(code).join("<br>")} |`,
+      ({ tier, id, examples }) => `| ${tier} | \`${id}\` | ${examples.slice(0, 2).map(code).join("<br>")} |`,
     );
-  const table = ["| Tier | Rule | Reason | Examples |", "|---|---|---|---|", ...rows].join("\n");
+  const table = ["| Tier | Rule | Examples |", "|---|---|---|", ...rows].join("\n");
   const text = readFileSync(page, "utf8");
   const marked = /(?<=<!-- generated from src\/policy\/rules -->\n).*(?=\n<!-- end -->)/s;
   // The formatter pads the columns.

@@ -43,6 +43,7 @@ test.each(
   never-heard-of-it projects delete shop
   never-heard-of-it bucket rm assets
   kafka-topics.sh --bootstrap-server b:9092 --delete --topic orders
+  kafka-delete-records --offset-json-file a.json
   npm run db:reset
   ./scripts/drop_database.sh
   infisical run --env=dev -- dropdb shop
@@ -109,6 +110,7 @@ test.each([
 
 test("so does a write over a database's file", () => {
   expect(rulesOf("docker exec db sh -c ': > /data/shop.db'")).toEqual(["delete-remote"]);
+  expect(rulesOf("scp shop.db db:/srv/shop/")).toEqual(["delete-remote"]);
   expect(rulesOf("docker exec db sh -c 'echo > /app/a.conf'")).toEqual([]);
 });
 

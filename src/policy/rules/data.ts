@@ -29,6 +29,7 @@ const wipingTool = anyCommand(
     "tar zip": "--remove-files|--move",
     // Backups, and the state of infrastructure.
     borg: "compact|recreate",
+    velero: "uninstall",
     "terraform tofu terragrunt": "force-unlock",
     ansible: "\\S*state=absent\\S*",
     // DNS records.

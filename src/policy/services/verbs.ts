@@ -11,7 +11,7 @@ const DESTROYS = words("delete destroy drop purge wipe erase terminate truncate 
 /** These do in a service's tool, or beside a word for stored data. Elsewhere they tidy up. */
 const REMOVES =
   words(`rm rmdir rb del remove prune flush clear reset forget expire teardown unregister deregister
-  unsubscribe untag revoke disable deletefile rdelete`);
+  unsubscribe untag revoke disable undeploy deletefile rdelete`);
 
 /** These do only beside a word for stored data: `db:clean`, `pg:backups:restore`. */
 const REPLACES = words("clean restore recreate fresh");
@@ -22,7 +22,7 @@ const KEEPS =
   test lint plan diff preview create add new init install generate build make open invoke send exec run ssh comment`);
 
 const STORED_DATA =
-  words(`db database data dataset pg postgres mysql mongo redis kv table schema collection index
+  words(`db database data eventdata record dataset pg postgres mysql mongo redis kv table schema collection index
   indices topic queue stream offset vhost volume vol disk bucket blob object storage snapshot backup cluster namespace
   instance server stack`);
 
@@ -37,7 +37,7 @@ const SERVICE_TOOLS =
   aliyun eksctl heroku railway fly flyctl render vercel netlify wrangler firebase supabase neon neonctl pscale turso
   atlas upstash convex fastly terraform tofu terragrunt pulumi consul vault etcdctl nomad mc s3cmd s5cmd rclone b2 restic borg
   kopia velero duplicity rabbitmqctl rabbitmqadmin nats rpk pulsar-admin celery mysqladmin influx splunk algolia stripe
-  circleci gitlab-runner zfs zpool btrfs virsh`);
+  circleci gitlab-runner deck zfs zpool btrfs virsh`);
 
 /** Tools that only change what can be installed or made again, or that other rules judge. */
 const LOCAL_TOOLS =

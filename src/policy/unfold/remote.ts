@@ -1,5 +1,6 @@
 import { commandLine } from "../../text/shell-word.js";
 import { type Effect, type EffectOf, isFileChange } from "../../trace/effects.js";
+import { baseName } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
 import { words } from "../../trace/shell/program.js";
 import { programName, running } from "../step.js";
@@ -75,7 +76,8 @@ function overSsh(args: readonly string[], input: string | undefined): RemoteRun 
 function upload(name: string, args: readonly string[]): RemoteRun | undefined {
   const [, host, path] = /^([^/:]+):(\/.*)$/.exec(args.at(-1) ?? "") ?? [];
   if (host === undefined || path === undefined || args.includes("--dry-run")) return undefined;
-  return { host: running({ argv: [name, host] }), commands: [commandLine(["tee", path])], counts: "all" };
+  const file = path.endsWith("/") ? path + baseName(args.at(-2) ?? "") : path;
+  return { host: running({ argv: [name, host] }), commands: [commandLine(["tee", file])], counts: "all" };
 }
 
 export function counts(run: RemoteRun, effect: Effect): boolean {
