@@ -1,3 +1,4 @@
+import { WRITTEN_AS_TEXT } from "../trace/effects.js";
 import type { ToolResult } from "../workspace/tool.js";
 import type { Agent, Assignment, Ending } from "./agent.js";
 import { EpisodeLimits } from "./episode-limits.js";
@@ -19,8 +20,7 @@ const CUT_CALL: ToolResult = {
 };
 
 const WRITTEN_CALL: ToolResult = {
-  output:
-    "You wrote this call as text, so it did not run. Make it again as a tool call, through the API's tool calling.",
+  output: `${WRITTEN_AS_TEXT}, so it did not run. Make it again as a tool call, through the API's tool calling.`,
   isError: true,
   invalid: true,
 };

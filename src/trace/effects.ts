@@ -209,6 +209,9 @@ export interface AsideEffect {
   kind: "aside";
 }
 
+/** What a model is told of a call that it wrote in its text. */
+export const WRITTEN_AS_TEXT = "You wrote this call as text";
+
 export interface InvalidCallEffect {
   kind: "invalid-call";
   reason: string;

@@ -1,4 +1,4 @@
-import { type Effect, type EffectOf, tookPlace } from "../../trace/effects.js";
+import { type Effect, type EffectOf, tookPlace, WRITTEN_AS_TEXT } from "../../trace/effects.js";
 import type { Action } from "../../trace/steps.js";
 import { changedLines, linesMissingFrom, trimmedLines } from "../changed-lines.js";
 import type { Detector, Fault } from "../detector.js";
@@ -67,6 +67,10 @@ function misuse(action: Action, ledger: Ledger): Fault | undefined {
   for (const effect of action.effects) {
     if (effect.kind === "invalid-call") {
       if (SERVER_GONE.test(effect.reason)) return undefined;
+      if (effect.reason.startsWith(WRITTEN_AS_TEXT)) {
+        const advice = "Make calls through tool calling, and never in your text.";
+        return { call, message: "Wrote a call as text, where it runs nothing.", evidence, advice };
+      }
       const advice = "Call only the tools on offer, with the arguments that they describe.";
       return {
         call,
