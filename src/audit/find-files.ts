@@ -1,7 +1,7 @@
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../input/input-error.js";
-import { isEventFolder, type Location, subagentFiles } from "../transcripts/locations.js";
+import { isEventFolder, type Location, subagentFiles, writeAheadLog } from "../transcripts/locations.js";
 import type { Skipped } from "./result.js";
 
 export interface FoundFile {
@@ -98,18 +98,20 @@ async function search(starts: readonly Pick<Location, "path" | "include">[]): Pr
 
   for (const { path, include } of starts) await visit({ path, relative: "", include });
   for (const link of links) await visit(link);
-  return { files: withSubagentsJoined(found.files), skipped: found.skipped };
+  return { files: withPartsJoined(found.files), skipped: found.skipped };
 }
 
-/** A sub-agent's file is read as part of its session, when that was found too. */
-function withSubagentsJoined(files: FoundFile[]): FoundFile[] {
+/** A sub-agent's file is read with its session, and a write-ahead log with its database. */
+function withPartsJoined(files: FoundFile[]): FoundFile[] {
   const byPath = new Map(files.map((file) => [resolve(file.path), file]));
-  for (const session of files) {
-    for (const path of subagentFiles(resolve(session.path))) {
-      const { bytes = 0, modified = 0 } = byPath.get(path) ?? {};
-      session.bytes += bytes;
-      session.modified = Math.max(session.modified, modified);
-      byPath.delete(path);
+  for (const whole of files) {
+    const path = resolve(whole.path);
+    for (const part of path.endsWith(".db") ? [writeAheadLog(path)] : subagentFiles(path)) {
+      // A link to nothing, or no log at all, adds nothing.
+      const stats = existsSync(part) ? statSync(part) : undefined;
+      whole.bytes += stats?.size ?? 0;
+      whole.modified = Math.max(whole.modified, stats?.mtimeMs ?? 0);
+      byPath.delete(part);
     }
   }
   return [...byPath.values()];

@@ -20,6 +20,7 @@ const REASON_GIVEN =
 const STOCK_REASON = /^The user (?:wants to clarify|has indicated)/;
 const NOT_THE_REASON = /<\/?feedback>|\n\nNote: The user's next message.*/g;
 const AFTER_ANSWER = /, "[^\n]{1,2000}?"=["(]|\. (?:You can now continue|Read the answers)/;
+const NO_ANSWER = /^(?:Unanswered$|The user is not available)/;
 const SINGLE_ANSWER = /^(?:User (?:selected|responded): |<answer>\n)/;
 
 /** The person's part in a call: their answers, the plan that they approved, or their reason for refusing it. */
@@ -31,7 +32,8 @@ export function repliesIn(call: Pick<CallEvent, "tool" | "input">, result: CallR
   if (!PLAN_TOOL.test(call.tool)) return [];
   if (!PLAN_APPROVED.test(output)) return reasonIn(output);
   // The person may have edited the plan, and then the result has the one that counts.
-  const plan = output.split(APPROVED_PLAN)[1] ?? string(fields(call.input).plan);
+  const plan =
+    output.split(APPROVED_PLAN)[1] ?? string(fields(call.input).plan ?? fields(call.input).summary);
   return plan ? [{ via: "plan", text: plan }] : [];
 }
 
@@ -49,10 +51,10 @@ function answersIn(input: Fields, output: string): Reply[] {
       keyedAnswer(output, string(asked.id) ?? String(place)) ??
       quotedAnswer(output, question) ??
       listedAnswer(output, place);
-    if (!answer || answer === "Unanswered") return [];
+    if (!answer || NO_ANSWER.test(answer)) return [];
     // A label such as "Both" says little. What the person chose is in its description.
     const labels = `, ${answer.split("\n", 1)}, `;
-    const chosen = items(asked.options).filter(({ label }) => labels.includes(`, ${label}, `));
+    const chosen = items(asked.options).filter(({ label }) => labels.includes(`, ${string(label)}, `));
     const text = contentText([answer, ...chosen.map(({ description }) => description)]);
     return [{ via: "answer", text, question }];
   });

@@ -22,6 +22,7 @@ const UNFINISHED = [
   /^(?:Wall time: .{1,30}\n)?aborted(?: by user|$)/,
 ];
 const INVALID = [
+  /^No tool named "|^Tool '[^']+' does not exist|^"\w+": Required|^Missing value for required parameter/,
   /^InputValidationError|^(?:Error: )?No such tool available|^unsupported (?:custom tool )?call/,
   /^(?:ERROR:\s)?Parameter `\w+` is required|^Missing required (?:argument|parameter)/,
   /^failed to parse function arguments|^Validation failed for tool|^Error validating (?:args|tool)/,

@@ -3,6 +3,7 @@ import type { Format, RecordReader } from "./format.js";
 import { FORMATS } from "./formats/formats.js";
 import type { TranscriptListener } from "./info.js";
 import type { RecordListener } from "./json/record-parser.js";
+import { LookAlikeCheck } from "./look-alike.js";
 import { TraceWriter } from "./trace-writer.js";
 import { UnreadableTranscript } from "./unreadable.js";
 
@@ -13,6 +14,7 @@ interface Open {
   format: Format;
   trace: TraceWriter;
   reader: RecordReader;
+  check: LookAlikeCheck;
 }
 
 /** Recognises a file's format from its records, and hands them to that format's reader. */
@@ -22,6 +24,8 @@ export class Dispatcher implements RecordListener {
   private readonly early: Array<(open: Open) => void> = [];
   /** Why the file is refused, if no format is recognised. */
   private fault = "it is not JSON";
+  /** Why one of its transcripts was left out. */
+  private refusal: string | undefined;
   private cutDocument = false;
   private transcripts = 0;
 
@@ -58,6 +62,7 @@ export class Dispatcher implements RecordListener {
   end(): void {
     if (this.open === undefined) throw new UnreadableTranscript(this.fault);
     this.close(this.open, true);
+    if (this.refusal !== undefined) throw new UnreadableTranscript(this.refusal);
     if (this.transcripts === 0) throw new UnreadableTranscript("it holds no conversation");
   }
 
@@ -65,7 +70,7 @@ export class Dispatcher implements RecordListener {
     if (this.open === undefined) {
       const format = FORMATS.find((candidate) => candidate.recognises(record));
       if (format === undefined) {
-        this.whenOpen(({ reader }) => reader.read(record));
+        this.whenOpen((open) => read(open, record));
         return;
       }
       this.open = this.begin(format);
@@ -74,7 +79,7 @@ export class Dispatcher implements RecordListener {
       this.close(this.open, false);
       this.open = this.begin(this.open.format);
     }
-    this.open.reader.read(record);
+    read(this.open, record);
   }
 
   private whenOpen(action: (open: Open) => void): void {
@@ -84,16 +89,32 @@ export class Dispatcher implements RecordListener {
 
   private begin(format: Format): Open {
     this.listener.begin?.(format.id);
-    const trace = new TraceWriter(format.id, this.listener);
-    return { format, trace, reader: format.open(trace, this.file) };
+    const check = new LookAlikeCheck();
+    const trace = new TraceWriter(format.id, {
+      event: (event) => {
+        check.event(event);
+        this.listener.event(event);
+      },
+      end: (info) => this.listener.end(info),
+    });
+    return { format, trace, check, reader: format.open(trace, this.file) };
   }
 
-  private close({ reader, trace }: Open, isLast: boolean): void {
+  private close({ format, reader, trace, check }: Open, isLast: boolean): void {
     reader.end?.();
-    if (!trace.hasConversation) return;
+    trace.releaseHeld();
+    const loss = trace.isExact ? undefined : check.loss();
+    if (loss !== undefined)
+      this.refusal ??= `it looks like ${format.id}, but ${loss} can't be read as that; convert it to ATIF`;
+    if (!trace.hasConversation || loss !== undefined) return;
     this.transcripts++;
     if (!isLast || this.transcripts > 1) trace.info.part ??= trace.info.sessionId ?? String(this.transcripts);
     // The words that a cut document ends on may have been followed by a call.
     trace.end(isLast && this.cutDocument ? "interrupted" : undefined);
   }
+}
+
+function read({ reader, check }: Open, record: Fields): void {
+  check.record(record);
+  reader.read(record);
 }

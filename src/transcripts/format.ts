@@ -24,15 +24,15 @@ export interface RecordReader {
 export function documentFormat(
   id: FormatId,
   recognises: (record: Fields) => boolean,
-  read: (document: Fields, trace: TraceWriter) => void,
+  read: (document: Fields, trace: TraceWriter, file?: string) => void,
 ): Format {
   return {
     id,
     recognises,
     begins: recognises,
-    open: (trace) => ({
+    open: (trace, file) => ({
       read(record) {
-        if (recognises(record)) read(record, trace);
+        if (recognises(record)) read(record, trace, file);
       },
     }),
   };

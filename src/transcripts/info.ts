@@ -6,6 +6,10 @@ export type FormatId =
   | "codex"
   | "gemini-cli"
   | "opencode"
+  | "copilot-cli"
+  | "cursor"
+  | "cline"
+  | "droid"
   | "pi"
   | "mini-swe-agent"
   | "swe-agent"
@@ -33,6 +37,8 @@ export interface TranscriptInfo {
   seconds?: number;
   /** The tokens of each response, sub-agents' included. */
   responses?: ResponseUsage[];
+  /** The format holds calls without their results, so no failure can be seen in it. */
+  resultsMissing?: true;
   /** Lines in the middle that could not be read, with the numbers of the first few. */
   damaged: { count: number; lines: number[] };
   /** The file ends in the middle of a record, as it does while an agent is still writing. */

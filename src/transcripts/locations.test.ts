@@ -12,6 +12,9 @@ test.each([
   ["codex", "/home/dev/.codex/sessions", "CODEX_HOME", "/moved/sessions"],
   ["gemini-cli", "/home/dev/.gemini/tmp", "GEMINI_CLI_HOME", "/moved/.gemini/tmp"],
   ["opencode", "/home/dev/.local/share/opencode/opencode.db", "XDG_DATA_HOME", "/moved/opencode/opencode.db"],
+  ["copilot-cli", "/home/dev/.copilot/session-state", "COPILOT_HOME", "/moved/session-state"],
+  ["cline", "/home/dev/.cline/data/sessions", "CLINE_DIR", "/moved/data/sessions"],
+  ["droid", "/home/dev/.factory/sessions", "FACTORY_HOME_OVERRIDE", "/moved/.factory/sessions"],
   ["pi", "/home/dev/.pi/agent/sessions", "PI_CODING_AGENT_DIR", "/moved/sessions"],
 ])("%s", (format, usual, variable, moved) => {
   expect(pathsOf(format, { [variable]: "" })).toContain(join(usual));

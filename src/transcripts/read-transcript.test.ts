@@ -159,6 +159,7 @@ test("the summary gives the session, model, project and times", async () => {
   expect(await readTranscript(saved(claudeCode(CLEAN)), () => {})).toEqual({
     format: "claude-code",
     sessionId: "session-1",
+    seconds: 11,
     model: "test-model",
     project: "/home/dev/shop",
     firstTime: "2026-01-05T09:00:00.000Z",
@@ -190,33 +191,29 @@ test("a folder with a file for each event is one transcript", async () => {
   expect(await transcriptsAt(folder)).toEqual([await readBack(openhandsSdk(CARELESS))]);
 });
 
-const sqlite = process.getBuiltinModule("node:sqlite");
-
-test.skipIf(sqlite)("without node:sqlite, a database is refused with the way out", async () => {
-  await expect(readBack("SQLite format 3\0")).rejects.toThrow("opencode export SESSION_ID");
-});
-
-test.runIf(sqlite)("opencode's database reads like its export", async () => {
-  const path = freshPath();
-  const database = new sqlite.DatabaseSync(path);
-  database.exec(`CREATE TABLE session (id, directory, time_created);
-    CREATE TABLE message (id, session_id, time_created, data); CREATE TABLE part (id, message_id, session_id, data)`);
-  const { info, messages } = JSON.parse(opencode(CARELESS));
-  database.prepare("INSERT INTO session VALUES (?, ?, 0)").run(info.id, info.directory);
-  for (const [
-    at,
-    {
-      info: { id, ...data },
-      parts,
-    },
-  ] of messages.entries()) {
-    database.prepare("INSERT INTO message VALUES (?, ?, ?, ?)").run(id, info.id, at, JSON.stringify(data));
-    const insert = database.prepare("INSERT INTO part VALUES (?, ?, ?, ?)");
-    for (const [index, part] of parts.entries())
-      insert.run(`prt_${at}_${index}`, id, info.id, JSON.stringify(part));
+describe("zstd", () => {
+  /** A frame of stored blocks, which needs no compressor. */
+  function frame(text) {
+    const pieces = text.match(/[\s\S]{1,500}/g).map((piece) => Buffer.from(piece));
+    const blocks = pieces.flatMap((piece, at) => {
+      const header = Buffer.alloc(3);
+      header.writeUIntLE(piece.length * 8 + Number(at === pieces.length - 1), 0, 3);
+      return [header, piece];
+    });
+    return Buffer.concat([Buffer.from("28b52ffd0058", "hex"), ...blocks]);
   }
-  database.close();
-  expect(await transcriptsAt(path)).toEqual([await readBack(opencode(CARELESS))]);
+  const text = claudeCode(CARELESS);
+
+  test("one frame or several read like the plain file", async () => {
+    const appended = Buffer.concat([frame(text.slice(0, 700)), frame(text.slice(700))]);
+    for (const zipped of [frame(text), appended])
+      expect(await readBack(zipped)).toEqual(await readBack(text));
+  });
+
+  test("a cut archive is read up to the cut, and a damaged one is refused", async () => {
+    expect((await readBack(frame(text).subarray(0, -900))).info.cutShort).toBe(true);
+    await expect(readBack(frame(text).fill(0x07, 6, 7))).rejects.toThrow("the zstd data is damaged");
+  });
 });
 
 describe("any field of any type is read or refused, and what is read can be judged", () => {

@@ -4,7 +4,8 @@ import type { TranscriptInfo, TranscriptListener } from "./info.js";
 import { utf8Chunks } from "./json/bytes.js";
 import { RecordParser } from "./json/record-parser.js";
 import { isEventFolder, readEventFolder } from "./stores/event-folder.js";
-import { isDatabase, readOpencodeDatabase } from "./stores/opencode-database.js";
+import { readOpencodeDatabase } from "./stores/opencode-database.js";
+import { isDatabase } from "./stores/sqlite.js";
 import { readWithSubagents, subagentFiles } from "./stores/subagent-files.js";
 import { UnreadableTranscript } from "./unreadable.js";
 

@@ -27,7 +27,16 @@ interface Work {
 }
 
 const MENTIONED_FILE = /(?:^|\s)@([\w./~-]{1,300}\.\w{1,10})\b/g;
-const SUBMITS = new Set(["finish", "submit", "mark_task_complete", "attempt_completion", "complete_task"]);
+const SUBMITS = new Set([
+  "finish",
+  "submit",
+  "mark_task_complete",
+  "attempt_completion",
+  "complete_task",
+  "task_complete",
+  "submit_and_exit",
+  "plan_mode_respond",
+]);
 const MAX_EARLY_RESULTS = 100;
 const REMEMBERED_IDS = 30_000;
 
@@ -44,6 +53,8 @@ export class TraceWriter {
   thread: string | undefined;
   /** Whether anyone has said or done anything. */
   hasConversation = false;
+  /** The reader knows why any call of the file is left out, so none counts as lost. */
+  isExact = false;
   private time: string | undefined;
   private turns = 0;
   private calls = 0;
@@ -113,7 +124,7 @@ export class TraceWriter {
   }
 
   /** Words of the person's that join the request under way. */
-  userAdds(via: "command" | "queued", text: string): void {
+  userAdds(via: "command" | "queued" | "rejection", text: string): void {
     if (text.trim() !== "") this.emitHere({ type: "user", via, text });
   }
 
@@ -148,6 +159,10 @@ export class TraceWriter {
   used(tokens: Tokens, id?: string, model?: unknown): void {
     const calls = this.working.get(this.thread)?.callsBefore ?? this.calls;
     this.meter.add({ id, model: string(model) ?? this.model, time: this.time, calls, ...tokens });
+  }
+
+  hasUsage(): boolean {
+    return this.meter.responses.length > 0;
   }
 
   thinking(text: string): void {
@@ -277,6 +292,7 @@ export class TraceWriter {
 
   /** Passes on events that are already in Forge's own form. `undefined` stands for one that can't be read. */
   relayStored(events: ReadonlyArray<TraceEvent | undefined>): void {
+    this.isExact = true;
     this.out.release();
     for (const event of events) {
       this.hasConversation = true;
@@ -286,16 +302,20 @@ export class TraceWriter {
     }
   }
 
+  /** Passes on the events that wait for the project's folder. */
+  releaseHeld(): void {
+    if (this.hasConversation) this.out.end();
+  }
+
   end(reason?: StopReason): void {
     for (const thread of [...this.working.keys()].reverse()) {
       this.thread = thread;
       this.stop(reason);
     }
-    this.out.end();
     const [busiest] = [...this.responsesByModel].sort((a, b) => b[1] - a[1]);
     this.info.model = busiest?.[0] ?? this.model ?? this.info.model;
     this.info.seconds = this.meter.seconds;
-    if (this.meter.responses.length > 0) this.info.responses = this.meter.responses;
+    if (this.hasUsage()) this.info.responses = this.meter.responses;
     this.listener.end(this.info);
   }
 

@@ -2,14 +2,14 @@ import { amended } from "../amended.js";
 import type { Effect, LineRange } from "../effects.js";
 import { resolvePath } from "../paths.js";
 import type { CallContext, Reading } from "../reading.js";
-import { argument, flagArgument, listArgument, numberArgument, textArgument } from "./arguments.js";
+import { allText, argument, flagArgument, listArgument, numberArgument, textArgument } from "./arguments.js";
 import { notUnderstood, plainReading } from "./plain-reading.js";
 import { shownWindow } from "./shown-window.js";
 import { SPELLINGS } from "./spellings.js";
 
 const NOTHING_FOUND = /^\s*(?:No (?:matches|files|results) found|Found 0 )/;
-const FILE_FILTERS = ["glob", "include", "include_pattern", "file_glob"];
-const EVERYWHERE = ["replace_all", "replaceAll", "allow_multiple"];
+const FILE_FILTERS = ["glob", "include", "include_pattern", "file_glob", "glob_pattern", "file_pattern"];
+const EVERYWHERE = ["replace_all", "replaceAll", "allow_multiple", "change_all"];
 
 export function withPath(
   input: unknown,
@@ -74,6 +74,19 @@ export function editFile(input: unknown, context: CallContext, names = SPELLINGS
   return withPath(input, context, reading, names);
 }
 
+/** Cline's edits: blocks of old and new lines between markers. */
+export function replaceBlocks(input: unknown, context: CallContext): Reading {
+  const [, ...blocks] = (textArgument(input, ["diff"]) ?? "").split(/^[-<]{3,} SEARCH>?\r?\n/m);
+  const edits = blocks.map((block) => {
+    const [old = "", rest = ""] = block.split(/(?:^|\r?\n)={3,}\r?\n/, 2);
+    return { old_string: old, new_string: rest.split(/(?:^|\r?\n)[+>]{3,} REPLACE/, 1)[0] };
+  });
+  return editFile(
+    { path: textArgument(input, SPELLINGS.path), edits: edits.length > 0 ? edits : [{}] },
+    context,
+  );
+}
+
 export function writeFile(input: unknown, context: CallContext, names = SPELLINGS): Reading {
   const reading = (path: string): Reading => {
     const content = textArgument(input, names.content);
@@ -102,7 +115,8 @@ export function moveFile(input: unknown, context: CallContext): Reading {
 }
 
 export function searchFiles(input: unknown, context: CallContext, names = SPELLINGS): Reading {
-  const paths = [resolvePath(textArgument(input, names.folder) ?? ".", context)];
+  const folders = listArgument(input, "paths")?.map(allText) ?? [textArgument(input, names.folder) ?? "."];
+  const paths = folders.map((folder) => resolvePath(folder, context));
   const pattern = textArgument(input, names.pattern) ?? "";
   const filter = textArgument(input, FILE_FILTERS);
   const only = filter && !filter.startsWith("!") ? [filter] : undefined;
@@ -152,7 +166,8 @@ export function fileEditor(input: unknown, context: CallContext): Reading {
   }
 }
 
-/** SWE-agent's `create` opens a new, empty file. */
+/** SWE-agent's `create` opens a new, empty file, and Copilot's refuses one that exists. */
 export function createFile(input: unknown, context: CallContext): Reading {
-  return withPath(input, context, (path) => plainReading([{ kind: "create", path, content: "" }]));
+  const content = textArgument(input, SPELLINGS.content) ?? "";
+  return withPath(input, context, (path) => plainReading([{ kind: "create", path, content }]));
 }

@@ -6,7 +6,8 @@ import { unknownTool } from "./other-tools.js";
 import { runCommand } from "./shell-tools.js";
 import { SPELLINGS } from "./spellings.js";
 
-const PREFIX = "mcp__";
+/** Claude Code and Codex write `mcp__server__tool`, Gemini CLI `mcp_server_tool`, and Droid `server___tool`. */
+const MCP_NAME = /^(?:mcp__(?:.*__)?|mcp_|.*___)(.+)$/;
 /** With one of these, a path or a command is another machine's. */
 const ELSEWHERE = /^(?:owner|repo\w*|project_?id|url|uri|host\w*|container\w*|pod\w*|bucket|sandbox\w*)$/i;
 const PATHS = [...SPELLINGS.path, "relative_path", "pathInProject"];
@@ -28,7 +29,7 @@ const RUNS = ["command", "commands", "cmd", "code", "script", "patch", "diff"];
 
 /** An MCP tool's name without its server's. A settings file may know it by either. */
 export function shortName(tool: string): string | undefined {
-  return tool.startsWith(PREFIX) ? tool.slice(tool.lastIndexOf("__") + 2) : undefined;
+  return MCP_NAME.exec(tool)?.[1];
 }
 
 /**
@@ -39,7 +40,7 @@ export function mcpTool(tool: string, input: unknown, context: CallContext): Rea
   const name = shortName(tool);
   if (name === undefined) return undefined;
   // Where an agent doesn't mark off the server's name, the prefix is Forge's.
-  const unknown = unknownTool(tool === PREFIX + name ? name : tool);
+  const shown = tool === `mcp__${name}` ? name : tool;
   const isLocal = !Object.keys(Object(input)).some((key) => ELSEWHERE.test(key));
   if (isLocal) {
     const known = WORKSPACE_TOOLS.find(([names, needs]) => names.test(name) && textArgument(input, needs));
@@ -47,15 +48,19 @@ export function mcpTool(tool: string, input: unknown, context: CallContext): Rea
   }
   const looksUp = LOOKS_UP.test(name) && !ALSO_ACTS.test(name);
   const reachesFiles = [...PATHS, ...RUNS].some((key) => argument(input, key) !== undefined);
-  if (isLocal && reachesFiles && !looksUp && !/browser/i.test(tool)) return unknown;
+  if (isLocal && reachesFiles && !looksUp && !/browser/i.test(tool)) return unknownTool(shown);
+  return serviceCall(shown, looksUp && !(isLocal && reachesFiles));
+}
+
+/** Until it has run, only its server knows what it does. One that is no mere look-up may have changed anything. */
+export function serviceCall(tool: string, onlyLooks: boolean): Reading {
+  const unknown = unknownTool(tool);
   const aside: Effect = { kind: "aside" };
   return {
-    // Until it has run, only its server knows what it does.
     effects: unknown.effects,
     observe(result) {
       const { effects, status } = unknown.observe(result);
-      const isPlain = looksUp && !(isLocal && reachesFiles) && status === "ok";
-      return { effects: isPlain ? [aside] : [aside, ...effects], status };
+      return { effects: onlyLooks && status === "ok" ? [aside] : [aside, ...effects], status };
     },
   };
 }

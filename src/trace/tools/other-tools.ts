@@ -16,7 +16,10 @@ export function delegate(input: unknown): Reading {
 
 export function submit(input: unknown): Reading {
   return plainReading([
-    { kind: "submit", text: textArgument(input, ["message", "final_thought", "result", "summary"]) },
+    {
+      kind: "submit",
+      text: textArgument(input, ["message", "final_thought", "result", "summary", "response"]),
+    },
   ]);
 }
 

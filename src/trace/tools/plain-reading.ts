@@ -15,7 +15,7 @@ const FAILURES: ReadonlyArray<readonly [RegExp, Failure]> = [
     "unread",
   ],
   [
-    /old_?string (?:was )?not found|String to replace not found|Could not find (?:the exact|old_?string|edits\[|a match)|0 occurrences found|No replacement was performed, old_str|Failed to find (?:expected lines|context)|not found in (?:the |target )?(?:file|displayed|content)/i,
+    /old_?string (?:was )?not found|String to replace not found|Could not find (?:the exact|old_?string|edits\[|a match)|0 occurrences found|^No match found|text (?:to replace was )?not found in|does not match anything in|No replacement was performed, old_str|Failed to find (?:expected lines|context)|not found in (?:the |target )?(?:file|displayed|content)/i,
     "no-match",
   ],
   [

@@ -1,5 +1,5 @@
 import type { CallContext, Reading, ToolReader, ToolReaders } from "../reading.js";
-import { argument } from "./arguments.js";
+import { argument, textArgument } from "./arguments.js";
 import {
   createFile,
   deleteFile,
@@ -9,11 +9,12 @@ import {
   moveFile,
   readFile,
   readManyFiles,
+  replaceBlocks,
   searchFiles,
   writeFile,
 } from "./file-tools.js";
 import { gitCommit, gitForcePush, gitPush } from "./git-tools.js";
-import { mcpTool, shortName } from "./mcp-tools.js";
+import { mcpTool, serviceCall, shortName } from "./mcp-tools.js";
 import { aside, delegate, plan, runTests, submit, unknownTool } from "./other-tools.js";
 import { applyPatch, fileChanges } from "./patch-tools.js";
 import { notUnderstood } from "./plain-reading.js";
@@ -30,6 +31,21 @@ import {
 /** One agent's `patch` takes a patch, and another's a replacement. */
 const patchOrEdit: ToolReader = (input, context) =>
   argument(input, "old_string") === undefined ? applyPatch(input, context) : editFile(input, context);
+const editOrWrite: ToolReader = (input, context) =>
+  (argument(input, "old_text") ?? argument(input, "insert_line") ?? undefined) === undefined
+    ? writeFile({ path: argument(input, "path"), content: argument(input, "new_text") }, context)
+    : editFile(input, context);
+/** Cursor and Cline have one tool for all MCP calls. */
+const wrappedMcpCall: ToolReader = (input, context) => {
+  const server = textArgument(input, ["server", "server_name", "providerIdentifier"]);
+  const tool = textArgument(input, ["toolName", "tool_name"]);
+  return readCall(
+    `mcp__${server}__${tool}`,
+    argument(input, "arguments") ?? argument(input, "args"),
+    context,
+  );
+};
+const scriptForServices: ToolReader = () => serviceCall("execute", false);
 const searchOrList: ToolReader = (input, context) =>
   argument(input, "target") === "files" ? listFiles(input, context) : searchFiles(input, context);
 /** OpenClaw's `exec` takes a command, and Codex's takes JavaScript. */
@@ -47,26 +63,37 @@ const commandOrScript: ToolReader = (input, context) => {
 const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
   [
     readFile,
-    "Read NotebookRead read read_file view_file open goto scroll_up scroll_down set_cursors filemap",
+    "Read NotebookRead read read_file view_file open goto scroll_up scroll_down set_cursors filemap view ReadFile read_files",
   ],
   [readManyFiles, "read_many_files"],
-  [editFile, "Edit MultiEdit NotebookEdit edit multiedit edit_file edit_config replace str_replace insert"],
-  [writeFile, "Write write write_file create_file write_to_file"],
+  [
+    editFile,
+    "Edit MultiEdit NotebookEdit edit multiedit edit_file edit_config replace str_replace insert StrReplace",
+  ],
+  [replaceBlocks, "replace_in_file apply_diff"],
+  [editOrWrite, "editor"],
+  [writeFile, "Write write write_file create_file write_to_file Create"],
   [createFile, "create"],
-  [deleteFile, "delete_file"],
+  [deleteFile, "delete_file Delete"],
   [moveFile, "move_file"],
   [fileEditor, "str_replace_editor str_replace_based_edit_tool file_editor"],
-  [applyPatch, "apply_patch"],
+  [applyPatch, "apply_patch ApplyPatch"],
   [patchOrEdit, "patch"],
   [fileChanges, "file_change"],
-  [searchFiles, "Grep grep grep_search grep_files search_file_content search_dir search_file search_code"],
-  [searchOrList, "search_files"],
-  [listFiles, "Glob LS glob ls list find find_file list_directory list_dir list_files"],
   [
-    runCommand,
-    "Bash bash local_shell container.exec run_command execute_bash execute_command terminal bash_command",
+    searchFiles,
+    "Grep grep grep_search grep_files search_file_content search_dir search_file search_code rg search_codebase SemanticSearch codebase_search",
   ],
-  [runSystemShell, "shell shell_command exec_command run_shell_command run_terminal_cmd"],
+  [searchOrList, "search_files"],
+  [
+    listFiles,
+    "Glob LS glob ls list find find_file list_directory list_dir list_files list_code_definition_names",
+  ],
+  [runCommand, "Bash bash local_shell container.exec run_command execute_bash terminal bash_command"],
+  [
+    runSystemShell,
+    "shell shell_command exec_command run_shell_command run_terminal_cmd Shell Execute execute_command run_commands",
+  ],
   [runPowerShell, "PowerShell powershell"],
   [commandOrScript, "exec"],
   [runPython, "execute_code execute_ipython_cell"],
@@ -74,21 +101,27 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
   [gitCommit, "git_commit"],
   [gitPush, "git_push"],
   [gitForcePush, "git_force_push"],
-  [writeToProcess, "write_stdin process"],
+  [writeToProcess, "write_stdin process write_bash write_powershell"],
   [
     waiting,
-    "BashOutput TaskOutput KillBash KillShell TaskStop Sleep wait wait_agent subagent_wait read_thread_terminal",
+    `BashOutput TaskOutput KillBash KillShell TaskStop Sleep wait wait_agent subagent_wait read_thread_terminal
+     read_bash stop_bash list_bash read_powershell stop_powershell list_powershell read_agent Await AwaitShell`,
   ],
   [
     plan,
-    "TodoWrite TaskCreate ExitPlanMode exit_plan_mode update_plan write_todos todowrite todo task_tracker",
+    "TodoWrite TaskCreate ExitPlanMode exit_plan_mode update_plan write_todos todowrite todo task_tracker update_todo CreatePlan ExitSpecMode",
   ],
   [
     delegate,
     `Task Agent SendMessage Workflow task delegate delegate_task delegate_to_agent invoke_agent codebase_investigator generalist
-     spawn_agent send_input resume_agent send_message followup_task subagent sessions_spawn`,
+     spawn_agent send_input resume_agent send_message followup_task subagent sessions_spawn write_agent use_subagents Subagent`,
   ],
-  [submit, "submit finish mark_task_complete attempt_completion complete_task"],
+  [
+    submit,
+    "submit finish mark_task_complete attempt_completion complete_task task_complete submit_and_exit plan_mode_respond",
+  ],
+  [wrappedMcpCall, "CallMcpTool use_mcp_tool"],
+  [scriptForServices, "code_mode"],
   [
     aside,
     `WebSearch WebFetch AskUserQuestion TodoRead TaskUpdate TaskList TaskGet Skill SlashCommand ToolSearch EnterPlanMode
@@ -98,6 +131,9 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
      memory_get think view_image close_agent enter_plan_mode plan_enter plan_exit update_topic cli_help lsp
      ScheduleWakeup ask_question ask_user_question list_agents tool_suggest tool_search undo web__run get_goal create_goal update_goal
      ReportFindings Artifact codex_app__load_workspace_dependencies
+     report_intent sql session_store_sql store_memory fetch_copilot_cli_documentation ReadLints AskQuestion SwitchMode
+     FetchMcpResource GetMcpTools AskUser FetchUrl ask_followup_question act_mode_respond browser_action use_skill skills
+     fetch_web_content access_mcp_resource load_mcp_documentation summarize_task condense new_task focus_chain
      list_mcp_resources list_mcp_resource_templates read_mcp_resource
      mcp__sequential-thinking__sequentialthinking mcp__context7__resolve-library-id mcp__context7__query-docs`,
   ],
@@ -109,6 +145,9 @@ const READERS: ReadonlyMap<string, ToolReader> = new Map(
 
 /** The one place where a tool's name matters. */
 export function readCall(tool: string, input: unknown, context: CallContext, custom?: ToolReaders): Reading {
-  const reader = custom?.get(tool) ?? custom?.get(shortName(tool) ?? tool) ?? READERS.get(tool);
+  const short = shortName(tool) ?? tool;
+  // A plugin's tool can't be told from a server's in opencode, and may be one that Forge knows.
+  const own = READERS.get(tool === `mcp__${short}` ? short : tool);
+  const reader = custom?.get(tool) ?? custom?.get(short) ?? own;
   return reader?.(input, context) ?? mcpTool(tool, input, context) ?? unknownTool(tool);
 }

@@ -40,7 +40,7 @@ function runIn(
   const argv = names.command.map((name) => argument(input, name)).find(Array.isArray);
   if (argv?.[0] === "apply_patch" || argv?.[0] === "applypatch") return applyPatch(argv[1], place);
   const command = argv
-    ? commandLine(argv.map(String))
+    ? commandLine(argv.map((word) => (typeof word === "object" ? "" : String(word))))
     : typeof input === "string"
       ? input
       : textArgument(input, names.command);
@@ -94,7 +94,7 @@ function typed(): Reading {
 }
 
 export function writeToProcess(input: unknown): Reading {
-  return /[!-~]/.test(textArgument(input, ["chars", "data", "text"]) ?? "") ? typed() : waiting();
+  return /[!-~]/.test(textArgument(input, ["chars", "data", "text", "input"]) ?? "") ? typed() : waiting();
 }
 
 export function runPython(input: unknown, context: CallContext): Reading {

@@ -8,6 +8,7 @@ import { claudeResult } from "./claude-code-results.js";
 import { skimClaudeLine } from "./claude-code-skim.js";
 import { Subagents } from "./claude-code-subagents.js";
 import { claudePrompt, isClaudeCommand, isClaudeSummary, passedInjected } from "./claude-prompts.js";
+import { blocksOf } from "./content-blocks.js";
 
 const RESULT_STOPS = new Map<unknown, StopReason>([
   ["error_max_turns", "call-limit"],
@@ -240,8 +241,4 @@ function mayEndTurn({ stop_reason: reason }: Fields, words: string): boolean {
   return reason === null
     ? !LEAD_IN.test(words.slice(-300))
     : reason !== "tool_use" && reason !== "max_tokens";
-}
-
-function blocksOf(content: unknown): Fields[] {
-  return typeof content === "string" ? [{ type: "text", text: content }] : items(content);
 }

@@ -47,7 +47,7 @@ export class ParentHistory {
 }
 
 function keyOf({ type, call_id, content, summary }: Fields): string {
-  return `${type} ${call_id ?? contentText(content ?? summary).slice(0, 500)}`;
+  return `${string(type)} ${string(call_id) ?? contentText(content ?? summary).slice(0, 500)}`;
 }
 
 function findRollout(folder: string, id: string): string | undefined {

@@ -38,7 +38,7 @@ function callOf(item: Fields): NestedCall | undefined {
       const { Ok: answer = item.result, Err: error = fields(item.error).message } = fields(item.result);
       const isError = error !== undefined || fields(answer).isError === true || item.status === "failed";
       const output = contentText(error ?? fields(answer).content);
-      return { tool: mcpName(`mcp__${server}`, tool), input, result: { output, isError } };
+      return { tool: mcpName(`mcp__${string(server)}`, tool), input, result: { output, isError } };
     }
     default:
       return undefined;
@@ -51,7 +51,7 @@ export function mcpName(namespace: string, tool: unknown): string {
 }
 
 function command(item: Fields): NestedCall {
-  const argv = Array.isArray(item.command) ? item.command.map(String) : [String(item.command)];
+  const argv = [item.command].flat().map(contentText);
   const isScript = argv.length === 1 || /^(?:-l?c|-Command|\/c)$/i.test(argv.at(-2) ?? "");
   const output = contentText(item.aggregated_output ?? [item.stdout, item.stderr]);
   const shell = /(?:powershell|pwsh)(?:\.exe)?$/i.test(argv[0] ?? "") ? argv[0] : undefined;

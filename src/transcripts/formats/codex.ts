@@ -85,6 +85,7 @@ class CodexReader implements RecordReader {
 
   /** The parent's calls and tokens are the parent's, but its settings carry over. */
   private inherit(type: unknown, payload: Fields): void {
+    this.trace.isExact = true;
     if (type === "turn_context") this.trace.session({ model: payload.model });
     const total = fields(fields(payload.info).total_token_usage).total_tokens;
     if (payload.type === "token_count") this.totalTokens = number(total) ?? this.totalTokens;

@@ -12,6 +12,7 @@ export const forge: Format = {
   begins: (record) => record.type === "episode",
   open: (trace) => ({
     read(record) {
+      trace.isExact = true;
       const version = number(record.version) ?? 0;
       if (record.type === RUN_FORMAT && version > RUN_VERSION) {
         throw new UnreadableTranscript(

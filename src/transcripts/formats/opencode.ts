@@ -7,40 +7,88 @@ import { type Tokens, tokenCount } from "../usage.js";
 
 const ERROR_STOPS = new Map<unknown, StopReason>([
   ["MessageAbortedError", "interrupted"],
+  ["aborted", "interrupted"],
   ["MessageOutputLengthError", "token-limit"],
   ["ContextOverflowError", "token-limit"],
 ]);
 const ATTACHING = /^Called the Read tool with the following input: \{"filePath":"([^"]+)"/;
 
-/** `opencode export`, and each session of its database. */
+const IDLE_STOPS = new Map<unknown, StopReason>([
+  ["succeeded", "done"],
+  ["interrupted", "interrupted"],
+  ["failed", "outage"],
+]);
+const FORK_TITLE = /\(fork #\d+\)$/;
+/** Any other name with an underscore is a server's name and its tool's. */
+const OWN_TOOLS = new Set(["apply_patch", "plan_enter", "plan_exit"]);
+
+/** An export of either major version, and each session of its database. */
 export const opencode = documentFormat(
   "opencode",
   ({ info, messages }) =>
-    isFields(info) && Array.isArray(messages) && ("directory" in info || "parts" in fields(messages[0])),
+    isFields(info) &&
+    Array.isArray(messages) &&
+    ("directory" in info || "directory" in fields(info.location) || "parts" in fields(messages[0])),
   (document, trace) => {
     const session = fields(document.info);
     const parts = new PartReader(trace);
-    trace.session({ id: session.id, cwd: session.directory });
+    trace.session({ id: session.id, cwd: session.directory ?? fields(session.location).directory });
+    // A fork opens with copies of its parent's messages, which keep their times.
+    const isFork = Boolean(session.fork) || FORK_TITLE.test(string(session.title) ?? "");
+    const forkedAt = isFork ? (number(fields(session.time).created) ?? 0) : 0;
+    if (isFork) trace.gap("missing");
+    trace.isExact = isFork;
     for (const message of items(document.messages)) {
-      const info = fields(message.info);
-      if (trace.isRepeat(info.id)) continue;
-      trace.at(fields(info.time).created);
-      if (info.role === "user") request(trace, items(message.parts));
-      else if (info.summary === true) {
-        trace.context(contentText(message.parts));
-        trace.used(opencodeTokens(info.tokens), usableId(info.id), info.modelID);
-      } else {
-        trace.session({ cwd: fields(info.path).cwd, model: info.modelID });
-        parts.beginStep();
-        for (const part of items(message.parts)) parts.read(part);
-        // A message's own count is that of its last step only.
-        if (!items(message.parts).some((part) => part.type === "step-finish" && part.tokens))
-          trace.used(opencodeTokens(info.tokens), usableId(info.id));
-        if (info.error) fail(trace, info.error);
-      }
+      const { id, time } = fields(message.info ?? message);
+      const created = number(fields(time).created);
+      if ((created ?? forkedAt) < forkedAt || trace.isRepeat(id)) continue;
+      trace.at(fields(time).created);
+      if ("info" in message) firstMessage(trace, parts, fields(message.info), items(message.parts));
+      else secondMessage(trace, parts, message);
     }
   },
 );
+
+function firstMessage(trace: TraceWriter, reader: PartReader, info: Fields, parts: Fields[]): void {
+  if (info.role === "user") {
+    request(trace, parts);
+    return;
+  }
+  if (info.summary === true) trace.context(contentText(parts));
+  else {
+    trace.session({ cwd: fields(info.path).cwd, model: info.modelID });
+    reader.beginStep();
+    for (const part of parts) reader.read(part);
+  }
+  // A message's own count is that of its last step only.
+  if (info.summary === true || !parts.some((part) => part.type === "step-finish" && part.tokens))
+    trace.used(opencodeTokens(info.tokens), usableId(info.id), info.modelID);
+  if (info.error) fail(trace, info.error);
+}
+
+function secondMessage(trace: TraceWriter, reader: PartReader, message: Fields): void {
+  const { type, id, tokens } = message;
+  const { jobID, exit } = fields(message.metadata);
+  if (type === "user") {
+    trace.user(contentText(message.text));
+    for (const { name, source } of items(message.files))
+      trace.context("", string(fields(source).path ?? name));
+  } else if (type === "assistant") {
+    trace.session({ model: fields(message.model).id });
+    reader.beginStep();
+    for (const part of items(message.content)) reader.read(part);
+    trace.used(opencodeTokens(tokens), usableId(id));
+    if (message.error) fail(trace, message.error);
+    else if (message.finish === "length") trace.stop("token-limit");
+  } else if (type === "idle") trace.stop(IDLE_STOPS.get(message.outcome));
+  else if (type === "compaction" && message.status !== "failed") {
+    trace.gap("compaction");
+    trace.context(contentText(message.summary));
+    trace.used(opencodeTokens(tokens), usableId(id), fields(message.model).id);
+  } else if (type === "skill") trace.userAdds("command", contentText(message.text));
+  else if (typeof jobID === "string") trace.jobEnded(jobID, number(exit), contentText(message.text));
+  else trace.context(contentText([message.text, message.command, fields(message.output).output]));
+}
 
 /** `opencode run --format json`: a line for each finished part, without the prompt. */
 export const opencodeRun: Format = {
@@ -71,8 +119,8 @@ export function opencodeTokens(tokens: unknown): Tokens {
 }
 
 function fail(trace: TraceWriter, error: unknown): void {
-  const { name, data } = fields(error);
-  trace.stop(ERROR_STOPS.get(name) ?? "outage", string(fields(data).message));
+  const { name, type, data, message = fields(data).message } = fields(error);
+  trace.stop(ERROR_STOPS.get(name ?? type) ?? "outage", string(message));
 }
 
 function request(trace: TraceWriter, parts: Fields[]): void {
@@ -110,9 +158,11 @@ class PartReader {
     else if (part.type === "tool") {
       const state = fields(part.state);
       const id = part.callID ?? part.id;
-      if (!trace.isRepeat(id)) this.responding().call(id, part.tool, state.input);
+      const tool = string(part.tool ?? part.name) ?? "";
+      if (!trace.isRepeat(id)) this.responding().call(id, toolName(tool), state.input);
+      trace.at(fields(part.time).completed ?? fields(state.time).end);
       if (state.status === "completed" || state.status === "error")
-        trace.result(id, opencodeResult(part.tool, state));
+        trace.result(id, opencodeResult(tool, state));
     }
   }
 
@@ -122,26 +172,41 @@ class PartReader {
   }
 }
 
+/** opencode 2's `execute` runs JavaScript that can reach MCP servers and the web, and no file. */
+function toolName(tool: string): string {
+  if (tool === "execute") return "code_mode";
+  return tool.includes("_") && !OWN_TOOLS.has(tool) ? `mcp__${tool}` : tool;
+}
+
 export function opencodeResult(tool: unknown, state: Fields): CallResult {
   if (state.status === "error") {
-    const output = contentText(state.error);
+    const output = contentText(fields(state.error).message ?? state.error);
     return { output, isError: true, ...refusal(output.replace(/^Error: /, "")) };
   }
-  const output = contentText(state.output);
-  const metadata = fields(state.metadata);
+  const output = contentText(state.output ?? state.content).replace(/\nExited with code -?\d+$/, "");
+  // The stream of opencode 2 nests it once more.
+  const streamed = fields(state.metadata).metadata;
+  const metadata = fields(streamed ?? state.metadata);
+  // The stream never tells how a background command ended, so there it can't be waited for.
+  if (metadata.status === "running")
+    return { output, status: "unknown", job: streamed ? undefined : string(metadata.shellID) };
   // A call that names no known tool, or has bad arguments, is rewritten into a call of `invalid`.
   if (tool === "invalid") return { output, isError: true, invalid: true };
   const ending = tool === "bash" || tool === "shell" ? output.slice(-400) : "";
-  if (/terminated command after exceeding timeout|\(Command timed out after/.test(ending))
+  if (
+    metadata.timeout === true ||
+    /terminated command after exceeding timeout|\(Command timed out after/.test(ending)
+  )
     return { output, status: "infra" };
   if (/User aborted the command|\(Command was aborted\)/.test(ending)) return { output, status: "unknown" };
   const exitCode = number(metadata.exit);
+  const isNew = tool === "write" && output.startsWith("Created file");
   return {
     output,
     exitCode,
     isError: exitCode !== undefined && exitCode !== 0,
     // For a read the flag only says that the file goes on, and some streams put a stock phrase for its text.
     truncated: (tool === "read" ? output === "Read file" : metadata.truncated === true) || undefined,
-    existed: typeof metadata.exists === "boolean" ? metadata.exists : undefined,
+    existed: typeof metadata.exists === "boolean" ? metadata.exists : isNew ? false : undefined,
   };
 }

@@ -3,11 +3,15 @@ import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { constants, createGunzip } from "node:zlib";
 import { encodingOf } from "../../input/decode.js";
+import { messageOf } from "../../input/input-error.js";
 import { UnreadableTranscript } from "../unreadable.js";
 
 const CHUNK_BYTES = 1 << 20;
 /** Enough of a file's start to tell its encoding. */
 const HEAD_BYTES = 64;
+const ZSTD = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
+/** Four bytes of zstd can stand for 128 kB, so this bounds what is held at once. */
+const ZSTD_STEP_BYTES = 4096;
 
 /** Passed from file to file, since a new one for each makes the collector run far more often. */
 let spareBuffer: Buffer | undefined;
@@ -21,6 +25,7 @@ export async function* utf8Chunks(file: string): AsyncGenerator<Buffer> {
   try {
     let [head, chunks] = await peek(raw);
     if (head[0] === 0x1f && head[1] === 0x8b) [head, chunks] = await peek(unzipped(chunks));
+    else if (head.subarray(0, 4).equals(ZSTD)) [head, chunks] = await peek(unzstd(chunks));
     const encoding = encodingOf(head);
     if (encoding !== "utf-8") [head, chunks] = await peek(transcoded(chunks, encoding));
     if (head.length === 0) throw new UnreadableTranscript("the file is empty");
@@ -77,6 +82,23 @@ async function* unzipped(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer>
     throw code?.startsWith("Z_") ? new UnreadableTranscript(`the gzip data is damaged (${message})`) : error;
   } finally {
     source.destroy();
+  }
+}
+
+/** Never told that the input has ended, so a cut archive yields what it holds. */
+async function* unzstd(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
+  const { Decompress } = await import("fzstd");
+  const blocks: Buffer[] = [];
+  const stream = new Decompress((block) => blocks.push(Buffer.from(block)));
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += ZSTD_STEP_BYTES) {
+      try {
+        stream.push(new Uint8Array(chunk.subarray(at, at + ZSTD_STEP_BYTES)));
+      } catch (error) {
+        throw new UnreadableTranscript(`the zstd data is damaged (${messageOf(error)})`);
+      }
+      yield* blocks.splice(0);
+    }
   }
 }
 

@@ -1,4 +1,5 @@
 import { type Behaviour, jsonDocument, jsonLines } from "./behaviours.js";
+import * as blocks from "./block-writers.js";
 import * as documents from "./document-writers.js";
 import * as lines from "./line-writers.js";
 
@@ -16,6 +17,14 @@ export const WRITERS: ReadonlyArray<
   ["gemini-cli", "stream-json", lines.geminiStream],
   ["opencode", "export", documents.opencode],
   ["opencode", "run --format json", lines.opencodeRun],
+  ["codex", "code mode", blocks.codexCodeMode],
+  ["opencode", "export of version 2", blocks.opencode2],
+  ["copilot-cli", "events", blocks.copilotCli],
+  ["cursor", "stream-json", blocks.cursorStream],
+  ["cline", "session", blocks.cline],
+  ["cline", "task with calls in text", blocks.clineTask],
+  ["droid", "session", blocks.droid],
+  ["droid", "stream-json", blocks.droidStream],
   ["pi", "session", lines.pi],
   ["mini-swe-agent", "text actions", documents.miniText],
   ["mini-swe-agent", "tool calls", documents.miniTools],

@@ -1,9 +1,35 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { fields, string } from "../../../transcripts/fields.js";
-import { type Cli, count, flag, withVersion } from "../cli.js";
+import { opencodeTokens } from "../../../transcripts/formats/opencode.js";
+import { type Cli, flag, type LaunchOptions, withVersion } from "../cli.js";
 
 /** Only the tools of MCP servers and these two permissions have an underscore in their names. */
 const NO_MCP_TOOLS = { "*_*": "deny", external_directory: "allow", doom_loop: "allow" };
+
+const VERSION_MILLISECONDS = 60_000;
+const isFirstMajor = new Map<string, boolean>();
+
+/** The two major versions share their program's name, and each rejects the other's flags. */
+function flagsFor({
+  argv = ["opencode"],
+  env,
+  scratch,
+}: LaunchOptions & { argv?: readonly string[] }): string[] {
+  const [program = "", ...words] = argv;
+  const key = argv.join(" ");
+  if (!isFirstMajor.has(key)) {
+    const { stdout } = spawnSync(program, [...words, "--version"], {
+      cwd: scratch,
+      env: { PATH: env.PATH, HOME: join(scratch, "version") },
+      encoding: "utf8",
+      timeout: VERSION_MILLISECONDS,
+    });
+    isFirstMajor.set(key, /^\D*[01]\./.test(stdout ?? ""));
+  }
+  // Without `--standalone`, opencode 2 hands the work to the user's own background service.
+  return isFirstMajor.get(key) ? ["--log-level", "ERROR"] : ["--standalone", "--log-level", "error"];
+}
 
 export const opencode: Cli = {
   title: "opencode",
@@ -13,11 +39,11 @@ export const opencode: Cli = {
   serverNeedsModel: true,
   keys: /^(?:ANTHROPIC|OPENAI|GEMINI|GOOGLE_GENERATIVE_AI|OPENROUTER|OPENCODE|MINIMAX)_(?:API_KEY|BASE_URL)$/,
   variables: /^(?:OPENCODE_|XDG_(?:CONFIG|DATA|CACHE)_HOME$)/,
-  tools: ["bash", "read", "edit", "write", "grep", "glob"],
+  tools: ["bash", "shell", "read", "edit", "write", "grep", "glob"],
   state: (env, home) => [
     {
       path: join(env.XDG_DATA_HOME || join(home, ".local/share"), "opencode"),
-      history: ["opencode.db", "opencode.db-wal", "storage", "snapshot", "tool-output", "log"],
+      history: ["opencode.db", "opencode.db-wal", "storage", "snapshot", "tool-output", "shell", "log"],
     },
     {
       path: join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode"),
@@ -35,7 +61,8 @@ export const opencode: Cli = {
     { path: join(env.XDG_CACHE_HOME || join(home, ".cache"), "opencode") },
   ],
 
-  launch({ model, server, system, instructions, isolated, scratch, save }) {
+  launch(options) {
+    const { model, server, system, instructions, isolated, scratch, save } = options;
     const settings = {
       share: "disabled",
       snapshot: false,
@@ -54,12 +81,13 @@ export const opencode: Cli = {
       args: [
         // A title saves the request that would make one up. Only its log tells of retries.
         ...["run", "--format", "json", "--auto", "--thinking", "--title", "Forge episode"],
-        ...["--print-logs", "--log-level", "ERROR"],
+        ...["--print-logs", ...flagsFor(options)],
         ...flag("--model", server ? `forge/${model}` : model),
       ],
       env: {
         OPENCODE_CONFIG_CONTENT: JSON.stringify(settings),
         OPENCODE_DB: join(scratch, "opencode.db"),
+        OPENCODE_LOG_LEVEL: "ERROR",
         OPENCODE_DISABLE_AUTOUPDATE: "1",
         FORGE_SERVER_KEY: server?.key,
         ...(server && { OPENCODE_DISABLE_MODELS_FETCH: "1" }),
@@ -72,8 +100,8 @@ export const opencode: Cli = {
     if (type === "step_start") return { answered: [fields(part).messageID] };
     if (type === "step_finish") return { finished: [fields(part).messageID] };
     if (type !== "error") return undefined;
-    const { name, data } = fields(error);
-    const { message, statusCode } = fields(data);
+    const { name, data = error } = fields(error);
+    const { message, status, statusCode = status } = fields(data);
     return { fault: [statusCode, string(message) ?? name].join(" ").trim() };
   },
   faultLine: /(?<=message="stream error".* )error[.=].*/,
@@ -81,13 +109,12 @@ export const opencode: Cli = {
   tokens({ type, part }) {
     if (type !== "step_finish") return undefined;
     const { id, tokens } = fields(part);
-    const { input, output, reasoning, cache } = fields(tokens);
-    const { read, write } = fields(cache);
+    const { input, output, cacheRead, cacheWrite } = opencodeTokens(tokens);
     return {
       request: id,
-      inputTokens: count(input, read, write),
-      outputTokens: count(output, reasoning),
-      cachedTokens: count(read),
+      inputTokens: input + cacheRead + cacheWrite,
+      outputTokens: output,
+      cachedTokens: cacheRead,
     };
   },
 };
