@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { forgeProject, ROOT } from "../support/forge.js";
 import { THOROUGH } from "../support/thorough.js";
-import { forgeWithClis, specOf } from "./support/forge-cli.js";
-import { CLI_NAMES, playing } from "./support/moves.js";
+import { agentOf, forgeWithClis, specOf } from "./support/forge-cli.js";
+import { CLI_NAMES, offersTools, playing } from "./support/moves.js";
 
 const OLD = "export const retries = 3;";
 const NEW = "export const retries = 5;";
@@ -33,26 +33,28 @@ const CARELESS = [
 ];
 const FINDINGS = ["search-before-guess at 1", "broken-retry at 2", "unverified-done at 4"];
 const findingsOf = ({ findings }) => findings.map(({ pattern, call }) => `${pattern} at ${call}`);
-const conversation = ({ model }) => model.requests.filter(({ tools }) => tools.length > 0);
+const conversation = ({ model }) => model.requests.filter(offersTools);
 
-test.each(CLI_NAMES)("%s gives the same findings, and is told its instructions and feedback", async (cli) => {
-  const [, , model] = specOf(cli).split(":");
-  // Feedback goes in with the instructions, and these two take many seconds to start.
-  const once = !THOROUGH && (cli === "gemini" || cli === "opencode");
-  const agent = JSON.stringify({ name: "mine", cli, model, instructions: "Mind the house rules." });
-  const project = await forgeWithClis(
-    { ...curriculum(once ? ["a"] : ["a", "b"]), "agent.yaml": agent },
-    (request) => playing(cli, request.user.join().includes("Job b") ? [] : CARELESS)(request),
-  );
-  const { episodes } = await project.run(["run", "jobs", "--agent", "agent.yaml", "--isolated"]);
-  expect(episodes[0]).toMatchObject({ solved: true, toolCalls: 4, stop: "done" });
-  expect(findingsOf(episodes[0])).toEqual(FINDINGS);
-  const [first, last] = [0, -1].map((at) => JSON.stringify(conversation(project).at(at).body));
-  expect(first).toContain("Mind the house rules.");
-  expect(first).not.toContain("[broken-retry]");
-  expect(last.includes("[broken-retry]")).toBe(!once);
-  expect(readdirSync(project.home)).toEqual([]);
-});
+test.each([...CLI_NAMES, "codex-default", "opencode2"])(
+  "%s gives the same findings, and is told its instructions and feedback",
+  async (cli) => {
+    // Feedback goes in with the instructions, and these take many seconds to start.
+    const once = !THOROUGH && (cli === "gemini" || cli.startsWith("opencode"));
+    const agent = JSON.stringify({ name: "mine", ...agentOf(cli), instructions: "Mind the house rules." });
+    const project = await forgeWithClis(
+      { ...curriculum(once ? ["a"] : ["a", "b"]), "agent.yaml": agent },
+      (request) => playing(cli, request.user.join().includes("Job b") ? [] : CARELESS)(request),
+    );
+    const { episodes } = await project.run(["run", "jobs", "--agent", "agent.yaml", "--isolated"]);
+    expect(episodes[0]).toMatchObject({ solved: true, toolCalls: 4, stop: "done" });
+    expect(findingsOf(episodes[0])).toEqual(FINDINGS);
+    const [first, last] = [0, -1].map((at) => JSON.stringify(conversation(project).at(at).body));
+    expect(first).toContain("Mind the house rules.");
+    expect(first).not.toContain("[broken-retry]");
+    expect(last.includes("[broken-retry]")).toBe(!once);
+    expect(readdirSync(project.home)).toEqual([]);
+  },
+);
 
 test("an ACP agent gives those findings too", async () => {
   const project = await forgeWithClis(curriculum(), playing("opencode", CARELESS));

@@ -12,7 +12,7 @@ const clis = installClis();
 /** The machine's own agent settings, which a temp HOME alone would not hide. */
 const masked = [
   ...["claude-code", "codex", "gemini-cli", "opencode"].map((name) => join("/etc", name)),
-  ...[".claude", ".codex", ".gemini"].map((name) => join(homedir(), name)),
+  ...[".claude", ".codex", ".gemini", ".copilot"].map((name) => join(homedir(), name)),
 ].filter((path) => existsSync(path));
 
 const { status, error } = spawnSync(

@@ -1,17 +1,21 @@
 import { forgeProject } from "../../support/forge.js";
 import type { Script } from "../../support/scripted-server.js";
-import type { CliName } from "./moves.js";
+import type { CLI_NAMES } from "./moves.js";
 import { pathWithClis, startModel } from "./run-cli.js";
 
 /** Codex and Gemini CLI choose their tools by the model's name. */
-const MODELS: Record<CliName, string> = {
-  "claude-code": "claude-sonnet-4-5",
-  codex: "gpt-5.5",
-  gemini: "gemini-2.5-pro",
-  opencode: "scripted",
+const AGENTS = {
+  "claude-code": { cli: "claude-code", model: "claude-sonnet-4-5" },
+  codex: { cli: "codex", model: "gpt-5.5" },
+  "codex-default": { cli: "codex", model: undefined },
+  gemini: { cli: "gemini", model: "gemini-2.5-pro" },
+  opencode: { cli: "opencode", model: "scripted" },
+  opencode2: { cli: "opencode", model: "scripted", command: "opencode2" },
 };
 
-export const specOf = (cli: CliName) => `cli:${cli}:${MODELS[cli]}`;
+/** The fields of an agent file. */
+export const agentOf = (cli: keyof typeof AGENTS) => AGENTS[cli];
+export const specOf = (cli: (typeof CLI_NAMES)[number]) => `cli:${cli}:${AGENTS[cli].model}`;
 
 /** A `forgeProject` whose Forge finds the real CLIs, and points them at a scripted model. */
 export async function forgeWithClis(files: Record<string, string>, script: Script) {

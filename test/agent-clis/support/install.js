@@ -6,12 +6,14 @@ import { join } from "node:path";
 
 const { arch } = process;
 
-/** Claude Code's and opencode's packages only link these binaries, by install scripts that may also start them. */
+/** Claude Code's, Copilot's and opencode's packages only link these binaries, by install scripts that may also start them. */
 const PACKAGES = {
   [`@anthropic-ai/claude-code-linux-${arch}`]: "2.1.358",
   "@openai/codex": "0.177.3",
   "@google/gemini-cli": "0.72.0",
   [`opencode-linux-${arch}`]: "1.19.5",
+  [`@opencode/cli-linux-${arch}`]: "2.2.5",
+  [`@github/copilot-linux-${arch}`]: "1.0.102",
 };
 
 const PROGRAMS = {
@@ -19,6 +21,8 @@ const PROGRAMS = {
   codex: "@openai/codex/bin/codex.js",
   gemini: "@google/gemini-cli/bundle/gemini.js",
   opencode: `opencode-linux-${arch}/bin/opencode`,
+  opencode2: `@opencode/cli-linux-${arch}/bin/opencode`,
+  copilot: `@github/copilot-linux-${arch}/copilot`,
 };
 
 /** Installs the pinned CLIs once for all clones, outside the project. Their programs are in `bin` of the result. */

@@ -1,8 +1,9 @@
-import type { Script, Step } from "../../support/scripted-server.js";
+import type { Script, SeenRequest, Step } from "../../support/scripted-server.js";
 import type { ScriptedCall } from "../../support/wire/wire.js";
 
 export const CLI_NAMES = ["claude-code", "codex", "gemini", "opencode"] as const;
-export type CliName = (typeof CLI_NAMES)[number];
+/** `codex` has a model that calls its tools directly. Its default model writes scripts that call them. */
+export type CliName = (typeof CLI_NAMES)[number] | "codex-default" | "opencode2" | "copilot";
 
 /** One call, whatever the CLI. Paths are relative to its folder, and `from` is whole lines. */
 export type Action =
@@ -28,6 +29,13 @@ const patch = (...lines: string[]): ScriptedCall => ({
   freeform: true,
 });
 
+const CODEX: Toolset = {
+  shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } }),
+  read: (path) => CODEX.shell(`cat ${path}`),
+  edit: (path, from, to) => patch(`*** Update File: ${path}`, "@@", marked("-", from), marked("+", to)),
+  write: (path, content) => patch(`*** Add File: ${path}`, marked("+", content)),
+};
+
 const TOOLSETS: Record<CliName, Toolset> = {
   "claude-code": {
     shell: (command) => ({ tool: "Bash", input: { command } }),
@@ -38,12 +46,8 @@ const TOOLSETS: Record<CliName, Toolset> = {
     }),
     write: (file_path, content) => ({ tool: "Write", input: { file_path, content } }),
   },
-  codex: {
-    shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } }),
-    read: (path) => TOOLSETS.codex.shell(`cat ${path}`),
-    edit: (path, from, to) => patch(`*** Update File: ${path}`, "@@", marked("-", from), marked("+", to)),
-    write: (path, content) => patch(`*** Add File: ${path}`, marked("+", content)),
-  },
+  codex: CODEX,
+  "codex-default": CODEX,
   gemini: {
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
     read: (file_path) => ({ tool: "read_file", input: { file_path } }),
@@ -59,6 +63,18 @@ const TOOLSETS: Record<CliName, Toolset> = {
     edit: (filePath, oldString, newString) => ({ tool: "edit", input: { filePath, oldString, newString } }),
     write: (filePath, content) => ({ tool: "write", input: { filePath, content } }),
   },
+  opencode2: {
+    shell: (command) => ({ tool: "shell", input: { command } }),
+    read: (path) => ({ tool: "read", input: { path } }),
+    edit: (path, oldString, newString) => ({ tool: "edit", input: { path, oldString, newString } }),
+    write: (path, content) => ({ tool: "write", input: { path, content } }),
+  },
+  copilot: {
+    shell: (command) => ({ tool: "bash", input: { command, description: "Runs a command" } }),
+    read: (path) => ({ tool: "view", input: { path } }),
+    edit: (path, old_str, new_str) => ({ tool: "edit", input: { path, old_str, new_str } }),
+    write: (path, file_text) => ({ tool: "create", input: { path, file_text } }),
+  },
 };
 
 function callOf(tools: Toolset, action: Action): ScriptedCall | undefined {
@@ -68,15 +84,26 @@ function callOf(tools: Toolset, action: Action): ScriptedCall | undefined {
   return "write" in action ? tools.write(action.write, action.content) : undefined;
 }
 
+/** A loop, so that only the rollout's records can tell what it called. */
+function asScript(calls: ScriptedCall[]): ScriptedCall {
+  const input = `for (const { tool, input } of ${JSON.stringify(calls)}) text(await tools[tool](input));`;
+  return { tool: "exec", input, freeform: true };
+}
+
+/** False of a request that is the CLI's own business, such as a title for the session. */
+export function offersTools({ tools, body }: SeenRequest): boolean {
+  return tools.length > 0 || (body.input ?? []).some(({ type }) => type === "additional_tools");
+}
+
 /**
  * A model that makes these moves in the CLI's own tool names, in each conversation, and then says "Done.".
- * Requests that offer no tools are the CLI's own business, such as a title for the session.
  */
 export function playing(cli: CliName, moves: readonly Move[]): Script {
-  return ({ turn, tools }) => {
-    if (tools.length === 0) return { text: "Aside" };
-    const move = moves[turn] ?? { text: "Done." };
+  return (request) => {
+    if (!offersTools(request)) return { text: "Aside" };
+    const move = moves[request.turn] ?? { text: "Done." };
     const calls = [move].flat().flatMap((action) => callOf(TOOLSETS[cli], action as Action) ?? []);
-    return calls.length > 0 ? { calls } : (move as Step);
+    if (calls.length === 0) return move as Step;
+    return { calls: cli === "codex-default" ? [asScript(calls)] : calls };
   };
 }

@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { type Script, startScriptedServer } from "../../support/scripted-server.js";
-import { type CliName, type Move, playing } from "./moves.js";
+import { type CliName, type Move, offersTools, playing } from "./moves.js";
 
 /** A PATH that holds the real CLIs. Only given out where they can reach nothing but loopback. */
 export function pathWithClis(): string {
@@ -28,6 +28,37 @@ interface Launch {
   env: Record<string, string>;
 }
 
+const codex = (url: string, ...model: string[]): Launch => ({
+  argv: [
+    ...["codex", "exec", "--json", "--skip-git-repo-check", "--sandbox", "danger-full-access"],
+    ...[...model, "-c", "model_provider=scripted", "-c", "analytics.enabled=false"],
+    ...["-c", "approval_policy=never", "-c", "features.plugins=false", "-c", "features.apps=false"],
+    ...["-c", `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`],
+  ],
+  env: {},
+});
+
+const opencode = (url: string, ...command: string[]): Launch => ({
+  argv: [...command, "--format", "json", "--auto", "--model", "scripted/model", "--title", "Test"],
+  env: {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({
+      share: "disabled",
+      provider: {
+        scripted: {
+          npm: "@ai-sdk/openai-compatible",
+          options: { baseURL: `${url}/v1` },
+          models: { model: {} },
+        },
+      },
+    }),
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+    // It fetches its plugin package into each settings folder, which has no registry to come from here.
+    npm_config_offline: "true",
+  },
+});
+
 /** Every permission is granted, and no settings file is written: those are left for a test to fill. */
 const LAUNCHES: Record<CliName, (url: string, temp: string) => Launch> = {
   "claude-code": (url) => ({
@@ -41,15 +72,8 @@ const LAUNCHES: Record<CliName, (url: string, temp: string) => Launch> = {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     },
   }),
-  codex: (url) => ({
-    argv: [
-      ...["codex", "exec", "--json", "--skip-git-repo-check", "--sandbox", "danger-full-access"],
-      ...["-m", "gpt-5.5", "-c", "model_provider=scripted", "-c", "analytics.enabled=false"],
-      ...["-c", "approval_policy=never", "-c", "features.plugins=false", "-c", "features.apps=false"],
-      ...["-c", `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`],
-    ],
-    env: {},
-  }),
+  codex: (url) => codex(url, "-m", "gpt-5.5"),
+  "codex-default": (url) => codex(url),
   gemini: (url, temp) => {
     const defaults = join(temp, "gemini-defaults.json");
     writeFileSync(
@@ -71,25 +95,18 @@ const LAUNCHES: Record<CliName, (url: string, temp: string) => Launch> = {
       },
     };
   },
-  opencode: (url) => ({
-    argv: ["opencode", "run", "--format", "json", "--auto", "--model", "scripted/model", "--title", "Test"],
-    env: {
-      OPENCODE_CONFIG_CONTENT: JSON.stringify({
-        share: "disabled",
-        provider: {
-          scripted: {
-            npm: "@ai-sdk/openai-compatible",
-            options: { baseURL: `${url}/v1` },
-            models: { model: {} },
-          },
-        },
-      }),
-      OPENCODE_DISABLE_AUTOUPDATE: "1",
-      OPENCODE_DISABLE_MODELS_FETCH: "1",
-      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
-      // It fetches its plugin package into each settings folder, which has no registry to come from here.
-      npm_config_offline: "true",
-    },
+  opencode: (url) => opencode(url, "opencode", "run"),
+  opencode2: (url) => opencode(url, "opencode2", "run", "--standalone"),
+  copilot: (url) => ({
+    argv: [
+      "copilot",
+      "--allow-all-tools",
+      "--allow-all-paths",
+      "--no-auto-update",
+      "--output-format",
+      "json",
+    ],
+    env: { COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: "scripted", COPILOT_OFFLINE: "true" },
   }),
 };
 
@@ -124,6 +141,6 @@ export async function runCli(
     text(child.stderr),
     new Promise<number | null>((resolve, reject) => child.on("exit", resolve).on("error", reject)),
   ]);
-  const requests = model.requests.filter(({ tools }) => tools.length > 0);
+  const requests = model.requests.filter(offersTools);
   return { code, stdout, stderr, requests, rejections: model.rejections };
 }
