@@ -61,8 +61,10 @@ export function buildReport(events: readonly AssistantEvent[], git: GitStanding 
   const changes = events.filter(isChange).filter(({ summary }) => summary !== "");
   const run = currentTests(events);
   const edited = events.some(affectsTests);
+  // An undo only returns to how things were.
+  const undid = changes.some((event) => "undid" in event);
   const problems = [
-    ...testProblems(events, run, edited),
+    ...testProblems(events, run, edited && !undid),
     ...(git?.underWay ? [`a ${git.underWay} is under way`] : []),
     ...unapplied(events),
     ...stopped(events),

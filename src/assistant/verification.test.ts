@@ -204,9 +204,12 @@ test("what a declined file would have added doesn't count as existing", async ()
 });
 
 test("a rename through a test is no weakening", async () => {
-  const whole = SUM_PROJECT["sum.test.js"].replace("{ sum }", "{ add }").replace("sum(", "add(");
   const session = await chat(repository(SUM_PROJECT), [
-    [write("sum.js", "export const add = (a, b) => a + b;\n"), write("sum.test.js", whole)],
+    [
+      write("sum.js", "export const add = (a, b) => a + b;\n"),
+      edit("sum.test.js", "{ sum }", "{ add }"),
+      edit("sum.test.js", "sum(", "add("),
+    ],
   ]);
   expect((await session.send("Rename sum")).report.ok).toBe(true);
   expect(session.drafts().flatMap(({ warnings }) => warnings)).toEqual([]);

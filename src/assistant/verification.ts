@@ -60,6 +60,9 @@ export class Verification {
     const changes = request.filter(isChange).filter(affectsTests);
     if (changes.every(({ paths }) => paths.length > 0 && paths.every((path) => isTest(path) || isDocs(path))))
       return true;
+    const last = changes.at(-1);
+    // A merge that has just stopped at a conflict leaves markers in the code.
+    if (last?.checkpoint?.git?.after.underWay && !last.checkpoint.git.before.underWay) return true;
     if (!run?.failedBefore) return false;
     const committed = request.some((it) => it.type === "executed" && it.draft.kind === "commit");
     return (

@@ -8,7 +8,7 @@ import { replaceText } from "../../workspace/replace-text.js";
 import { ToolError } from "../../workspace/tool.js";
 import { hashOf, type TextChange } from "../consent/draft.js";
 import type { ActionResult, Proposal } from "../consent/proposal.js";
-import { diffSize, unifiedDiff } from "../files/diff.js";
+import { diffSize, hasConflictMarkers, unifiedDiff } from "../files/diff.js";
 import { MAX_FILE_BYTES, type Snapshot, versionOf } from "../files/project-files.js";
 import { ownChanges, savedVersion } from "../git/own-changes.js";
 import { versionsOf } from "../undo/content-diff.js";
@@ -99,6 +99,8 @@ function rewrittenText(path: string, before: string | null, content: string): st
 async function overwriting(project: Project, path: string, file: Snapshot | undefined, decision: Decision) {
   const version = versionOf(file?.text);
   if (version === versionOf(await project.git.committed(path))) return decision;
+  // Git has both sides of a conflict.
+  if (hasConflictMarkers(file?.text)) return decision;
   const [own] = await ownChanges(project, [path]);
   if (own && !own.mixed && version === savedVersion(project, path)) return decision;
   const action = `rewrite ${path}, which holds work of yours that is in no commit`;

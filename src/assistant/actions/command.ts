@@ -13,7 +13,7 @@ import { textChange, versionsOf } from "../undo/content-diff.js";
 import type { ContentChange, Observed } from "../undo/watcher.js";
 import { discardsWrites } from "../verify/discarding-run.js";
 import { checkGit } from "./git-command.js";
-import { runsOutside, usesNetwork } from "./placement.js";
+import { ownSteps, runsOutside, usesNetwork } from "./placement.js";
 import type { Project } from "./project.js";
 import { aimsOf, type CommandInput, commits, type ReadCommand, readCommand } from "./read-command.js";
 import { isOnly, runShell } from "./shell.js";
@@ -81,7 +81,9 @@ export async function withSideEffects<T>(
   const look = await project.watcher.watchProject();
   const result = await run();
   const observed = await look();
-  if (observed.changes.length > 0) project.log.emit({ type: "side-effect", ...changeOf(command, observed) });
+  // Nobody approved these changes, and they may be the user's own, so no commit takes them unasked.
+  if (observed.changes.length > 0)
+    project.log.emit({ type: "side-effect", ...changeOf(command, observed, () => false) });
   return result;
 }
 
@@ -139,10 +141,14 @@ function placeWarning({ sandboxed }: Project, read: ReadCommand): string {
 }
 
 /** The policy's reason for a command that it doesn't know says nothing to someone who does. */
-function reasonFor({ decision, steps }: ReadCommand, aims: readonly string[]): string {
+function reasonFor(read: ReadCommand, aims: readonly string[]): string {
+  const { decision } = read;
   if (decision.rule !== "unknown") return decision.reason;
   if (aims.includes("install")) return "An install fetches packages, and may run their code.";
-  return steps.every(({ git }) => git) ? "It changes the repository." : decision.reason;
+  const programs = ownSteps(read).flatMap(({ argv }) => argv.slice(0, 1));
+  return programs.length > 0 && programs.every((program) => program === "git")
+    ? "It changes the repository."
+    : decision.reason;
 }
 
 function pathsOf({ steps }: ReadCommand): string[] {

@@ -5,13 +5,12 @@ import { excerpt } from "../../text/excerpt.js";
 import { ToolError } from "../../workspace/tool.js";
 import { commitScope } from "../consent/user-words.js";
 import type { AssistantEvent } from "../events.js";
+import { hasConflictMarkers } from "../files/diff.js";
 import type { DirtyFile } from "../git/git.js";
 import { ownChanges } from "../git/own-changes.js";
 import { listed } from "../report.js";
 import type { Project } from "./project.js";
 import { savedText } from "./shell-changes.js";
-
-const CONFLICT_MARKERS = /^<{7} [\s\S]*^>{7} /m;
 
 export interface Selection {
   /** Taken as they are on disk. */
@@ -95,7 +94,7 @@ function filesUnder(
 }
 
 function refuseUnresolved(project: Project, conflicted: readonly string[]): void {
-  const unresolved = conflicted.filter((path) => CONFLICT_MARKERS.test(savedText(project, path) ?? ""));
+  const unresolved = conflicted.filter((path) => hasConflictMarkers(savedText(project, path)));
   if (unresolved.length > 0)
     throw new ToolError(
       `Conflict markers are still in ${listed(unresolved)}. Resolve them with edit_file, then commit.`,

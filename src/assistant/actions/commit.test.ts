@@ -146,6 +146,7 @@ describe("a merge with a conflict", () => {
     const session = await chat(repo, [shell("git merge other"), COMMIT, RESOLVE, finish]);
     const { report } = await session.send("Merge other");
     expect(session.results()[1].output).toContain("Conflict markers are still in a.txt");
+    expect(session.drafts().map(({ tier }) => tier)).toEqual([2, 2, 2]);
     expect(repo.git("log", "-1", "--format=%p").split(" ")).toHaveLength(2);
     expect(repo.git("show", "HEAD:a.txt", "HEAD:new.txt")).toBe("both\ntheirs");
     expect(repo.git("status", "--porcelain")).toBe(" M c.txt");

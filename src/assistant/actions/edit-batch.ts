@@ -6,6 +6,7 @@ import type { Proposal } from "../consent/proposal.js";
 import { editedText, proposeEdit } from "./change-file.js";
 import { type Project, realPath } from "./project.js";
 import { checkSymbols, missingAfterDeclines } from "./symbol-check.js";
+import { isWeakened, weakenedTests } from "./weakened-tests.js";
 
 interface Edit {
   call: ToolCall;
@@ -41,6 +42,10 @@ export class EditBatch {
     const { rejections, warnings } = await checkSymbols(project, changesOf(this.edits), signal);
     for (const { call, draft } of this.edits) {
       const [rejection, warning] = [rejections.get(draft.path), warnings.get(draft.path)];
+      // One step of a rename looks like a changed assertion, and the steps together don't.
+      const after = this.edits.findLast((it) => it.draft.path === draft.path)?.together ?? "";
+      const whole = { path: draft.path, before: this.expected.get(draft.path) ?? null, after };
+      if (weakenedTests(whole).length === 0 && !isWeakened(draft)) draft.warnings = [];
       if (rejection) this.errors.set(call, new ToolError(rejection));
       if (warning) draft.warnings.unshift(warning);
       if (warning) this.notes.set(draft.path, warning);

@@ -84,8 +84,7 @@ async function rewritten(git: Git, { op, args }: GitEffect): Promise<string[]> {
   const has = (pattern: RegExp): boolean => args.some((word) => pattern.test(word));
   const { operands } = gitOptions(args, "", "--onto -s -X -x --strategy --exec");
   const [named] = operands;
-  if (op === "commit")
-    return has(/^--am(?:e|en|end)?$/) ? pushedBetween(git, await git.commitOf("HEAD^"), "HEAD") : [];
+  if (op === "commit") return has(/^--am(?:e|en|end)?$/) ? pushedBetween(git, "HEAD^@", "HEAD") : [];
   if ((op !== "reset" && op !== "rebase") || has(/^--(?:continue|abort|skip|quit)?$/)) return [];
   const base = await git.commitOf(named ?? (op === "rebase" ? "@{upstream}" : "HEAD"));
   if (base === undefined || (op === "reset" && operands.length > 1)) return [];

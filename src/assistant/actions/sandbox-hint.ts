@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { isCode, isTest } from "../../behavior/file-kinds.js";
 import { isSecretPath } from "../../policy/decide.js";
 import { entriesOf } from "../../workspace/disk.js";
@@ -7,6 +9,7 @@ import type { Project } from "./project.js";
 
 const NO_NETWORK =
   /\b(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|ENOTCACHED|gaierror)\b|name resolution|could not resolve host|network is unreachable|connection refused|fetch failed|offline mode/i;
+const MISSING_PROGRAM = /([\w.+-]{1,60}): (?:command )?not found$/gm;
 const NO_WRITES = /\bEROFS\b|read-only file system/i;
 /** The sandbox has its own of these. */
 const PROVIDED = /^(?:PATH|HOME|USER|LOGNAME|SHELL|PWD|LANG|LC_\w+|TZ|TERM|TMPDIR|CI|VIRTUAL_ENV|NO_COLOR)$/;
@@ -16,7 +19,11 @@ const MAX_FILES = 20;
 /** What the sandbox withholds that this failure's output points to. `undefined` if nothing does. */
 export function sandboxHint(project: Project, output: string): string | undefined {
   const variables = withheldVariables(project, output);
+  const programs = firstGroups(output, MISSING_PROGRAM).filter((name) =>
+    (project.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name))),
+  );
   const hints = [
+    programs.length > 0 && `The user has ${listed([...new Set(programs)])}, in a place that it doesn't show.`,
     NO_NETWORK.test(output) && "It has no network, and can't reach a server on this machine.",
     NO_WRITES.test(output) && "It can't write outside the project, or to git's and CI's files.",
     secretFiles(project).some((name) => output.includes(name)) &&

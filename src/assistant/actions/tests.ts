@@ -99,7 +99,7 @@ export class Tests {
     const failed = outcome === "failed";
     const old =
       failed && failures !== undefined && !filter && (await this.baseline.has(failures, changed, signal));
-    const hint = failed && run.sandboxed ? sandboxHint(project, run.output) : undefined;
+    const hint = outcome !== "passed" && run.sandboxed ? sandboxHint(project, run.output) : undefined;
     const unsaved = await project.files.unsavedWarnings();
     log.emit({
       type: "tests",

@@ -47,3 +47,7 @@ export function diffSize(diff: string): string {
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   return `+${count("+")} -${count("-")}`;
 }
+
+export function hasConflictMarkers(text: string | null | undefined): boolean {
+  return /^<{7} /m.test(text ?? "") && /^>{7} /m.test(text ?? "");
+}

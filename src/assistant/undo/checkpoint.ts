@@ -23,6 +23,8 @@ export const checkpointSchema = z.object({
   index: z.array(z.object({ path: z.string(), before: indexEntries, after: indexEntries })),
   /** Some of the ignored files that it wrote. Of those there is no copy. */
   unfollowed: z.array(z.string()).optional(),
+  /** The action took long enough for some of these changes to be the user's. */
+  slow: z.literal(true).optional(),
   /** Absent outside a repository. */
   git: z.object({ before: gitPosition, after: gitPosition }).optional(),
 });

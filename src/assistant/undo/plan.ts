@@ -63,7 +63,16 @@ async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "tu
   const now = await positionOf(git);
   const moves = checkpoints.flatMap((it) => it.git ?? []);
   const [from, to] = [moves.at(-1)?.after, moves[0]?.before];
-  if (!now || !from || !to) return { files, leftAlone, index: [], pastCommit: now !== undefined };
+  if (!now || !from || !to) {
+    // With no record of where HEAD was, a file that git calls clean tells of a commit.
+    const dirty = (await git.dirtyFiles())?.map(({ path }) => path);
+    return {
+      files,
+      leftAlone,
+      index: [],
+      pastCommit: files.some(({ path }) => dirty?.includes(path) === false),
+    };
+  }
   refuseUnrecoverable(moves, now);
   const undisturbed = moves.every(({ after }, at) => samePlace(after, moves[at + 1]?.before ?? now));
   const staged = await indexEntries(git);
@@ -101,11 +110,11 @@ async function planFile(
   const now = await watcher.content(path);
   const modeChanged = before?.mode !== after?.mode;
   if (now?.hash === before?.hash && (!modeChanged || now?.mode === before?.mode)) return undefined;
-  if (interrupted || now?.hash !== after?.hash) return `${path} has changed since.`;
-  if (before === null) return { path, before: now, after: null };
-  const bytes = watcher.copies.find(before.hash);
+  const bytes = before && watcher.copies.find(before.hash);
   if (bytes === undefined)
-    return `There is no copy of what ${path} held. If it was committed, git restore has it.`;
+    return `Forge has no copy of ${path} as it was. If it was committed, git restore has it.`;
+  if (interrupted || now?.hash !== after?.hash) return `${path} has changed since.`;
+  if (before === null || bytes === null) return { path, before: now, after: null };
   return { path, before: now, after: { ...before, mode: modeChanged ? before.mode : now?.mode, bytes } };
 }
 

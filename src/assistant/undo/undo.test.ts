@@ -167,6 +167,33 @@ test("after a crash in a command, undo doesn't take back older work in its place
   expect(repo.read("a.txt")).toBe("1\n");
 });
 
+test("a conversation stored with no checkpoints has its edits undone, and a command's changes left", async () => {
+  const repo = repository(FILES);
+  const first = await chat(repo, []);
+  await first.turn("Edit", A);
+  await first.turn("Run", shell("cp a.txt c.txt"));
+  const file = join(repo.root, ".forge/conversations", `${first.id}.jsonl`);
+  const lines = readFileSync(file, "utf8").trim().split("\n");
+  writeFileSync(
+    file,
+    lines.map((line) => JSON.stringify({ ...JSON.parse(line), checkpoint: undefined })).join("\n"),
+  );
+  const session = await chat(repo, [], { resume: "latest", answer: approve });
+  expect((await session.undo()).message).toMatch(/^Nothing was undone: Forge has no copy of c\.txt/);
+  writeFileSync(
+    file,
+    lines
+      .slice(
+        0,
+        lines.findIndex((line) => line.includes('"text":"Run"')),
+      )
+      .join("\n")
+      .replace(/,"checkpoint":.*?(?=,"versions")/, ""),
+  );
+  await (await chat(repo, [], { resume: "latest", answer: approve })).undo();
+  expect([readFileSync(file, "utf8").includes('"checkpoint"'), repo.read("a.txt")]).toEqual([false, "one\n"]);
+});
+
 test("a credential is restored, and never written to Forge's folder", async () => {
   const text = `key = "sk-${"a1b2".repeat(8)}"\n`;
   const repo = repository({ "a.txt": text });

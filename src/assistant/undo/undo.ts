@@ -63,7 +63,12 @@ function warningsFor({ turn, passed, leftAlone, index, rewind }: UndoPlan): stri
     warnings.push(`It puts back what was staged of ${listed(index.map(({ path }) => path))}.`);
   for (const action of turn.actions) {
     const draft = action.type === "executed" ? action.draft : undefined;
-    const { unfollowed } = action.checkpoint ?? {};
+    const { unfollowed, slow, files = [] } = action.checkpoint ?? {};
+    const unnamed = files.map(({ path }) => path).filter((path) => !draft?.paths.includes(path));
+    if (slow && unnamed.length > 0)
+      warnings.push(
+        `${listed(unnamed)} changed while a command ran. Anything that you saved there meanwhile goes too.`,
+      );
     if (unfollowed) warnings.push(`Ignored files stay as they are: ${listed(unfollowed)}.`);
     if (draft?.kind === "push") warnings.push(`The push to ${draft.remote}/${draft.branch} stays.`);
     else if (draft?.kind === "command" && draft.tier === 3)

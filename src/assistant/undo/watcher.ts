@@ -17,6 +17,7 @@ import type { Copies } from "./copies.js";
 const MAX_HELD_BYTES = 128_000_000;
 /** Some file systems count time in steps of two seconds, so a younger stamp can hide a change. */
 const SETTLED_MS = 2000;
+const SLOW_MS = 3000;
 const MAX_UNFOLLOWED = 20;
 const GENERATED = /(?:^|\/)(?:\.git|\.forge|node_modules|__pycache__|\.\w+_cache)(?:\/|$)/;
 
@@ -109,6 +110,7 @@ export class ChangeWatcher {
       );
       const unfollowed = ignored.filter((path) => !GENERATED.test(path) && written(path));
       if (unfollowed.length > 0) observed.checkpoint.unfollowed = unfollowed.slice(0, MAX_UNFOLLOWED);
+      if (Date.now() - start > SLOW_MS) observed.checkpoint.slow = true;
       return observed;
     };
   }

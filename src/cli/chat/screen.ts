@@ -10,7 +10,7 @@ const ERASE_LINE = "\r\x1b[K";
 /** Of one call's output, the rest only passes through the last line. */
 const MAX_LIVE_LINES = 200;
 /** After these, the call's own result would only say the same again. */
-const TELLS_RESULT = ["tests", "failed", "refused", "lapsed"];
+const TELLS_RESULT = ["tests", "blocked", "failed", "refused", "lapsed"];
 
 interface OpenCall {
   /** A test run's output is summed up at its end. */
@@ -23,6 +23,7 @@ interface OpenCall {
 export class Screen {
   private readonly reply = new ReplyText(() => this.terminal);
   private readonly drafts = new Map<string, Draft>();
+  private readonly drafted = new Set<string>();
   private call: OpenCall = { quiet: false, printed: 0, told: false };
   private lastFailure: string | undefined;
   private latestOutput = "";
@@ -71,7 +72,11 @@ export class Screen {
     const streamedWhole = call.printed > 0 && call.printed <= MAX_LIVE_LINES;
     if (TELLS_RESULT.includes(event.type) || (event.type === "symbols" && event.unknown.length > 0))
       call.told = true;
+    // The edits of one response are all shown before the later ones' calls are made.
+    if (event.type === "draft") this.drafted.add(event.draft.call);
+    if (event.type === "call" && this.drafted.has(event.id)) return undefined;
     if (event.type === "result") {
+      this.drafted.delete(event.id);
       this.latestOutput = "";
       if (call.told) return undefined;
       return streamedWhole && event.exitCode ? { ...event, output: `exit code ${event.exitCode}` } : event;

@@ -45,6 +45,8 @@ export function eventLines(event: Happening, terminal: Terminal): string[] {
       const [first = "", ...rest] = event.detail.trim().split("\n");
       return [...say("✗ ", safeText(first), red), ...tail(rest.join("\n"))];
     }
+    case "blocked":
+      return say("✗ ", `${excerpt(event.detail.split(/\.\s/, 1)[0] ?? "", 200).replace(/\.$/, "")}.`, yellow);
     case "refused":
       return say("✗ ", `Refused: ${event.detail}`, red);
     case "symbols": {
