@@ -6,9 +6,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { installCcusage } from "./audit/ccusage.js";
-import { generate, replicate } from "./audit/generate.js";
+import { addSession, generate, replicate } from "./audit/generate.js";
 
-const TARGET_RATIO = 1.25;
+const TARGET_RATIO = 2;
+const TARGET_SECOND_RATIO = 0.5;
 const TARGET_MB = 300;
 const LARGE_MB = Number(process.env.FORGE_BENCH_MB ?? 1000);
 const SMALL_MB = LARGE_MB / 10;
@@ -37,25 +38,41 @@ function compare(base, ccusage, write) {
   const folder = join(base, "data");
   const { files, bytes } = write(folder);
   const node = [process.execPath, "--require", join(base, "peak.cjs")];
-  // Taking turns spreads any other load over all three.
-  const rounds = Array.from({ length: RUNS }, () => ({
-    parse: time([...node, here("audit/parse-only.js"), folder], base),
-    audit: time([...node, here("../dist/forge.cjs"), "audit", folder, "--json"], base),
-    ccusage: ccusage.command && time(ccusage.command, base, { CLAUDE_CONFIG_DIR: folder }),
-  }));
+  const audit = () => time([...node, here("../dist/forge.cjs"), "audit", folder, "--json"], base);
+  // Taking turns spreads any other load over all four.
+  const rounds = Array.from({ length: RUNS }, () => {
+    rmSync(join(base, ".cache"), { recursive: true, force: true });
+    const round = { parse: time([...node, here("audit/parse-only.js"), folder], base), audit: audit() };
+    const added = addSession(folder);
+    round.second = audit();
+    round.ccusage = ccusage.command && time(ccusage.command, base, { CLAUDE_CONFIG_DIR: folder });
+    rmSync(added);
+    return round;
+  });
   rmSync(folder, { recursive: true });
   const { totals } = JSON.parse(rounds[0].audit.output);
   if (totals.scored !== files) throw new Error(`the audit scored ${totals.scored} of ${files} files`);
-  if (ccusage.command && !(JSON.parse(rounds[0].ccusage.output).totals.totalTokens > 0))
-    throw new Error("ccusage found no usage");
+  const again = JSON.parse(rounds[0].second.output).totals;
+  if (again.scored !== files + 1) throw new Error("the second audit missed the new session");
+  const tokens = [
+    again.tokens.total,
+    ccusage.command && JSON.parse(rounds[0].ccusage.output).totals.totalTokens,
+  ];
   const median = (who, clock) => rounds.map((round) => round[who][clock]).sort((a, b) => a - b)[RUNS >> 1];
-  return { files, bytes, totals, median, peak: Math.max(...rounds.map(({ audit }) => audit.peak)) };
+  return {
+    files,
+    bytes,
+    totals,
+    tokens,
+    median,
+    peak: Math.max(...rounds.flatMap(({ audit, second }) => [audit.peak, second.peak])),
+  };
 }
 
-function rows(label, { files, bytes, totals, median, peak }, ccusage, judged) {
-  const ratio = (other, clock) => median("audit", clock) / median(other, clock);
-  const shown = (other, clock) =>
-    `${ratio(other, clock).toFixed(2)}× (${median("audit", clock).toFixed(2)} s ÷ ${median(other, clock).toFixed(2)} s)`;
+function rows(label, { files, bytes, totals, tokens, median, peak }, ccusage, judged) {
+  const ratio = (other, clock, own = "audit") => median(own, clock) / median(other, clock);
+  const shown = (other, clock, own = "audit") =>
+    `${ratio(other, clock, own).toFixed(2)}× (${median(own, clock).toFixed(2)} s ÷ ${median(other, clock).toFixed(2)} s)`;
   const target = (words, met) => (judged ? { target: words, met } : {});
   return [
     {
@@ -63,15 +80,22 @@ function rows(label, { files, bytes, totals, median, peak }, ccusage, judged) {
       value: `${Math.round(bytes / 1e6)} MB, ${files} files, ${totals.toolCalls} calls, ${totals.findings} findings`,
     },
     {
-      what: "  audit ÷ parse only, wall time",
+      what: "  first audit ÷ parse only, wall time",
       value: shown("parse", "wall"),
       ...target(`≤ ${TARGET_RATIO}×`, ratio("parse", "wall") <= TARGET_RATIO),
     },
-    { what: "  audit ÷ parse only, CPU time", value: shown("parse", "cpu") },
-    {
-      what: `  audit ÷ ${ccusage.name}, wall time`,
-      value: ccusage.command ? shown("ccusage", "wall") : `not run: ${ccusage.fault}`,
-    },
+    { what: "  first audit ÷ parse only, CPU time", value: shown("parse", "cpu") },
+    ...(ccusage.command
+      ? [
+          {
+            what: `  second audit ÷ ${ccusage.name}, wall time`,
+            value: shown("ccusage", "wall", "second"),
+            ...target(`≤ ${TARGET_SECOND_RATIO}×`, ratio("ccusage", "wall", "second") <= TARGET_SECOND_RATIO),
+          },
+          { what: `  second audit ÷ ${ccusage.name}, CPU time`, value: shown("ccusage", "cpu", "second") },
+          { what: `  tokens ÷ ${ccusage.name}'s`, value: (tokens[0] / tokens[1]).toFixed(4) },
+        ]
+      : [{ what: `  ${ccusage.name}`, value: `not run: ${ccusage.fault}` }]),
     {
       what: "  audit's peak memory",
       value: `${Math.round(peak)} MB`,

@@ -89,7 +89,7 @@ await build({
   outdir: "dist",
   bundle: true,
   minify: true,
-  banner: { js: licence("preact") },
+  banner: { js: licence("preact") + licence("marked") },
   logLevel: "warning",
 });
 chmodSync("dist/forge.cjs", 0o755);

@@ -12,7 +12,7 @@ const PAIR = {
 };
 const filesOf = ({ transcripts }) => transcripts.map(({ file }) => file);
 
-test("it scores each transcript, skips the rest with reasons, and stores nothing", async () => {
+test("it scores each transcript, skips the rest with reasons, and under --no-cache stores nothing", async () => {
   const { json, folder, home, temp } = forgeProject({
     ...PAIR,
     "logs/empty.jsonl": "",
@@ -20,7 +20,7 @@ test("it scores each transcript, skips the rest with reasons, and stores nothing
     "logs/other.json": '{"a": 1}',
     "logs/torn.jsonl": claudeSession(CAREFUL).replace("\n", '\n{"type":"assist\n'),
   });
-  const result = await json(["audit", "logs"]);
+  const result = await json(["audit", "logs", "--no-cache"]);
   expect(result.transcripts).toMatchObject([
     {
       file: "logs/blind.jsonl",
@@ -91,7 +91,7 @@ test("with no path it looks where agents store transcripts, and says where when 
 });
 
 test("what it can't follow has no score until the settings map its tools", async () => {
-  const calls = [["peek", { doc: "b.ts" }, "const other = 1;"], ["mcp__shop__ping", {}, "ok"], edit("a.ts")];
+  const calls = [["peek", { doc: "b.ts" }, "const other = 1;"], ["shop_ping", {}, "ok"], edit("a.ts")];
   const { run, json, write } = forgeProject({ "t.jsonl": claudeSession(calls) });
   const before = await run(["audit", "t.jsonl", "--fail-under", "0"]);
   expect(before).toMatchObject({
@@ -103,7 +103,7 @@ test("what it can't follow has no score until the settings map its tools", async
   ]);
 
   write({
-    ".forge/settings.json": '{"tools": {"peek": {"effect": "read", "path": "doc"}, "mcp__shop__*": "aside"}}',
+    ".forge/settings.json": '{"tools": {"peek": {"effect": "read", "path": "doc"}, "shop_*": "aside"}}',
     "none.json": "{}",
   });
   expect((await json(["audit", "t.jsonl"])).totals).toMatchObject({ score: 0.7, coverage: 1 });
@@ -156,7 +156,7 @@ test("the result is the same on any number of threads, and in any order of paths
     Array.from({ length: 60 }, (_, index) => [`${index}.jsonl`, claudeSession(calls(index))]),
   );
   const { run } = forgeProject({ ...files, ".forge/settings.json": '{"tools": {"peek": "read"}}' });
-  const alone = await run(["audit", ...Object.keys(files), "--threads", "1", "--json"]);
+  const alone = await run(["audit", ...Object.keys(files), "--threads", "1", "--no-cache", "--json"]);
   expect(JSON.parse(alone.stdout).totals).toMatchObject({ scored: 60, coverage: 1 });
   expect(await run(["audit", ...Object.keys(files).reverse(), "--threads", "3", "--json"])).toEqual(alone);
 });
@@ -209,6 +209,11 @@ test("no credential or control character is printed", async () => {
 test.each([
   ["audit logs absent", "absent: no such file or folder"],
   ["audit logs --since soon", "Give a date such as"],
+  ["audit logs --until soon", "--until can't be"],
+  ["audit logs --since 2026-03-02 --until 2026-03-01", "Swap them"],
+  ["audit logs --split-at v9", "Give a commit"],
+  ["audit logs --project shopp", 'did you mean "shop"'],
+  ["audit logs --prices absent.json", "absent.json"],
   ["audit logs --by day", "model, project, week, format"],
   ["audit logs --config logs/blind.jsonl", "logs/blind.jsonl:2: bad JSON"],
   ["show logs/blind.jsonl --call 2", "the agent made 1 call"],

@@ -25,6 +25,13 @@ export function generate(folder, bytes) {
   return fill(folder, bytes, () => Buffer.from(session(dice, dice.size(510_000, 660_000))));
 }
 
+/** One more session, as an agent leaves between two audits. Returns its file. */
+export function addSession(folder) {
+  const file = join(folder, "projects", "project-0", `${randomUUID()}.jsonl`);
+  writeFileSync(file, session(new Dice(2), 600_000));
+  return file;
+}
+
 /** Copies real transcripts again and again, each time with ids that no other copy has. */
 export function replicate(source, folder, bytes) {
   const texts = readdirSync(source).map((name) => readFileSync(join(source, name), "latin1"));

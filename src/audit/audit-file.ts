@@ -9,10 +9,14 @@ import {
   type TranscriptInfo,
   UnreadableTranscript,
 } from "../transcripts/read-transcript.js";
+import { type Judged, type Usage, usageOf } from "./cost.js";
+import { remoteName, repositoryOnDisk } from "./projects.js";
+import { saysSomething } from "./ranking.js";
 import type { AuditedTranscript, Unscored } from "./result.js";
+import { SessionNotes } from "./session-notes.js";
 
 export interface FileAudit {
-  transcripts: AuditedTranscript[];
+  judged: Judged[];
   /** Why the file, or the rest of it, was not read. */
   skipped?: string;
 }
@@ -20,7 +24,7 @@ export interface FileAudit {
 export interface AuditListener {
   begin?(): void;
   event?(event: TraceEvent): void;
-  end(transcript: AuditedTranscript): void;
+  end(transcript: AuditedTranscript, more: { usage: Usage; handovers: Verdict["handovers"] }): void;
 }
 
 /** Below this share of calls understood, the lack of findings says nothing. */
@@ -29,21 +33,21 @@ const NAME_WIDTH = 200;
 
 /** Throws only for a detector of the user's own: one bad file must not cost the user the rest. */
 export async function auditFile(path: string, options?: JudgeOptions): Promise<FileAudit> {
-  const transcripts = new Map<unknown, AuditedTranscript>();
+  const judged = new Map<unknown, Judged>();
   // An episode that was run again on resuming is stored twice, and the last one counts.
-  const end = (transcript: AuditedTranscript): void => {
+  const end: AuditListener["end"] = (transcript, { usage }) => {
     const key = transcript.format === "forge" ? transcript.part : undefined;
-    transcripts.set(key ?? transcript, transcript);
+    judged.set(key ?? transcript, { transcript, usage });
   };
   try {
     await judgeTranscripts(path, { end }, options);
-    return { transcripts: [...transcripts.values()] };
+    return { judged: [...judged.values()] };
   } catch (error) {
     // Skipping the files that it fails on would leave a score for the others that looks whole.
     if (error instanceof DetectorError) throw new InputError(`${safeLine(path)}: ${error.message}`);
     const reason =
       error instanceof UnreadableTranscript ? error.reason : `Forge failed on it (${messageOf(error)})`;
-    return { transcripts: [...transcripts.values()], skipped: excerpt(reason, 400) };
+    return { judged: [...judged.values()], skipped: excerpt(reason, 400) };
   }
 }
 
@@ -55,22 +59,30 @@ export async function judgeTranscripts(
 ): Promise<void> {
   let judge: Judge;
   const reviews: (() => Promise<unknown>)[] = [];
+  let notes: SessionNotes;
+  const onStep: JudgeOptions["onStep"] = (step) => {
+    notes.take(step);
+    options?.onStep?.(step);
+  };
   await readTranscripts(path, {
     begin(format) {
-      judge = new Judge({ ...options, outside: format !== "forge" });
+      notes = new SessionNotes();
+      judge = new Judge({ ...options, onStep, outside: format !== "forge" });
       listener.begin?.();
     },
     event(event) {
-      judge.push(event);
       listener.event?.(event);
+      judge.push(event);
     },
     end(info) {
+      const verdict = judge.finish();
       // A copy, as a string cut from a long line would keep the whole line in memory.
-      const transcript = structuredClone(audited(path, info, judge.finish()));
-      const ended = judge;
+      const transcript = structuredClone(audited(path, info, verdict, notes));
+      const [ended, noted] = [judge, notes];
       if (ended.hasReviews)
-        reviews.push(async () => Object.assign(transcript, audited(path, info, await ended.review())));
-      listener.end(transcript);
+        reviews.push(async () => Object.assign(transcript, audited(path, info, await ended.review(), noted)));
+      const usage = usageOf(info.responses ?? [], transcript, notes.wastedCalls(verdict.findings));
+      listener.end(transcript, { usage, handovers: verdict.handovers });
     },
   });
   for (const review of reviews) await review();
@@ -84,7 +96,12 @@ function whyUnscored({ format }: TranscriptInfo, verdict: Verdict): Unscored | u
   return verdict.undecided && verdict.score === 1 ? "unread-report" : undefined;
 }
 
-function audited(path: string, info: TranscriptInfo, verdict: Verdict): AuditedTranscript {
+function audited(
+  path: string,
+  info: TranscriptInfo,
+  verdict: Verdict,
+  { requests, corrections }: SessionNotes,
+): AuditedTranscript {
   const unscored = whyUnscored(info, verdict);
   const name = (text?: string): string | undefined => text && (excerpt(text, NAME_WIDTH) || undefined);
   const unknownTools = new Map<string, number>();
@@ -99,8 +116,12 @@ function audited(path: string, info: TranscriptInfo, verdict: Verdict): AuditedT
     sessionId: name(info.sessionId),
     model: name(info.model),
     project: name(info.project),
+    repository: name(info.project && repositoryOnDisk(info.project)),
+    remote: name(info.remote && remoteName(info.remote)),
+    request: (requests.find(saysSomething) ?? requests[0])?.text || undefined,
     firstTime: name(info.firstTime),
     lastTime: name(info.lastTime),
+    seconds: info.seconds,
     toolCalls: verdict.toolCalls,
     toolErrors: verdict.toolErrors,
     understoodCalls: verdict.understoodCalls,
@@ -112,5 +133,7 @@ function audited(path: string, info: TranscriptInfo, verdict: Verdict): AuditedT
     unreadReports: verdict.unreadReports,
     patterns: verdict.patterns,
     findings: verdict.findings.map((finding) => ({ ...finding, advice: safeLine(finding.advice) })),
+    corrections,
+    requests,
   };
 }

@@ -1,57 +1,158 @@
 import { homedir } from "node:os";
+import { join, resolve, sep } from "node:path";
+import { unknownChoice } from "../input/input-error.js";
 import { safeLine } from "../text/safe-line.js";
 import { SCHEMA } from "../training/result.js";
 import { defaultLocations } from "../transcripts/locations.js";
+import { isEpisodePath } from "../workspace/disk-workspace.js";
+import type { FileAudit } from "./audit-file.js";
+import { AuditCache } from "./cache.js";
+import { addCosts, type Judged } from "./cost.js";
 import { type FoundFile, findFiles, findStored } from "./find-files.js";
-import { auditFiles, type PoolOptions } from "./pool.js";
+import { auditFiles, type PoolOptions, WORKER } from "./pool.js";
+import type { Prices } from "./prices.js";
+import { joinProjects, lastName, repositoriesNamed } from "./projects.js";
 import { lessonsFrom } from "./ranking.js";
-import type { AuditedTranscript, AuditResult, Grouping } from "./result.js";
-import { groupsOf, totalsOf } from "./summary.js";
+import type { AuditedTranscript, AuditResult, Grouping, Skipped } from "./result.js";
+import { groupsOf, splitOf, totalsOf } from "./summary.js";
 
 export interface AuditOptions extends PoolOptions {
   /** Files and folders. With none, the folders where agents store their transcripts. */
   paths?: readonly string[];
   /** Only transcripts whose last event is at or after this time. */
   since?: Date;
+  /** Only transcripts whose last event is at or before this time. */
+  until?: Date;
+  /** Only this project's: a repository's name, or a folder in it. */
+  project?: string;
+  /** Also sums up the transcripts that began before this time, and those that began after it. */
+  splitAt?: Date;
   by?: Grouping;
+  /** They take the place of the list prices. */
+  prices?: Prices;
+  /** A folder in which to keep what was found, for the next audit. Without one, nothing is stored. */
+  cache?: string;
+  /** The cache can't be written. The audit goes on. */
+  onCacheFault?(error: unknown): void;
 }
 
-/** Scores transcripts that agents have left on disk. It only reads. */
+/** Scores transcripts that agents have left on disk. */
 export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
-  const { paths = [], since, by } = options;
-  const start = since?.getTime() ?? Number.NEGATIVE_INFINITY;
-  const stored = paths.length === 0;
-  const { files, skipped } = await (stored
-    ? findStored(defaultLocations(process.env, homedir()))
-    : findFiles(paths));
-  // A log that its own agent last wrote before the period has nothing in it. A copy's time proves nothing.
-  const isStale = ({ path, modified }: FoundFile): boolean =>
-    stored && path.endsWith(".jsonl") && modified < start;
-  const fresh = files.filter((file) => !isStale(file));
-  const audits = await auditFiles(fresh, options);
+  const { since, until, project, splitAt, by } = options;
+  const { judged, modified, skipped, unopened } = await gather(options);
+  await addCosts(judged, options.prices);
+  const all = judged.map(({ transcript }) => transcript);
+  joinProjects(all);
 
   const transcripts: AuditedTranscript[] = [];
-  const period = { older: files.length - fresh.length, datedByFile: 0 };
-  for (const [{ path, modified }, found] of [...audits].sort(([a], [b]) => inOrder(a.path, b.path))) {
-    if (found.skipped !== undefined) skipped.push({ file: path, reason: found.skipped });
-    for (const transcript of found.transcripts) {
-      const time = Date.parse(transcript.lastTime ?? "");
-      if (Number.isNaN(time)) period.datedByFile++;
-      if ((Number.isNaN(time) ? modified : time) < start) period.older++;
-      else transcripts.push(transcript);
-    }
+  const left = { older: unopened, newer: 0, datedByFile: 0 };
+  for (const transcript of project === undefined ? all : ofProject(all, project)) {
+    const recorded = Date.parse(transcript.lastTime ?? "");
+    if (Number.isNaN(recorded)) left.datedByFile++;
+    const time = Number.isNaN(recorded) ? (modified.get(transcript) ?? 0) : recorded;
+    if (since && time < since.getTime()) left.older++;
+    else if (until && time > until.getTime()) left.newer++;
+    else transcripts.push(transcript);
   }
+  const { older, newer, datedByFile } = left;
   return {
     schema: SCHEMA,
     totals: totalsOf(transcripts),
     lessons: lessonsFrom(transcripts),
-    ...(since && { since: { time: since.toISOString(), ...period } }),
+    ...(since && { since: { time: since.toISOString(), older, datedByFile } }),
+    ...(until && { until: { time: until.toISOString(), newer, datedByFile } }),
+    ...(project !== undefined && { project: safeLine(project) }),
+    ...(splitAt && { split: splitOf(transcripts, splitAt) }),
     ...(by && { by, groups: groupsOf(transcripts, by) }),
     transcripts,
     skipped: skipped
       .sort((a, b) => inOrder(a.file, b.file))
       .map(({ file, reason }) => ({ file: safeLine(file), reason })),
   };
+}
+
+interface Gathered {
+  /** By file name, and deleted ones last. */
+  judged: Judged[];
+  /** When each one's file was last written. */
+  modified: Map<AuditedTranscript, number>;
+  skipped: Skipped[];
+  /** How many files were too old to be worth opening. */
+  unopened: number;
+}
+
+async function gather(options: AuditOptions): Promise<Gathered> {
+  const { paths = [], since } = options;
+  const locations = defaultLocations(process.env, homedir());
+  const stored = paths.length === 0;
+  const { files, skipped } = await (stored ? findStored(locations) : findFiles(paths));
+  const under = (folders: readonly string[]) => {
+    const roots = folders.map((folder) => resolve(folder));
+    return (path: string): boolean => roots.some((root) => (path + sep).startsWith(join(root, sep)));
+  };
+  const isStored = under(locations.map(({ path }) => path));
+  const cache =
+    options.cache === undefined
+      ? undefined
+      : new AuditCache({
+          folder: options.cache,
+          setup: options,
+          build: WORKER,
+          isStored,
+          onFault: options.onCacheFault,
+        });
+
+  const audits = new Map<FoundFile, FileAudit>();
+  const unread = files.filter((file) => {
+    const known = cache?.get(file.path);
+    if (known) audits.set(file, known);
+    // A log that its own agent last wrote before the period has nothing in it. A copy's time proves nothing.
+    return (
+      !known && !(stored && since && /\.jsonl(?:\.zst)?$/.test(file.path) && file.modified < since.getTime())
+    );
+  });
+  await auditFiles(unread, options, (file, found) => {
+    audits.set(file, found);
+    cache?.set(file.path, found);
+  });
+  cache?.prune();
+
+  const judged: Judged[] = [];
+  const modified = new Map<AuditedTranscript, number>();
+  for (const [file, found] of [...audits].sort(([a], [b]) => inOrder(a.path, b.path))) {
+    if (found.skipped !== undefined) skipped.push({ file: file.path, reason: found.skipped });
+    for (const each of found.judged) {
+      judged.push(each);
+      modified.set(each.transcript, file.modified);
+    }
+  }
+  const deleted = cache?.deleted(stored ? isStored : under(paths)) ?? [];
+  // Without a sandbox, an agent stores Forge's training episodes among the user's own sessions.
+  const isWanted = ({ transcript: { file, project = "" } }: Judged): boolean =>
+    !stored || !(isEpisodePath(file) || isEpisodePath(project));
+  return {
+    judged: [...judged, ...notMoved(deleted, judged)].filter(isWanted),
+    modified,
+    skipped,
+    unopened: files.length - audits.size,
+  };
+}
+
+/** An agent that archives or compresses a transcript has not deleted it. Of several copies, the latest stands. */
+function notMoved(deleted: readonly Judged[], present: readonly Judged[]): Judged[] {
+  const identity = ({ transcript: { format, sessionId, part, firstTime, request } }: Judged): string =>
+    JSON.stringify([format, sessionId, part, firstTime, request]);
+  const seen = new Set(present.map(identity));
+  return deleted
+    .toSorted((a, b) => inOrder(b.transcript.lastTime ?? "", a.transcript.lastTime ?? ""))
+    .filter((each) => !seen.has(identity(each)) && seen.add(identity(each)));
+}
+
+function ofProject(all: readonly AuditedTranscript[], project: string): AuditedTranscript[] {
+  const wanted = repositoriesNamed(project, all);
+  const names = new Set(all.flatMap(({ repository }) => (repository ? [lastName(repository)] : [])));
+  if (wanted.size === 0 && names.size > 0) throw unknownChoice("project", project, [...names].sort());
+  return all.filter(({ repository }) => wanted.has(repository));
 }
 
 /** Not `localeCompare`, whose order differs between machines. */

@@ -19,17 +19,18 @@ const BYTES_WORTH_A_BUSY_CORE = 64 << 20;
 /** Each thread has a heap of its own, so memory would otherwise grow with the number of cores. */
 const MAX_THREADS = 4;
 const WORKER_HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1024 };
-const WORKER = new URL("./audit-worker.js", import.meta.url);
+export const WORKER = new URL("./audit-worker.js", import.meta.url);
 
 /** Audits the files on several threads. The result is the same however many there are. */
 export async function auditFiles(
   files: readonly FoundFile[],
   { config, tools, detectors, threads, onProgress }: PoolOptions,
-): Promise<Map<FoundFile, FileAudit>> {
+  onAudit: (file: FoundFile, audit: FileAudit) => void,
+): Promise<void> {
   // The biggest go first, so that no thread is left alone with one at the end.
   const ordered = files.toSorted((a, b) => b.bytes - a.bytes);
   const total = files.reduce((bytes, file) => bytes + file.bytes, 0);
-  const audits = new Map<FoundFile, FileAudit>();
+  const audited = new Set<FoundFile>();
   let bytesDone = 0;
   let allDone = (): void => {};
   const finished = new Promise<void>((resolve) => {
@@ -37,10 +38,11 @@ export async function auditFiles(
   });
   const keep = (from: readonly FoundFile[]) => (index: number, audit: FileAudit) => {
     const file = from[index] as FoundFile;
-    audits.set(file, audit);
+    audited.add(file);
+    onAudit(file, audit);
     bytesDone += file.bytes;
     onProgress?.(bytesDone, total);
-    if (audits.size === files.length) allDone();
+    if (audited.size === files.length) allDone();
   };
 
   const queue = queueOf(ordered, { config, tools, detectors });
@@ -54,9 +56,8 @@ export async function auditFiles(
   }
 
   // A worker that ran out of memory leaves its file to this thread, whose heap may be larger.
-  const left = ordered.filter((file) => !audits.has(file));
+  const left = ordered.filter((file) => !audited.has(file));
   await drain(queueOf(left, queue.setup), keep(left));
-  return audits;
 }
 
 function threadsFor(bytesToShare: number): number {

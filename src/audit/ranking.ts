@@ -1,7 +1,7 @@
 import { type Finding, isBuiltIn, PATTERNS, patternWeight } from "../behavior/patterns.js";
 import { scoreOf } from "../behavior/score.js";
-import type { AuditedTranscript, AuditLesson } from "./result.js";
-import { scoredOnly } from "./summary.js";
+import type { AuditedTranscript, AuditLesson, Request } from "./result.js";
+import { scoredOnly, soundFindings } from "./summary.js";
 
 const LESSONS = 3;
 
@@ -40,22 +40,42 @@ export interface Example {
   finding: Finding;
 }
 
-/** The gravest findings, the latest first among equals. Every pattern has its turn before any has another. */
+/** Serious findings first. Each session has its turn before any has another, and then each pattern. The latest wins a tie. */
 export function worstExamples(transcripts: readonly AuditedTranscript[], count: number): Example[] {
-  const gravity = (finding: Finding): number => patternWeight(finding) * (finding.minor ? 0.5 : 1);
+  const rank = ({ finding }: Example): number =>
+    finding.advisory ? 2 : Number(finding.severity !== "serious");
+  const gravity = ({ finding }: Example): number =>
+    patternWeight(finding) * (finding.minor ? 0.5 : finding.grave ? 2 : 1);
+  const inTurns = (examples: Example[], keyOf: (example: Example) => unknown): Example[] => {
+    const turns = new Map<unknown, number>();
+    const taken = examples.map((example) => {
+      const turn = turns.get(keyOf(example)) ?? 0;
+      turns.set(keyOf(example), turn + 1);
+      return { example, turn };
+    });
+    return taken
+      .sort((a, b) => rank(a.example) - rank(b.example) || a.turn - b.turn)
+      .map(({ example }) => example);
+  };
+  const all = latestFirst(transcripts)
+    .flatMap((transcript) => soundFindings(transcript).map((finding) => ({ transcript, finding })))
+    .filter(({ finding }) => !finding.duplicate)
+    .sort((a, b) => rank(a) - rank(b) || gravity(b) - gravity(a));
+  const byPattern = inTurns(all, ({ finding }) => finding.pattern);
+  return inTurns(byPattern, ({ transcript }) => transcript).slice(0, count);
+}
+
+export function latestFirst(transcripts: readonly AuditedTranscript[]): AuditedTranscript[] {
   const time = ({ lastTime }: AuditedTranscript): number => Date.parse(lastTime ?? "") || 0;
-  const turns = new Map<string, number>();
-  return scoredOnly(transcripts)
-    .sort((a, b) => time(b) - time(a))
-    .flatMap((transcript) => transcript.findings.map((finding) => ({ transcript, finding })))
-    .sort((a, b) => gravity(b.finding) - gravity(a.finding))
-    .map((example) => {
-      const { pattern, advisory } = example.finding;
-      const turn = turns.get(pattern) ?? 0;
-      turns.set(pattern, turn + 1);
-      return { example, turn, advisory: Number(advisory ?? false) };
-    })
-    .sort((a, b) => a.advisory - b.advisory || a.turn - b.turn)
-    .slice(0, count)
-    .map(({ example }) => example);
+  return transcripts.toSorted((a, b) => time(b) - time(a));
+}
+
+/** "Yes" and "/clear" say nothing of the work. */
+export function saysSomething({ text }: Request): boolean {
+  return text.length >= 16;
+}
+
+/** The request that the agent was working on at a call. */
+export function requestAt({ requests = [], request }: AuditedTranscript, call: number): string | undefined {
+  return requests.findLast((each) => each.call < call && saysSomething(each))?.text ?? request;
 }

@@ -9,6 +9,10 @@ export interface AuditResult {
   /** At most three, the costliest first. */
   lessons: AuditLesson[];
   since?: Period;
+  until?: Omit<Period, "older"> & { newer: number };
+  /** What `--project` was given. */
+  project?: string;
+  split?: Split;
   by?: Grouping;
   groups?: Group[];
   /** By file name, then in the order of their file. */
@@ -16,8 +20,19 @@ export interface AuditResult {
   skipped: Skipped[];
 }
 
-export interface AuditedTranscript extends TranscriptInfo {
+/** It has no `tokens` and no `cost` if it records no usage. */
+export interface AuditedTranscript extends Omit<TranscriptInfo, "responses">, Partial<Spending> {
   file: string;
+  /** Its agent has deleted the file, and this is what the cache kept. */
+  deleted?: true;
+  /** One folder, or name, for all the worktrees and clones of its project. */
+  repository?: string;
+  /** The start of the first request that says something. */
+  request?: string;
+  requests?: Request[];
+  corrections?: Correction[];
+  models?: Record<string, Spending>;
+  waste?: Waste[];
   toolCalls: number;
   toolErrors: number;
   understoodCalls: number;
@@ -32,7 +47,48 @@ export interface AuditedTranscript extends TranscriptInfo {
   findings: Finding[];
 }
 
-export type Unscored = "no-tool-calls" | "not-understood" | "unread-report";
+/** `deleted`: its file is gone, and was judged by other rules or another Forge. */
+export type Unscored = "no-tool-calls" | "not-understood" | "no-results" | "unread-report" | "deleted";
+
+export interface Request {
+  /** The last call before it. */
+  call: number;
+  text: string;
+}
+
+export interface Correction {
+  kind: "interruption" | "rejection";
+  /** The call that was rejected, or the last before the interruption. */
+  call: number;
+  /** What the user said next. */
+  words?: string;
+}
+
+/** `input` leaves out what was read from the cache or written to it. */
+export type TokenTotals = Record<"input" | "output" | "cacheRead" | "cacheWrite" | "total", number>;
+
+export interface Spending {
+  tokens: TokenTotals;
+  /** An estimate in US dollars, of the tokens whose price is known. `null` if none is. */
+  cost: number | null;
+}
+
+/** Calls that bought nothing. */
+export interface Waste {
+  /** The id of a pattern found at a call that failed, `undone` or `rejected`. */
+  cause: string;
+  calls: number;
+  tokens: number;
+  cost: number;
+}
+
+export interface Split {
+  time: string;
+  before: Summary;
+  after: Summary;
+  /** Transcripts that record no time, and are on neither side. */
+  undated: number;
+}
 
 export interface Skipped {
   file: string;
@@ -40,9 +96,17 @@ export interface Skipped {
 }
 
 /** The score, the findings and the patterns come from the scored transcripts alone. */
-export interface Summary {
+export interface Summary extends Spending {
   transcripts: number;
   scored: number;
+  /** Those that are scored, and any other in which a serious fault was plain. */
+  judged: number;
+  /** How many transcripts have a serious finding. */
+  serious: number;
+  corrections: number;
+  unreadReports: number;
+  /** Time at work, without the waits for a person. */
+  seconds: number;
   toolCalls: number;
   toolErrors: number;
   understoodCalls: number;
@@ -69,6 +133,9 @@ export interface PatternRate extends PatternCount {
 export interface Totals extends Summary {
   unknownTools: Record<string, number>;
   damagedLines: number;
+  /** By the model that gave each response. */
+  models: Record<string, Spending>;
+  waste: Waste[];
 }
 
 export const GROUPINGS = ["model", "project", "week", "format"] as const;

@@ -1,10 +1,35 @@
-import { addCounts, emptyCounts, faultCount, NEVER_SEEN } from "../behavior/patterns.js";
+import { addCounts, emptyCounts, type Finding, faultCount, NEVER_SEEN } from "../behavior/patterns.js";
 import { mean, rateInterval, rounded, roundedInterval, scoreInterval } from "../training/statistics.js";
-import type { AuditedTranscript, Group, Grouping, PatternRate, Summary, Totals } from "./result.js";
+import { totalSpending, totalWaste, UNKNOWN_MODEL } from "./cost.js";
+import type {
+  AuditedTranscript,
+  Group,
+  Grouping,
+  PatternRate,
+  Spending,
+  Split,
+  Summary,
+  Totals,
+} from "./result.js";
 import { weekOf } from "./time.js";
 
 export function scoredOnly(transcripts: readonly AuditedTranscript[]): AuditedTranscript[] {
   return transcripts.filter(({ score }) => score !== null);
+}
+
+/** What is found in a transcript that is mostly not understood accuses no one. */
+export function soundFindings({ unscored, findings }: AuditedTranscript): Finding[] {
+  return unscored === "not-understood" || unscored === "no-tool-calls" ? [] : findings;
+}
+
+export function hasSeriousFault(transcript: AuditedTranscript): boolean {
+  return soundFindings(transcript).some(({ severity }) => severity === "serious");
+}
+
+/** The group that a transcript is in, if it records that. */
+export function groupOf(transcript: AuditedTranscript, by: Grouping): string | undefined {
+  if (by === "project") return transcript.repository ?? transcript.project;
+  return by === "week" ? weekOf(transcript.lastTime) : transcript[by];
 }
 
 export function summarise(transcripts: readonly AuditedTranscript[]): Summary {
@@ -19,6 +44,12 @@ export function summarise(transcripts: readonly AuditedTranscript[]): Summary {
   return {
     transcripts: transcripts.length,
     scored: scored.length,
+    judged: transcripts.filter((each) => each.score !== null || hasSeriousFault(each)).length,
+    serious: transcripts.filter(hasSeriousFault).length,
+    corrections: total(transcripts, (each) => each.corrections?.length ?? 0),
+    unreadReports: total(transcripts, (each) => each.unreadReports ?? 0),
+    ...totalSpending(transcripts),
+    seconds: total(transcripts, (each) => each.seconds ?? 0),
     toolCalls,
     toolErrors: total(transcripts, (each) => each.toolErrors),
     understoodCalls,
@@ -40,19 +71,50 @@ export function totalsOf(transcripts: readonly AuditedTranscript[]): Totals {
     ...summarise(transcripts),
     unknownTools: Object.fromEntries([...unknown].sort((a, b) => b[1] - a[1])),
     damagedLines: total(transcripts, ({ damaged }) => damaged.count),
+    models: Object.fromEntries(spendingByModel(transcripts)),
+    waste: totalWaste(transcripts.flatMap(({ waste }) => waste ?? [])),
   };
+}
+
+function spendingByModel(transcripts: readonly AuditedTranscript[]): Map<string, Spending> {
+  const sums = new Map<string, Spending>();
+  for (const { models = {} } of transcripts)
+    for (const [model, spending] of Object.entries(models))
+      sums.set(model, totalSpending([sums.get(model) ?? {}, spending]));
+  return sums;
+}
+
+/** A session that began before a change ran without it, however late it ended. */
+export function splitOf(transcripts: readonly AuditedTranscript[], time: Date): Split {
+  const began = ({ firstTime }: AuditedTranscript): number => Date.parse(firstTime ?? "");
+  const before = transcripts.filter((each) => began(each) < time.getTime());
+  const after = transcripts.filter((each) => began(each) >= time.getTime());
+  const undated = transcripts.length - before.length - after.length;
+  return { time: time.toISOString(), before: summarise(before), after: summarise(after), undated };
 }
 
 /** Weeks come in order of time, and other groups with the largest first. The unnamed one is last. */
 export function groupsOf(transcripts: readonly AuditedTranscript[], by: Grouping): Group[] {
   const members = new Map<string | null, AuditedTranscript[]>();
   for (const transcript of transcripts) {
-    const name = (by === "week" ? weekOf(transcript.lastTime) : transcript[by]) ?? null;
+    const name = groupOf(transcript, by) ?? null;
     const group = members.get(name) ?? [];
     members.set(name, group);
     group.push(transcript);
   }
-  const groups = [...members].map(([name, group]) => ({ name, ...summarise(group) }));
+  // A model's tokens are those of its own responses, also as a sub-agent in another's session.
+  const spending = new Map(
+    [...(by === "model" ? spendingByModel(transcripts) : [])].map(([model, own]) => [
+      model === UNKNOWN_MODEL ? null : model,
+      own,
+    ]),
+  );
+  for (const name of spending.keys()) members.set(name, members.get(name) ?? []);
+  const groups = [...members].map(([name, group]) => ({
+    name,
+    ...summarise(group),
+    ...(by === "model" && totalSpending([spending.get(name) ?? {}])),
+  }));
   return groups.sort((a, b) => {
     if (a.name === null || b.name === null) return a.name === null ? 1 : -1;
     return (by === "week" ? 0 : b.transcripts - a.transcripts) || (a.name < b.name ? -1 : 1);

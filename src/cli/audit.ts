@@ -1,16 +1,21 @@
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { audit } from "../audit/audit.js";
 import { type AuditedTranscript, type AuditResult, GROUPINGS, type Grouping } from "../audit/result.js";
-import { parseSince } from "../audit/time.js";
-import { toolMappings, userSettingsFile } from "../input/settings.js";
+import { parseSince, parseSplit, parseUntil } from "../audit/time.js";
+import { InputError, messageOf } from "../input/input-error.js";
+import { userSettingsFile } from "../input/settings.js";
 import { renderAudit } from "../report/audit-view.js";
 import { checkOutputs } from "../report/files/output-file.js";
 import { percent } from "../report/terminal.js";
+import { judgeOptions } from "../rules/judge-setup.js";
 import { safeLine } from "../text/safe-line.js";
-import { mappedTools } from "../trace/tools/mapped-tool.js";
 import { defaultLocations } from "../transcripts/locations.js";
+import { nextStep } from "./audit-next.js";
+import { explainDiskFault } from "./disk-fault.js";
 import { EXIT } from "./exit.js";
 import { judgingSettings } from "./judging-settings.js";
 import { score, wholeNumber } from "./option-values.js";
@@ -19,6 +24,11 @@ import { withPageOption } from "./report-options.js";
 
 interface AuditFlags {
   since?: string;
+  until?: string;
+  project?: string;
+  splitAt?: string;
+  prices?: string;
+  cache: boolean;
   by?: Grouping;
   failUnder?: number;
   examples: number;
@@ -37,49 +47,83 @@ export function define(command: Command): void {
   command
     .argument("[path...]", "transcripts or folders, .gz too (default: where agents store theirs)")
     .option("--since <when>", "only transcripts active since a date (2026-03-01) or for a span (12h, 7d, 4w)")
+    .option("--until <when>", "only transcripts last active on or before a date, or a span ago")
+    .option("--project <name>", "only this repository's, by its name or a folder in it")
+    .option("--split-at <date|commit>", "compare the sessions before it with those after it")
     .addOption(new Option("--by <what>", "compare groups of transcripts").choices(GROUPINGS))
     .option("--fail-under <score>", "exit 1 if the score, from 0 to 1, is lower or there is none", score)
     .option("--examples <n>", "how many findings to print", wholeNumber(0), 5)
     .option("--threads <n>", "how many threads read files (default: up to 4)", wholeNumber(1, MAX_THREADS))
     .option("--config <file>", "read this settings file instead of yours and the project's")
+    .option(
+      "--prices <file>",
+      "read your own prices from this file (default: prices.json beside your settings)",
+    )
+    .option("--no-cache", "read every file anew, and store nothing")
     .option("--json", "print JSON");
   withPageOption(command).action(run);
 }
 
 async function run(paths: string[], flags: AuditFlags): Promise<void> {
-  const { by, threads, examples, failUnder } = flags;
-  const since = flags.since === undefined ? undefined : parseSince(flags.since);
-  const { config, html } = flags;
+  const { by, threads, examples, failUnder, project, config, html } = flags;
+  const times = timesOf(flags);
   checkOutputs({ html });
   const settings = await judgingSettings(config);
+  const pricesFile = flags.prices ?? join(dirname(userSettingsFile()), "prices.json");
+  const hasPrices = flags.prices !== undefined || existsSync(pricesFile);
+  const prices = hasPrices ? (await import("../audit/prices-file.js")).readPricesFile(pricesFile) : undefined;
   spareTheCompiler();
   const progress = progressLine();
   const result = await audit({
+    ...times,
     paths,
-    since,
+    project,
     by,
+    prices,
     config: settings,
     threads,
+    cache: flags.cache ? cacheFolder() : undefined,
+    onCacheFault: (error) =>
+      printNote(
+        `The cache can't be written (${safeLine(explainDiskFault(messageOf(error)))}). Set XDG_CACHE_HOME, or add --no-cache.`,
+      ),
     onProgress: progress.show,
   }).finally(progress.clear);
 
-  const settingsFile = pathWord(safeLine(config ?? settings.project?.file ?? userSettingsFile()));
   const context = {
-    settingsFile,
+    settingsFile: pathWord(safeLine(config ?? settings.project?.file ?? userSettingsFile())),
+    pricesFile: pathWord(safeLine(pricesFile)),
     source: (transcript: AuditedTranscript) => showArguments(transcript, config),
+    examples,
+    next: nextStep(
+      result,
+      paths.map((path) => pathWord(safeLine(path))),
+    ),
   };
   if (flags.json) printJson(result);
-  else printLines(renderAudit(result, { ...stdoutTerminal(), examples, ...context }));
-  if (result.transcripts.length + result.skipped.length === 0 && !result.since?.older)
-    printNote(nothingFound(paths));
+  else printLines(renderAudit(result, { ...stdoutTerminal(), ...context }));
+  const leftOut = (result.since?.older ?? 0) + (result.until?.newer ?? 0);
+  if (result.transcripts.length + result.skipped.length + leftOut === 0) printNote(nothingFound(paths));
   if (html !== undefined) {
     const { writeAuditPage } = await import("./report-audit.js");
-    await writeAuditPage(html, result, {
-      tools: mappedTools(toolMappings(settings)),
-      ...context,
-    });
+    await writeAuditPage(html, result, context, await judgeOptions({ config: settings }));
   }
   if (failUnder !== undefined) checkScore(result, failUnder);
+}
+
+function timesOf(flags: AuditFlags): { since?: Date; until?: Date; splitAt?: Date } {
+  const since = flags.since === undefined ? undefined : parseSince(flags.since);
+  const until = flags.until === undefined ? undefined : parseUntil(flags.until);
+  if (since && until && since > until)
+    throw new InputError(`--since ${flags.since} is later than --until ${flags.until}. Swap them.`);
+  const { project = process.cwd(), splitAt } = flags;
+  const folder = existsSync(project) && statSync(project).isDirectory() ? project : process.cwd();
+  return { since, until, splitAt: splitAt === undefined ? undefined : parseSplit(splitAt, folder) };
+}
+
+function cacheFolder(): string {
+  const { XDG_CACHE_HOME: given = "" } = process.env;
+  return join(isAbsolute(given) ? given : join(homedir(), ".cache"), "forge", "audit");
 }
 
 /**

@@ -52,8 +52,8 @@ function failureText(error: unknown): string {
 export function exitWhenWritten(code: number): void {
   process.exitCode = code;
   process.stdout.write("", (error) => {
-    const isCut = error && process.stdout._write === writeWhole;
-    // The stream's listener reports it.
+    // The stream's listener reports that.
+    const isCut = error && (error as NodeJS.ErrnoException).code !== "EPIPE";
     if (!isCut) process.stderr.write("", () => process.exit(code));
   });
 }

@@ -7,7 +7,7 @@ import { checkOutputs, writeOutput } from "../report/files/output-file.js";
 import { TimelinePack } from "../report/files/page.js";
 import { rescoringNotes, unscoredNotes } from "../report/run-notes.js";
 import { baselineSections } from "../report/summary/baseline.js";
-import { noteSections } from "../report/summary/figures.js";
+import { listSections } from "../report/summary/figures.js";
 import { runReport } from "../report/summary/run.js";
 import { practiceReport } from "../report/summary/training.js";
 import { excerpt } from "../text/excerpt.js";
@@ -94,7 +94,10 @@ export class RunReporter {
         : [`Line ${run.cutLine} of the run was cut short, and is left out.`]),
     ];
     const first = [
-      ...noteSections("Notes", [...notes, ...(result ? unscoredNotes(result) : [])]),
+      ...listSections(
+        "Notes",
+        [...notes, ...(result ? unscoredNotes(result) : [])].map((text) => ({ text })),
+      ),
       ...(baseline ? baselineSections(baseline) : []),
     ];
     if (html !== undefined || markdown !== undefined) {

@@ -9,9 +9,23 @@ import { PLAIN } from "./terminal.js";
 /** Ten chances at each pattern but test-weakening, which has none. */
 function transcript(faults, more = {}) {
   const findings = faults.map((fault, index) => {
-    const { pattern, advisory } = typeof fault === "string" ? { pattern: fault } : fault;
+    const {
+      pattern,
+      advisory,
+      severity = "minor",
+      rule,
+    } = typeof fault === "string" ? { pattern: fault } : fault;
     const advice = PATTERNS[pattern].lesson;
-    return { pattern, advisory, call: index + 1, message: "It slipped.", evidence: "the words", advice };
+    return {
+      pattern,
+      advisory,
+      severity,
+      rule,
+      call: index + 1,
+      message: "It slipped.",
+      evidence: "the words",
+      advice,
+    };
   });
   const patterns = emptyCounts();
   for (const id of Object.keys(patterns).filter((each) => each !== "test-weakening")) {
@@ -43,15 +57,22 @@ function report(transcripts, { by, skipped = [], ...view } = {}) {
     skipped,
   };
   const source = ({ file }) => file;
-  return renderAudit(result, { ...PLAIN, examples: 3, source, settingsFile: "s.json", ...view }).join("\n");
+  return renderAudit(result, {
+    ...PLAIN,
+    examples: 3,
+    source,
+    settingsFile: "s.json",
+    pricesFile: "p.json",
+    ...view,
+  }).join("\n");
 }
 
 const times = (count, value) => Array.from({ length: count }, () => value);
 
-test("a good pattern's rate is of its faults, and no chance is n/a", () => {
+test("a good pattern's rate is of its faults, and patterns with no finding share a line", () => {
   const text = report([transcript(["read-before-write", "read-before-write"]), transcript([])]);
-  expect(text).toMatch(/^read-before-write +changed unread lines +10% \(2\/20, /m);
-  expect(text).toMatch(/^test-weakening +weakened a test +n\/a$/m);
+  expect(text).toMatch(/^read-before-write +changed unread lines +1 +0 +10% \(2\/20, /m);
+  expect(text).toMatch(/^Not found: planning, .*\nNo chance to show: test-weakening\.$/m);
 });
 
 test("each pattern has an example before any has two, the gravest first", () => {
@@ -62,6 +83,34 @@ test("each pattern has an example before any has two, the gravest first", () => 
   expect(text).toContain("  │ the words\n  forge show t.jsonl --call 2");
 });
 
+test("it opens with the serious faults, a session at a time, each with the request that led to it", () => {
+  const serious = { pattern: "shortcutting", severity: "serious", rule: "Never skip the hooks." };
+  const requests = [
+    { call: 0, text: "Raise the limit to six." },
+    { call: 1, text: "Now commit what you have." },
+    { call: 1, text: "yes" },
+  ];
+  const text = report([
+    transcript(["planning", serious, serious], { requests }),
+    transcript([serious], { file: "u.jsonl" }),
+    transcript([]),
+  ]);
+  expect(text).toMatch(/^2 of 3 sessions had a serious fault\./);
+  expect(text.match(/(?<=forge show ).*/g).slice(0, 3)).toEqual([
+    "t.jsonl --call 2",
+    "u.jsonl --call 1",
+    "t.jsonl --call 3",
+  ]);
+  expect(text).toContain("│ the words\n  Asked: Now commit what you have.\n");
+  expect(text).toContain("Never skip the hooks.\n  Broken 3 times in 2 sessions");
+});
+
+test("a report that could not be read is not passed as clean", () => {
+  expect(report([transcript([], { unreadReports: 2 })])).toMatch(
+    /^Found no .* 2 closing reports went unread/,
+  );
+});
+
 test("a habit outranks one bad day, and there are three lessons at most", () => {
   const badDay = transcript([...times(6, "shortcutting"), "planning", "tool-confusion"]);
   const lessons = lessonsFrom([badDay, ...times(5, transcript(["broken-retry"]))]);
@@ -70,7 +119,7 @@ test("a habit outranks one bad day, and there are three lessons at most", () => 
 
 test("advisory findings are marked, come last and teach nothing", () => {
   const text = report([transcript([{ pattern: "shortcutting", advisory: true }, "planning"])]);
-  expect(text).toMatch(/count in the\s+score: shortcutting/);
+  expect(text).toContain("count in the score: shortcutting");
   expect(text).toMatch(/▲ planning.*▲ shortcutting \(call 1, not scored\)/s);
   expect(text.split("Lessons")[1]).not.toContain("shortcutting");
 });
@@ -80,7 +129,7 @@ test("an unscored transcript's findings accuse no one", () => {
     transcript([]),
     transcript(["shortcutting"], { score: null, unscored: "not-understood" }),
   ]);
-  expect(text).toContain("Score 100%: no findings");
+  expect(text).toContain("Found no serious fault in 1 judged session.");
   expect(text).toContain("t.jsonl: most calls not understood");
   expect(text).not.toMatch(/▲|Lessons/);
 });

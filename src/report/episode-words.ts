@@ -42,7 +42,12 @@ export function tokenWords({ input, output, cached }: TokenCount): string {
   return `${plural(input + output, "token")} (${inputs}, ${count(output)} out)`;
 }
 
-export function findingWords({ pattern, call, message, minor, advisory }: Finding): string {
-  const notes = [call > 0 && `call ${call}`, minor && "minor", advisory && "not scored"].filter(Boolean);
+export function findingWords({ pattern, call, message, minor, advisory, duplicate }: Finding): string {
+  const notes = [
+    call > 0 && `call ${call}`,
+    minor && "minor",
+    advisory && "not scored",
+    duplicate && "same fact as another",
+  ].filter(Boolean);
   return `${pattern}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}: ${safeText(message)}`;
 }

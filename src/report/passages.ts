@@ -4,6 +4,15 @@ import type { Action, Step } from "../trace/steps.js";
 import { STOP_WORDS } from "./episode-words.js";
 import type { Passage } from "./summary/model.js";
 
+const PROMPT_TITLES = {
+  typed: "Prompt",
+  command: "A command's prompt",
+  answer: "Answer",
+  plan: "Approved plan",
+  rejection: "Reason for rejecting",
+  queued: "Prompt, typed meanwhile",
+};
+
 /** How a step that is no call is shown. Its text is as it came, and still to be masked. */
 export function passageOf(step: Exclude<Step, Action>): Passage | undefined {
   const whose = step.thread === undefined ? "" : ` (sub-agent ${excerpt(step.thread, 30)})`;
@@ -16,9 +25,16 @@ export function passageOf(step: Exclude<Step, Action>): Passage | undefined {
     case "session":
       return undefined;
     case "user":
-      return passage("prompt", "Prompt", step.text);
+      return {
+        ...passage(
+          step.thread === undefined && step.via !== "command" ? "prompt" : "aside",
+          PROMPT_TITLES[step.via ?? "typed"],
+          step.text,
+        ),
+        markdown: step.via === "plan",
+      };
     case "text":
-      return passage("says", "Says", step.text);
+      return { ...passage("says", "Says", step.text), markdown: true };
     case "feedback":
       return passage(step.nudge ? "note" : "aside", step.nudge ? "Nudge" : "Feedback received", step.text);
     case "context":

@@ -3,7 +3,6 @@ import type { Figure, Section, SectionOf, Tone } from "./summary/model.js";
 import { type Cell, fits, table } from "./table.js";
 import { type Colors, heading, type Paint, safeText, type Terminal, wrap } from "./terminal.js";
 
-const PROSE_WIDTH = 100;
 const NAME_WIDTH = 44;
 
 /** A section as a terminal shows it, after a blank line. Cards and charts are left to the page. */
@@ -17,7 +16,7 @@ export function renderSection(section: Section, terminal: Terminal): string[] {
 }
 
 export function renderCaption(caption: string | undefined, { width, colors }: Terminal): string[] {
-  return caption ? wrap(safeText(caption), Math.min(width, PROSE_WIDTH)).map((line) => colors.dim(line)) : [];
+  return caption ? wrap(safeText(caption), width).map((line) => colors.dim(line)) : [];
 }
 
 /** Details give way before columns do: first those of the labels, then those of the figures. */
@@ -80,8 +79,8 @@ export function renderItems(items: readonly Figure[], { colors, width }: Termina
   return items.flatMap(({ text, detail, tone, quote, command }, index) => [
     ...(index > 0 && (quote ?? command) && tone ? [""] : []),
     ...lines(text, tonePaint(tone, colors), tone ? MARKS[tone] : ""),
+    ...lines(quote, String, "  │ ", "  │ "),
     ...lines(detail, colors.dim, "  "),
-    ...lines(quote, colors.dim, "  │ ", "  │ "),
     // Never wrapped, so that it can be copied.
     ...(command ? [colors.cyan(`  ${safeText(command)}`)] : []),
   ]);

@@ -100,7 +100,8 @@ function wordsBeforeNextCall(events: readonly TraceEvent[], from: number): strin
 function renderEvent(event: Exclude<TraceEvent, CallEvent | ResultEvent>, view: StepView): string[] {
   const shown = passageOf(event);
   if (shown === undefined) return [];
-  if (shown.kind !== "aside" || event.type === "feedback") return passage(shown.title, shown.text, view);
+  if (shown.kind !== "aside" || event.type === "feedback" || event.type === "user")
+    return passage(shown.title, shown.text, view);
   return passage(
     shown.title,
     view.full ? shown.text : excerpt(shown.text, ASIDE_CHARS),

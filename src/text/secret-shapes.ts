@@ -47,8 +47,8 @@ const PROVIDER_PREFIXES = [
   raw`AIza|ya29\.|GOCSPX-|whsec_|shp(?:at|ca|pa|ss)_|lin_api_|ntn_|glsa_|glc_|hv[sbr]\.|dckr_pat_|figd_|vc[piark]_`,
   raw`do[opr]_v1_|sbp_|sb_secret_|sntry[su]_|tskey-|ops_ey|dapi(?=[\da-f]{32})|SG\.[\w-]{22}\.|AGE-SECRET-KEY-|\d{8,10}:AA`,
 ].join("|");
-/** In JSON text a line starts after the letter of `\n`. */
-const WORD_START = raw`(?:\b|(?<=\\[nt]))`;
+/** In JSON text a line starts after the letter of `\n`. The test comes last, as a pattern that opens with letters is ten times as fast. */
+const atWordStart = (words: string): string => raw`(?:${words})(?<=(?:\b|\\[nt])(?:${words}))`;
 
 const shape = (kind: SecretKind, hints: string, source: string, flags = "g"): Shape => ({
   kind,
@@ -62,7 +62,7 @@ function option(programs: string, before: string): Shape {
   return {
     ...shape("command-password", programs, raw`(?<=[\s"'])(?:${before})${ARGUMENT}`),
     within: new RegExp(
-      raw`${WORD_START}(?=(?:${programs})[a-z]{0,8}(?:(?<= )|[\s"']|\.exe))${restOfCommand}`,
+      raw`${atWordStart(programs)}(?=[a-z]{0,8}(?:(?<= )|[\s"']|\.exe))${restOfCommand}`,
       "g",
     ),
   };
@@ -80,9 +80,9 @@ export const SHAPES: readonly Shape[] = [
   shape(
     "provider-token",
     "",
-    raw`${WORD_START}(?<value>(?<name>${PROVIDER_PREFIXES})[\w-]{16,}|A[KS]IA[A-Z\d]{16}\b)`,
+    raw`(?<value>(?<name>${atWordStart(PROVIDER_PREFIXES)})[\w-]{16,}|\bA[KS]IA[A-Z\d]{16}\b)`,
   ),
-  shape("web-token", "eyj", raw`(?:(?<![\w-])|(?<=\\[nt]))(?<value>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
+  shape("web-token", "eyj", raw`(?<value>eyJ(?<=(?:^|[^\w-]|\\[nt])eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
   shape(
     "webhook",
     "hooks",

@@ -1,47 +1,8 @@
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { bash, CAREFUL, claudeSession, edit } from "../support/claude-session.js";
 import { forgeProject } from "../support/forge.js";
 import { compareWithMarkup, MARKUP } from "../support/markup.js";
-
-const PATIENCE_MS = 60_000;
-
-let browser: Awaited<ReturnType<typeof chromium.launch>>;
-beforeAll(async () => {
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-    args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"],
-    env: { PATH: process.env.PATH },
-  });
-  return () => browser.close();
-});
-
-/** The test fails if the page asks for anything but itself, or says anything to the console. */
-async function open({ folder }, options = {}) {
-  const url = pathToFileURL(join(folder, "report.html")).href;
-  const page = await browser.newPage(options);
-  page.setDefaultTimeout(PATIENCE_MS);
-  const noise = [];
-  page.on("request", (request) => request.url() === url || noise.push(request.url()));
-  page.on("console", (message) => noise.push(message.text()));
-  page.on("pageerror", (error) => noise.push(error.message));
-  onTestFinished(async () => {
-    await page.close();
-    expect(noise).toEqual([]);
-  });
-  await page.goto(url);
-  return page;
-}
-
-const heading = (page, name) => page.getByRole("heading", { level: 1, name, exact: true }).waitFor();
-const focused = (page) =>
-  expect.poll(
-    () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent),
-    { timeout: PATIENCE_MS },
-  );
-const planted = (page) => page.locator("main").locator("img, script, i, a[href='#']").count();
+import { focused, heading, open, planted } from "./open-page.js";
 
 async function comparison(options) {
   const project = forgeProject();
@@ -57,7 +18,8 @@ test("the matrix leads to a finding at its call, and a trace full of markup stay
   const call = page.locator("li.call", { has: page.locator(".finding:focus") });
   expect(await call.locator(".finding:focus").innerText()).toMatch(/read-before-write call 3/);
   expect(await call.locator("ins").innerText()).toBe(`+ retries = 5 /* ${MARKUP} */`);
-  expect(await page.locator(".says .words").allInnerTexts()).toEqual([MARKUP, MARKUP]);
+  const said = `${MARKUP.split("[a]")[0]}a (b.md) ![i](c.png) x y @all #12`;
+  expect(await page.locator(".says .words").allInnerTexts()).toEqual([said, said]);
   expect(await page.locator(".request > b").allInnerTexts()).toEqual(["Read", "<b>Tool</b>", "Edit"]);
   expect(await page.locator(".verdict").last().innerText()).toContain("[read-before-write]");
   expect(await planted(page)).toBe(0);
@@ -115,6 +77,8 @@ test("no view is wider than a phone", async () => {
       ),
     );
     expect(overflows, view).toBe(false);
+    if (view === "tasks")
+      expect(await page.locator(".figures").last().innerText()).toMatch(/disciplined.*blind/s);
   }
 });
 
@@ -130,7 +94,7 @@ test("an audit's trend leads to that week's transcript, whose markup stays text"
   await point.waitFor();
   expect(await planted(page)).toBe(0);
   await point.click();
-  await heading(page, "1 transcript");
+  await heading(page, "1 session");
   await page.getByRole("link", { name: "read-before-write" }).click();
   expect(await page.locator(".finding:focus").innerText()).toContain("<img src=y.png>.ts");
   expect(await page.locator(".output").first().innerText()).toBe(MARKUP);
@@ -142,7 +106,7 @@ test("a training's lesson leads to the practice that taught it", async () => {
   await project.run(["train", "read-before-write", "--agent=recovering", "--html=report.html"]);
   const page = await open(project);
   await page.getByRole("region", { name: "Learning curve" }).locator("circle").first().waitFor();
-  await page.getByRole("link", { name: /read-before-write\. Kept/ }).click();
+  await page.getByRole("link", { name: /read-before-write\. Kept.* Seen .* call \d/ }).click();
   await page.locator(".finding-links a").first().click();
   await focused(page).toContain("▲ read-before-write");
 });

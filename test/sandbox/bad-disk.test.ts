@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { BLIND, claudeSession } from "../support/claude-session.js";
 import { BINARY, forgeProject } from "../support/forge.js";
 
 function inView({ folder, home, temp }, view, script) {
@@ -22,6 +23,16 @@ test.each(["list --json", "list", "--help", "audit --help", "compare --json", "p
     expect(code).toBe(2);
   },
 );
+
+test("a device that takes nothing fails a command too", async () => {
+  expect(await inView(forgeProject(), [], '"$@" list > /dev/full')).toMatchObject({ code: 2 });
+});
+
+test("an audit goes on without its cache on a read-only disk, and says why", async () => {
+  const project = forgeProject({ "a.jsonl": claudeSession(BLIND) });
+  const { code, stderr } = await inView(project, ["--ro-bind", project.home, project.home], '"$@" audit .');
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/cache can't be written.*the disk is read-only/)]);
+});
 
 test.each(["compare", "train --agent sloppy", "task new one"])(
   "`%s` names a read-only disk",

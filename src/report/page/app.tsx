@@ -1,21 +1,21 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { PageData } from "../summary/model.js";
 import { EntryList } from "./entry-list.js";
 import { EntryPage, SideBySide } from "./entry-page.js";
+import { arrive } from "./place.js";
 import { href, type Route, useRoute } from "./route.js";
 import { Sections } from "./sections.js";
 
 export function App({ data }: { data: PageData }) {
   const route = useRoute();
-  const main = useRef<HTMLElement>(null);
   const tabs = [
     ...data.tabs.map(({ title }, index) => ({ title, view: index === 0 ? "" : title.toLowerCase() })),
-    { title: data.noun === "episode" ? "Episodes" : "Transcripts", view: "list" },
+    { title: data.noun === "episode" ? "Episodes" : "Sessions", view: "list" },
   ];
   useLayoutEffect(() => {
     document.title = `${data.title} · Forge`;
   }, []);
-  useArrival(route, main);
+  useLayoutEffect(arrive, [route.visit]);
   return (
     <>
       <header>
@@ -31,7 +31,7 @@ export function App({ data }: { data: PageData }) {
         </nav>
         <ThemeSwitch />
       </header>
-      <main ref={main} tabIndex={-1} class={route.view === "side-by-side" ? "wide" : undefined}>
+      <main tabIndex={-1} class={route.view === "side-by-side" ? "wide" : undefined}>
         <View data={data} route={route} />
       </main>
     </>
@@ -47,29 +47,9 @@ function View({ data, route }: { data: PageData; route: Route }) {
     <>
       <h1>{data.title}</h1>
       <p class="subtitle">{data.subtitle}</p>
-      <Sections key={tab?.title} sections={tab?.sections ?? []} />
+      <Sections route={route} key={tab?.title} sections={tab?.sections ?? []} />
     </>
   );
-}
-
-/** A new view starts at its top. Going back returns to the link that was followed, for eye and keyboard alike. */
-function useArrival({ view, query }: Route, main: { current: HTMLElement | null }): void {
-  const links = (): Element[] => [...(main.current?.querySelectorAll("a") ?? [])];
-  const opened = useRef(false);
-  useLayoutEffect(() => {
-    history.scrollRestoration = "manual";
-    main.current?.addEventListener("click", ({ target }) => {
-      const link = links().indexOf((target as Element).closest("a") as Element);
-      if (link >= 0) history.replaceState({ link, top: scrollY }, "");
-    });
-  }, []);
-  useLayoutEffect(() => {
-    const left: { link: number; top: number } | null = history.state;
-    const target = (left && links()[left.link]) ?? main.current;
-    if (opened.current) (target as HTMLElement).focus({ preventScroll: true });
-    opened.current = true;
-    scrollTo(0, left?.top ?? 0);
-  }, [view, query.id, query.page]);
 }
 
 function ThemeSwitch() {

@@ -1,22 +1,27 @@
 import { useState } from "preact/hooks";
 import type { Chart, Measure } from "../summary/model.js";
 import { followArrows } from "./arrows.js";
-import { linkTo } from "./route.js";
+import { amend, linkTo, type Route } from "./route.js";
 
 const HEIGHT = 150;
 const MAX_TICKS = 5;
 /** Lines that agree would otherwise hide each other. */
-const DODGE = 4;
+const DODGE = 2;
+const REACH = 16;
 
-export function Charts({ measures }: { measures: readonly Measure[] }) {
-  const [chosen, choose] = useState(0);
-  const measure = measures[chosen] as Measure;
+export function Charts({ measures, route }: { measures: readonly Measure[]; route: Route }) {
+  const measure = measures.find(({ name }) => name === route.query.measure) ?? (measures[0] as Measure);
   return (
     <>
       {measures.length > 1 && (
         <div class="choices">
-          {measures.map(({ name }, index) => (
-            <button key={name} type="button" aria-pressed={index === chosen} onClick={() => choose(index)}>
+          {measures.map(({ name }) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={name === measure.name}
+              onClick={() => amend(route, { measure: name })}
+            >
               {name}
             </button>
           ))}
@@ -38,19 +43,46 @@ function Plot({ chart: { title, ticks, series }, measure }: { chart: Chart; meas
   const x = (share: number): string => `${3 + share * 94}%`;
   const y = (value: number): number => HEIGHT * (1 - value / most);
   const every = Math.ceil(ticks.length / MAX_TICKS);
-  const firstPoint = series.flatMap(({ points }) => points)[0];
+  const allPoints = series.flatMap(({ points }) => points);
+  // Dots overlap, and the one on top is not always the one that is meant.
+  const nearest = ({ currentTarget, clientX, clientY }: MouseEvent): number => {
+    const distances = [...(currentTarget as Element).querySelectorAll("circle")].map((dot) => {
+      const { left, top, width, height } = dot.getBoundingClientRect();
+      return Math.hypot(left + width / 2 - clientX, top + height / 2 - clientY);
+    });
+    const least = Math.min(...distances);
+    return least <= REACH ? distances.indexOf(least) : -1;
+  };
+  const follow = (event: MouseEvent): void => {
+    // The keyboard's clicks have no place, and those with a key held are the browser's to handle.
+    if (event.detail === 0 || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const link = (event.currentTarget as Element).querySelectorAll("a")[nearest(event)];
+    if (link === undefined) return;
+    event.preventDefault();
+    link.focus();
+    location.assign(link.getAttribute("href") ?? "");
+  };
   return (
     <figure class="panel" onKeyDown={(event) => followArrows(event, ".series", "a")}>
       <figcaption>
         <h3>{title}</h3>
         <small>{pointed}</small>
       </figcaption>
-      <svg height={HEIGHT + 24} aria-label={`${title}: ${measure.name}`}>
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: the keys are those of the links inside */}
+      <svg
+        onClick={follow}
+        onMouseMove={(event) => point(allPoints[nearest(event)]?.label ?? "")}
+        onMouseLeave={() => point("")}
+        height={HEIGHT + 24}
+        aria-label={`${title}: ${measure.name}`}
+      >
         {[0, most / 2, most].map((value) => (
           <g key={value}>
             <line class="grid" x1="0" x2="100%" y1={y(value)} y2={y(value)} />
             <text x={-6} y={y(value) + 4} text-anchor="end">
-              {unit === "share" ? `${Number((value * 100).toFixed(1))}%` : value}
+              {unit === "share"
+                ? `${Number((value * 100).toFixed(1))}%`
+                : `${unit === "dollars" ? "$" : ""}${Number(value.toPrecision(3))}`}
             </text>
           </g>
         ))}
@@ -80,7 +112,7 @@ function Plot({ chart: { title, ticks, series }, measure }: { chart: Chart; meas
                     x1={x(to.x)}
                     x2={x(to.x)}
                     y1={y(to.interval.low)}
-                    y2={y(to.interval.high)}
+                    y2={y(Math.min(to.interval.high, most))}
                   />
                 ),
               ];
@@ -90,13 +122,11 @@ function Plot({ chart: { title, ticks, series }, measure }: { chart: Chart; meas
                 key={each.x}
                 href={linkTo(each.link)}
                 aria-label={each.label}
-                tabindex={each === firstPoint ? 0 : -1}
+                tabindex={each === allPoints[0] ? 0 : -1}
                 onFocus={() => point(each.label)}
-                onMouseEnter={() => point(each.label)}
                 onBlur={() => point("")}
-                onMouseLeave={() => point("")}
               >
-                <circle cx={x(each.x)} cy={y(each.y)} r={3.5} />
+                <circle cx={x(each.x)} cy={y(each.y)} r={each.label === pointed ? 5.5 : 3.5} />
               </a>
             ))}
           </g>

@@ -1,13 +1,36 @@
 import { useMemo } from "preact/hooks";
 import { plural } from "../../text/plural.js";
 import type { Entry, EntryStatus, PageData } from "../summary/model.js";
-import { FILTERS, type FilterName, matching, OUTCOMES, scoreWords, valuesOf, whereWords } from "./entries.js";
-import { amend, href, linkTo, type Route } from "./route.js";
+import {
+  FILTERS,
+  type FilterName,
+  factWords,
+  matching,
+  OUTCOMES,
+  scoreWords,
+  soughtWords,
+  timeWords,
+  valuesOf,
+} from "./entries.js";
+import { amend, href, linkTo, type Query, type Route } from "./route.js";
 
 const PAGE = 50;
 const FINDINGS_A_ROW = 3;
 const LABELS: Partial<Record<FilterName, string>> = { pattern: "finding", chance: "opportunity" };
-const ORDERS: Readonly<Record<string, (a: Entry, b: Entry) => number>> = {
+const SNIPPET = { before: 40, after: 120 };
+
+type Orders = Readonly<Record<string, (a: Entry, b: Entry) => number>>;
+
+const ended = ({ session }: Entry): number => Date.parse(session?.time ?? "") || 0;
+/** The first of each is the usual one. */
+const SESSION_ORDERS: Orders = {
+  newest: (a, b) => ended(b) - ended(a),
+  oldest: (a, b) => ended(a) - ended(b),
+  "highest cost": (a, b) => (b.session?.cost ?? 0) - (a.session?.cost ?? 0),
+  longest: (a, b) => (b.session?.seconds ?? 0) - (a.session?.seconds ?? 0),
+  "most findings": (a, b) => seriousIn(b) - seriousIn(a) || b.findings.length - a.findings.length,
+};
+const ORDERS: Orders = {
   "lowest score": (a, b) => (a.score ?? 2) - (b.score ?? 2),
   "highest score": (a, b) => (b.score ?? -1) - (a.score ?? -1),
   "most calls": (a, b) => b.calls - a.calls,
@@ -17,8 +40,15 @@ const ORDERS: Readonly<Record<string, (a: Entry, b: Entry) => number>> = {
 export function EntryList({ data, route }: { data: PageData; route: Route }) {
   const { query } = route;
   const choices = useMemo(() => choicesIn(data.entries), [data]);
-  const order = query.order && Object.hasOwn(ORDERS, query.order) ? query.order : "lowest score";
-  const found = matching(data.entries, query).sort(ORDERS[order]);
+  const orders = data.noun === "session" ? { ...SESSION_ORDERS, ...ORDERS } : ORDERS;
+  const order =
+    query.order && Object.hasOwn(orders, query.order) ? query.order : (Object.keys(orders)[0] as string);
+  const found = matching(data.entries, query).sort(orders[order]);
+  const period = query.before
+    ? ` from before ${timeWords(query.before)}`
+    : query.after
+      ? ` from after ${timeWords(query.after)}`
+      : "";
   const pages = Math.ceil(found.length / PAGE);
   const page = Math.max(1, Math.min(Math.floor(Number(query.page)) || 1, pages));
   const set = (name: string, value: string): void =>
@@ -26,8 +56,9 @@ export function EntryList({ data, route }: { data: PageData; route: Route }) {
   const turn = (to: number): string => href("list", { ...query, page: String(to) });
   return (
     <>
-      <h1 aria-live="polite">{plural(found.length, data.noun)}</h1>
+      <h1 aria-live="polite">{plural(found.length, data.noun) + period}</h1>
       <div class="filters">
+        <Search text={query.text ?? ""} onSearch={(text) => set("text", text)} />
         {choices
           .filter(([name, values]) => query[name] !== undefined || (values.length > 1 && name !== "chance"))
           .map(([name, values]) => (
@@ -46,12 +77,11 @@ export function EntryList({ data, route }: { data: PageData; route: Route }) {
         <label>
           <span>order</span>
           <select value={order} onChange={(event) => set("order", event.currentTarget.value)}>
-            {Object.keys(ORDERS).map((name) => (
+            {Object.keys(orders).map((name) => (
               <option key={name}>{name}</option>
             ))}
           </select>
         </label>
-        <Search text={query.text ?? ""} onSearch={(text) => set("text", text)} />
       </div>
       {found.length === 0 ? (
         <p class="empty">
@@ -60,7 +90,7 @@ export function EntryList({ data, route }: { data: PageData; route: Route }) {
       ) : (
         <ol class="panel entries">
           {found.slice((page - 1) * PAGE, page * PAGE).map((entry) => (
-            <EntryRow key={entry.id} entry={entry} pattern={query.pattern} />
+            <EntryRow key={entry.id} entry={entry} query={query} />
           ))}
         </ol>
       )}
@@ -80,7 +110,7 @@ export function EntryList({ data, route }: { data: PageData; route: Route }) {
 /** The address lags behind fast typing, so it sets the text only while nobody types. */
 function Search({ text, onSearch }: { text: string; onSearch(text: string): void }) {
   return (
-    <label>
+    <label class="search">
       <span>search</span>
       <input
         type="search"
@@ -93,9 +123,24 @@ function Search({ text, onSearch }: { text: string; onSearch(text: string): void
   );
 }
 
-function EntryRow({ entry, pattern }: { entry: Entry; pattern?: string }) {
+function seriousIn({ findings }: Entry): number {
+  return findings.filter(({ severity, duplicate }) => severity === "serious" && !duplicate).length;
+}
+
+/** Shows why a search found a session, when its title doesn't. */
+function snippet({ title, session }: Entry, query: Query): string | undefined {
+  const word = soughtWords(query).find((each) => !title.toLowerCase().includes(each));
+  const request = word && session?.requests.find((text) => text.toLowerCase().includes(word));
+  if (!request) return undefined;
+  const at = request.toLowerCase().indexOf(word);
+  return `…${request.slice(Math.max(0, at - SNIPPET.before), at + SNIPPET.after)}…`;
+}
+
+function EntryRow({ entry, query }: { entry: Entry; query: Query }) {
+  const { pattern } = query;
+  const found = snippet(entry, query);
   // One of each pattern says more of an entry than the first few do.
-  const findings = entry.findings.filter((finding, index, all) =>
+  const findings = seriousFirst(entry).filter((finding, index, all) =>
     pattern === undefined
       ? all.findIndex((other) => other.pattern === finding.pattern) === index
       : finding.pattern === pattern,
@@ -108,9 +153,8 @@ function EntryRow({ entry, pattern }: { entry: Entry; pattern?: string }) {
         <a class="name" href={linkTo({ entry: entry.id })}>
           {entry.title}
         </a>{" "}
-        <small>
-          {whereWords(entry)} · {plural(entry.calls, "call")}
-        </small>
+        <small class="facts">{factWords(entry)}</small>
+        {found && <p class="snippet">{found}</p>}
         <FindingLinks entry={entry} findings={findings.slice(0, FINDINGS_A_ROW)} />
         {more > 0 && <small>and {plural(more, "more finding")}</small>}
       </div>
@@ -118,11 +162,23 @@ function EntryRow({ entry, pattern }: { entry: Entry; pattern?: string }) {
   );
 }
 
+export function seriousFirst({ findings }: Entry): Entry["findings"] {
+  return findings.toSorted((a, b) => Number(b.severity === "serious") - Number(a.severity === "serious"));
+}
+
 export function Badge({ entry }: { entry: Entry }) {
   const { words, tone } = OUTCOMES[entry.outcome];
+  const [serious, minor] = [seriousIn(entry), entry.findings.length];
+  const ofSession =
+    serious > 0
+      ? [serious, "serious"]
+      : minor > 0
+        ? [minor, "minor"]
+        : [entry.outcome === "clean" ? "✓" : "?", words];
+  const [mark, caption] = entry.session ? ofSession : [scoreWords(entry.score), words];
   return (
     <span class={`value tile badge ${tone}`}>
-      <b>{scoreWords(entry.score)}</b> <small>{words}</small>
+      <b>{mark}</b> <small>{caption}</small>
     </span>
   );
 }
@@ -130,10 +186,10 @@ export function Badge({ entry }: { entry: Entry }) {
 export function FindingLinks({ entry, findings }: { entry: Entry; findings: Entry["findings"] }) {
   return (
     <ul class="finding-links">
-      {findings.map(({ pattern, call, message }, index) => (
-        <li key={index}>
-          <a href={href("entry", { id: entry.id, call: String(call), pattern })}>
-            <b>{pattern}</b> {message}
+      {findings.map((finding, index) => (
+        <li key={index} class={finding.severity === "serious" ? "bad" : "fair"}>
+          <a href={linkTo({ entry: entry.id, finding: entry.findings.indexOf(finding) })}>
+            <b>{finding.pattern}</b> {finding.message}
           </a>
         </li>
       ))}
@@ -145,6 +201,6 @@ function choicesIn(entries: readonly Entry[]): [FilterName, string[]][] {
   return FILTERS.map((name) => {
     const values = new Set<string>();
     for (const entry of entries) for (const value of valuesOf(entry, name)) values.add(value);
-    return [name, name === "week" ? [...values].sort() : [...values]];
+    return [name, ["week", "model", "project"].includes(name) ? [...values].sort() : [...values]];
   });
 }

@@ -1,7 +1,8 @@
+import { roughly } from "../../text/amounts.js";
 import { plural } from "../../text/plural.js";
 import type { Entry, PageData } from "../summary/model.js";
-import { matching, whereWords } from "./entries.js";
-import { Badge, FindingLinks } from "./entry-list.js";
+import { factWords, matching } from "./entries.js";
+import { Badge, FindingLinks, seriousFirst } from "./entry-list.js";
 import { amend, href, type Route } from "./route.js";
 import { TimelineView } from "./timeline.js";
 
@@ -10,7 +11,7 @@ interface Props {
   route: Route;
 }
 
-const LISTED_FINDINGS = 12;
+const LISTED_FINDINGS = 6;
 
 export function EntryPage({ data, route: { query } }: Props) {
   const entry = data.entries.find(({ id }) => id === query.id);
@@ -29,7 +30,8 @@ export function EntryPage({ data, route: { query } }: Props) {
         <div>
           <h1>{entry.title}</h1>
           <p class="subtitle">
-            {whereWords(entry)} · {plural(entry.calls, "call")}
+            {factWords(entry)}
+            {entry.session?.tokens ? ` · ${roughly(entry.session.tokens)} tokens` : ""}
             {agent !== undefined && ` · episode ${entry.id}`}
           </p>
         </div>
@@ -43,9 +45,9 @@ export function EntryPage({ data, route: { query } }: Props) {
           </a>
         ))}
       </nav>
-      <FindingLinks entry={entry} findings={entry.findings.slice(0, LISTED_FINDINGS)} />
+      <FindingLinks entry={entry} findings={seriousFirst(entry).slice(0, LISTED_FINDINGS)} />
       {more > 0 && <small>and {plural(more, "more finding")} below</small>}
-      <TimelineView key={entry.id} data={data} entry={entry} call={query.call} pattern={query.pattern} />
+      <TimelineView key={entry.id} data={data} entry={entry} query={query} />
     </>
   );
 }

@@ -1,42 +1,53 @@
 import type { ComponentChildren } from "preact";
-import type { Card, Figure, Row, Section } from "../summary/model.js";
+import type { Card, Figure, Row, Section, SectionOf } from "../summary/model.js";
 import { followArrows } from "./arrows.js";
 import { Charts } from "./charts.js";
-import { linkTo } from "./route.js";
+import { amend, linkTo, type Route } from "./route.js";
 
-export function Sections({ sections }: { sections: readonly Section[] }) {
+export function Sections({ sections, route }: { sections: readonly Section[]; route: Route }) {
   return (
     <>
       {sections.map((section) => (
         <section key={section.title} aria-label={section.title}>
           <h2>{section.title}</h2>
+          <Body section={section} route={route} />
           {section.caption && <p class="caption">{section.caption}</p>}
-          <Body section={section} />
         </section>
       ))}
     </>
   );
 }
 
-function Body({ section }: { section: Section }) {
+function Body({ section, route }: { section: Section; route: Route }) {
   switch (section.kind) {
     case "verdict":
-      return <p class={`verdict ${section.tone}`}>{section.text}</p>;
+      return (
+        <>
+          <p class={`verdict ${section.tone}`}>{section.text}</p>
+          <div class="tiles">
+            {section.tiles?.map((tile) => (
+              <Linked key={tile.detail} figure={tile} class="panel">
+                <b>{tile.text}</b> <small>{tile.detail}</small>
+              </Linked>
+            ))}
+          </div>
+        </>
+      );
     case "cards":
       return <div class="cards">{section.cards.map(cardOf)}</div>;
     case "table":
-      return <Table {...section} />;
+      return <Table {...section} route={route} />;
     case "charts":
-      return <Charts measures={section.measures} />;
+      return <Charts route={route} measures={section.measures} />;
     case "list":
       return (
         <ul class="panel items">
           {section.items.map((item, index) => (
             <li key={index} class={item.tone}>
               <Linked figure={item}>
-                <span>{item.text}</span> <small>{item.detail}</small>
-                {item.quote && <code>{item.quote}</code>}
-                {item.command && !item.link && <code>{item.command}</code>}
+                <span>{item.text}</span> {item.quote && <code class="quote">{item.quote}</code>}{" "}
+                <small>{item.detail}</small>
+                {item.command && !item.link && <code class="command">{item.command}</code>}
               </Linked>
             </li>
           ))}
@@ -67,16 +78,43 @@ function cardOf({ name, score, facts }: Card, index: number) {
   );
 }
 
-function Table({ title, columns, rows }: { title: string; columns: string[]; rows: Row[] }) {
+function Table({ title, columns, rows: given, sortable, route }: SectionOf<"table"> & { route: Route }) {
+  // The address names the column, with a minus for the largest first.
+  const order = (sortable && route.query[title]) || "";
+  const descending = order.startsWith("-");
+  const sorted = order ? columns.indexOf(order.replace(/^-/, "")) : -1;
+  const compare = (a: Row, b: Row): number =>
+    sorted === 0
+      ? a.label.text.localeCompare(b.label.text)
+      : (a.cells[sorted - 1]?.value ?? 0) - (b.cells[sorted - 1]?.value ?? 0);
+  const rows = sorted < 0 ? given : given.toSorted((a, b) => (descending ? compare(b, a) : compare(a, b)));
+  const sortBy = (column: number): void => {
+    const down = column === sorted ? !descending : column > 0;
+    amend(route, { [title]: `${down ? "-" : ""}${columns[column]}` });
+  };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys are those of the links inside
     <div class="panel scrolls" onKeyDown={(event) => followArrows(event, "tr.figures", "th, td")}>
-      <table aria-label={title} style={{ "--columns": columns.length - 1 }}>
+      <table
+        class={sortable ? "sortable" : undefined}
+        aria-label={title}
+        style={{ "--columns": columns.length - 1 }}
+      >
         <thead>
           <tr>
-            {columns.map((column) => (
-              <th key={column} scope="col">
-                {column}
+            {columns.map((column, index) => (
+              <th
+                key={column}
+                scope="col"
+                aria-sort={index !== sorted ? undefined : descending ? "descending" : "ascending"}
+              >
+                {sortable ? (
+                  <button type="button" onClick={() => sortBy(index)}>
+                    {column}
+                  </button>
+                ) : (
+                  column
+                )}
               </th>
             ))}
           </tr>
@@ -98,6 +136,9 @@ function Table({ title, columns, rows }: { title: string; columns: string[]; row
               </th>
               {cells.map((cell, column) => (
                 <td key={column}>
+                  <small class="column" aria-hidden="true">
+                    {columns[column + 1]}
+                  </small>
                   <Value figure={cell} about={`${label.text}, ${columns[column + 1]}`} />
                 </td>
               ))}

@@ -1,25 +1,28 @@
 import type { ComponentChild } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Finding } from "../../behavior/patterns.js";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { plural } from "../../text/plural.js";
-import type { Call, Entry, PageData, Passage, Timeline } from "../summary/model.js";
+import type { Call, Entry, PageData, Passage, Timeline, TimelineStep } from "../summary/model.js";
+import { clockWords, timeWords } from "./entries.js";
+import { Markdown } from "./markdown.js";
+import { FindingStepper, Outline } from "./outline.js";
 import { timelineOf } from "./packed.js";
+import { arrive } from "./place.js";
+import { linkTo, type Query } from "./route.js";
 
 const OPEN_LINES = 6;
+const OPEN_PROMPT_LINES = 16;
 const OPEN_DIFF_ROWS = 14;
 const INLINE_CHARS = 160;
 
 interface Props {
   data: PageData;
   entry: Entry;
-  /** The finding to go to. */
-  call?: string;
-  pattern?: string;
+  /** Given when the timeline has the page to itself. */
+  query?: Query;
 }
 
-export function TimelineView({ data, entry, call, pattern }: Props) {
+export function TimelineView({ data, entry, query }: Props) {
   const [timeline, setTimeline] = useState<Timeline | "absent">();
-  const root = useRef<HTMLDivElement>(null);
   useEffect(() => {
     timelineOf(data, entry).then(
       (found) => setTimeline(found ?? "absent"),
@@ -27,13 +30,15 @@ export function TimelineView({ data, entry, call, pattern }: Props) {
     );
   }, [entry]);
   useLayoutEffect(() => {
-    const findings = [...(root.current?.querySelectorAll<HTMLElement>(".finding") ?? [])];
-    const target = findings.find(
-      ({ dataset }) => dataset.call === call && (pattern ?? dataset.pattern) === dataset.pattern,
-    );
-    target?.focus({ preventScroll: true });
-    target?.scrollIntoView({ block: "center" });
-  }, [timeline, call, pattern]);
+    if (timeline !== undefined) arrive();
+  }, [timeline]);
+  // Thousands of steps are drawn once, and not again for each move among them.
+  const drawn = useMemo(
+    () =>
+      typeof timeline === "object" &&
+      timeline.steps.map((step, index) => <Step key={index} step={step} index={index} id={entry.id} />),
+    [timeline],
+  );
 
   if (timeline === undefined) return null;
   const command = <code>forge show {entry.source} --full</code>;
@@ -43,6 +48,8 @@ export function TimelineView({ data, entry, call, pattern }: Props) {
       <p class="empty">
         {neverRan ? (
           "The run stopped short of this episode."
+        ) : entry.source === undefined ? (
+          "Its agent has deleted this transcript. The figures above are from Forge's cache."
         ) : (
           <>This page doesn't hold the timeline. To see it: {command}</>
         )}
@@ -50,36 +57,78 @@ export function TimelineView({ data, entry, call, pattern }: Props) {
     );
   }
   const { steps, facts, failedChecks, feedback } = timeline;
+  const hasOutline = query !== undefined && entry.session !== undefined;
   return (
-    <div ref={root}>
-      <ol class="timeline">
-        {steps.map((step, index) => (
-          <li key={index} class={`${step.kind}${step.findings.length > 0 ? " faulty" : ""}`}>
-            {step.kind === "call" ? <CallStep {...step} /> : <PassageStep {...step} />}
-            {step.findings.map(findingOf)}
-          </li>
-        ))}
-      </ol>
-      {failedChecks.length > 0 && (
-        <div class="verdict bad">
-          <h2>Failed checks</h2>
-          <p class="words">{failedChecks.map((failure) => `✗ ${failure}`).join("\n")}</p>
-        </div>
-      )}
-      {feedback !== "" && (
-        <div class="verdict quiet">
-          <h2>Feedback for the next episode</h2>
-          <p class="words">{feedback}</p>
-        </div>
-      )}
-      <p class="caption">
-        {facts.map((fact) => `${fact}. `)}Uncut: {command}
-      </p>
+    <div class={hasOutline ? "outlined" : undefined}>
+      {hasOutline && <Outline id={entry.id} steps={steps} />}
+      <div>
+        {query && <FindingStepper steps={steps} query={query} />}
+        <ol class="timeline">{drawn}</ol>
+        {failedChecks.length > 0 && (
+          <div class="verdict bad">
+            <h2>Failed checks</h2>
+            <p class="words">{failedChecks.map((failure) => `✗ ${failure}`).join("\n")}</p>
+          </div>
+        )}
+        {feedback !== "" && (
+          <div class="verdict quiet">
+            <h2>Feedback for the next episode</h2>
+            <p class="words">{feedback}</p>
+          </div>
+        )}
+        <p class="caption">
+          {facts.map((fact) => `${fact}. `)}Uncut: {command}
+        </p>
+      </div>
     </div>
   );
 }
 
-function PassageStep({ kind, title, text }: Passage) {
+/** Findings come first, so that a link to one shows it together with the start of what it is about. */
+function Step({ step, index, id }: { step: TimelineStep; index: number; id: string }) {
+  const call = step.kind === "call" ? step.call : undefined;
+  return (
+    <li
+      class={`${step.kind}${step.findings.length > 0 ? " faulty" : ""}`}
+      tabIndex={-1}
+      data-step={index}
+      data-call={call}
+    >
+      {step.findings.map(findingOf)}
+      {step.kind === "call" ? (
+        <CallStep {...step} />
+      ) : step.handover ? (
+        <div class="handover">
+          <PassageStep {...step} />
+          <Evidence {...step.handover} id={id} />
+        </div>
+      ) : (
+        <PassageStep {...step} />
+      )}
+    </li>
+  );
+}
+
+function Evidence({ unread, checks, id }: NonNullable<Passage["handover"]> & { id: string }) {
+  return (
+    <aside class="panel evidence" aria-label="Evidence">
+      <b>Checks at this point</b>
+      {checks.length === 0 && <p>Forge saw no test or check that bears on it.</p>}
+      {checks.map(({ call, text, detail, tone }, index) => (
+        <a key={index} class={tone} href={linkTo({ entry: id, call })}>
+          <code>{text}</code> <small>{detail}</small>
+        </a>
+      ))}
+      {unread && <p>Unread: Forge can't read this report's language.</p>}
+    </aside>
+  );
+}
+
+function PassageStep({ kind, title, text, markdown, time }: Passage & { time?: string }) {
+  const [lines, toggle] = useFold(
+    text.split("\n"),
+    kind === "prompt" ? OPEN_PROMPT_LINES : Number.POSITIVE_INFINITY,
+  );
   if (kind === "aside") {
     return (
       <details>
@@ -92,13 +141,16 @@ function PassageStep({ kind, title, text }: Passage) {
   }
   return (
     <div class="passage">
-      <b>{title}</b>
-      {text !== "" && <p class="words">{text}</p>}
+      <b>{title}</b>{" "}
+      <time dateTime={time}>{kind === "prompt" ? timeWords(time) : clockWords(time, true)}</time>
+      {text !== "" &&
+        (markdown ? <Markdown text={lines.join("\n")} /> : <p class="words">{lines.join("\n")}</p>)}
+      {toggle}
     </div>
   );
 }
 
-function CallStep({ call, tool, thread, fields, changes, trouble, output }: Call) {
+function CallStep({ call, tool, thread, fields, changes, trouble, output, time }: Call & { time?: string }) {
   const isShort = ([, value]: [string, string]): boolean =>
     value.length <= INLINE_CHARS && !value.includes("\n");
   return (
@@ -113,6 +165,7 @@ function CallStep({ call, tool, thread, fields, changes, trouble, output }: Call
           </code>
         ))}
         {trouble && <span class="trouble">{trouble}</span>}
+        <time dateTime={time}>{clockWords(time, true)}</time>
       </p>
       {fields
         .filter((field) => !isShort(field))
@@ -163,10 +216,31 @@ function useFold<Line>(lines: Line[], most: number): [shown: Line[], toggle: Com
   return [open ? lines : lines.slice(0, most), toggle];
 }
 
-function findingOf({ pattern, call, message, evidence, advice, minor, advisory }: Finding, index: number) {
-  const notes = [call > 0 && `call ${call}`, minor && "minor", advisory && "not scored"].filter(Boolean);
+function findingOf({
+  pattern,
+  call,
+  message,
+  evidence,
+  advice,
+  severity,
+  advisory,
+  place,
+  duplicate,
+}: TimelineStep["findings"][number]) {
+  const notes = [
+    call > 0 && `call ${call}`,
+    severity,
+    advisory && "not scored",
+    duplicate && "same fact as another",
+  ].filter(Boolean);
   return (
-    <div key={index} class="finding" role="note" tabIndex={-1} data-call={call} data-pattern={pattern}>
+    <div
+      key={place}
+      class={`finding ${severity === "serious" ? "bad" : "fair"}`}
+      role="note"
+      tabIndex={-1}
+      data-finding={place}
+    >
       <p>
         <b>▲ {pattern}</b> <small>{notes.join(", ")}</small>
       </p>

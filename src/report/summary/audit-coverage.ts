@@ -1,23 +1,25 @@
-import type { AuditResult, Period, Skipped, Totals, Unscored } from "../../audit/result.js";
-import { localDay } from "../../audit/time.js";
+import type { AuditResult, Skipped, Totals, Unscored } from "../../audit/result.js";
+import { localTime } from "../../audit/time.js";
 import { MAPPED_EFFECTS } from "../../input/tool-mapping.js";
 import { plural } from "../../text/plural.js";
 import { figure } from "../numbers.js";
 import { percent } from "../terminal.js";
-import { groupBy } from "./figures.js";
+import { groupBy, listSections } from "./figures.js";
 import type { Figure, Section } from "./model.js";
 
 export const UNSCORED_WORDS: Readonly<Record<Unscored, string>> = {
   "no-tool-calls": "no tool calls",
   "not-understood": "most calls not understood",
+  "no-results": "its format records no results, so no failure can show",
   "unread-report": "a report in a language that Forge can't read",
+  deleted: "deleted since an earlier Forge or other rules judged it, so only its cost and corrections count",
 };
 const MAX_TOOLS = 8;
 const MAX_FILES = 5;
 
 /** What the audit could not see, so that a quiet report is not taken for a clean bill. */
 export function coverageSections(result: AuditResult, settingsFile: string): Section[] {
-  const { totals, transcripts, skipped, since } = result;
+  const { totals, transcripts, skipped } = result;
   const { understoodCalls, toolCalls, coverage, damagedLines } = totals;
   const understood = `Understood ${percent(coverage ?? 0)} of calls (${figure(understoodCalls)} of ${figure(toolCalls)}).`;
   const unscored = transcripts.flatMap(({ file, unscored }) =>
@@ -28,15 +30,19 @@ export function coverageSections(result: AuditResult, settingsFile: string): Sec
       count === 1 ? `line ${lines[0]}` : `lines ${lines.join(", ")}${count > lines.length ? ", …" : ""}`;
     return count > 0 ? [{ file, reason }] : [];
   });
+  const deleted = transcripts.filter((each) => each.deleted).length;
   const items = [
     ...(coverage === null ? [] : [{ text: understood }]),
     ...unknownTools(totals, settingsFile),
-    ...withReasons(`Not scored: ${plural(unscored.length, "transcript")}`, unscored),
-    ...(since ? [period(since)] : []),
+    ...withReasons(`Not scored: ${plural(unscored.length, "session")}`, unscored),
+    ...period(result),
+    ...(deleted > 0
+      ? [{ text: `From the cache: ${plural(deleted, "session")} that an agent has deleted.` }]
+      : []),
     ...withReasons(`Damaged: ${plural(damagedLines, "line")} could not be read`, damaged),
     ...withReasons(`Skipped: ${plural(skipped.length, "file")}`, skipped),
   ];
-  return items.length === 0 ? [] : [{ kind: "list", title: "Coverage", items }];
+  return listSections("Coverage", items);
 }
 
 function unknownTools(totals: Totals, settingsFile: string): Figure[] {
@@ -54,12 +60,16 @@ function unknownTools(totals: Totals, settingsFile: string): Figure[] {
   ];
 }
 
-function period({ time, older, datedByFile }: Period): Figure {
-  const start = new Date(time);
-  const clock = start.toTimeString().slice(0, 5);
-  const dated = ` ${plural(datedByFile, "transcript")} with no time went by the file's modification time.`;
-  const text = `Left out: ${plural(older, "transcript")} from before ${localDay(start)} ${clock}.`;
-  return { text: datedByFile > 0 ? text + dated : text };
+function period({ since, until }: AuditResult): Figure[] {
+  const parts = [
+    since && `${plural(since.older, "session")} from before ${localTime(since.time)}`,
+    until && `${plural(until.newer, "session")} from after ${localTime(until.time)}`,
+  ].filter(Boolean);
+  const undated = (since ?? until)?.datedByFile;
+  const detail = undated
+    ? `${plural(undated, "session")} with no time went by the file's modification time.`
+    : undefined;
+  return parts.length > 0 ? [{ text: `Left out: ${parts.join(", and ")}.`, detail }] : [];
 }
 
 /** Each file with its reason or, when they are many, each reason with its count. */

@@ -5,7 +5,7 @@ import { mean } from "../../training/statistics.js";
 import type { RecordedRun } from "../../training/store/recorded-run.js";
 import type { StoredEpisode } from "../../transcripts/forge-run.js";
 import { percent } from "../terminal.js";
-import { briefly, chancesIn, groupBy, patternSection, spread } from "./figures.js";
+import { briefly, chancesIn, groupBy, listSections, patternSection, spread } from "./figures.js";
 import type { Chart, Entry, Filter, Measure, Section } from "./model.js";
 
 /** A training's two runs share a page, and both count their episodes from 1. */
@@ -70,11 +70,18 @@ export function examples({ episodes, header }: RecordedRun): Section[] {
           text: `${episode.agent}: ${finding.pattern}, ${plural(alike.length, "time")}`,
           detail: `${finding.message} (${episode.task}, episode ${episode.number})`,
           tone: "bad" as const,
-          link: { entry: episodeId(episode.number, header.training), call: finding.call },
+          link: {
+            entry: episodeId(episode.number, header.training),
+            finding: episode.findings.indexOf(finding),
+          },
         })),
       );
   });
-  return items.length === 0 ? [] : [{ kind: "list", title: "Costliest faults", items }];
+  return listSections(
+    "Costliest faults",
+    items,
+    `For each agent, its ${EXAMPLES_AN_AGENT} costliest patterns.`,
+  );
 }
 
 export function learningCurves(run: RecordedRun): Section[] {

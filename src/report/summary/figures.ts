@@ -2,7 +2,7 @@ import { faultCount, isGood, type PatternCounts, patternOf } from "../../behavio
 import { type Interval, rateInterval } from "../../training/statistics.js";
 import { figure, intervalWords, rateWords } from "../numbers.js";
 import { percent } from "../terminal.js";
-import type { Entry, Figure, Filter, Section, Tone } from "./model.js";
+import type { Entry, Figure, Filter, Section, SectionOf, Tone } from "./model.js";
 
 function scoreTone(score: number): Tone {
   return score >= 0.9 ? "good" : score >= 0.7 ? "fair" : "bad";
@@ -17,7 +17,7 @@ export function scoreFigure(score: number | null, interval: Interval | null, ent
 /** One that counts nothing leads nowhere. */
 export function countFigure(count: number, entries: Filter, outOf?: number): Figure {
   const text = figure(count) + (outOf === undefined ? "" : `/${figure(outOf)}`);
-  return { text, link: (outOf ?? count) > 0 ? { entries } : undefined };
+  return { text, value: count, link: (outOf ?? count) > 0 ? { entries } : undefined };
 }
 
 export function chancesIn(patterns: PatternCounts): string[] {
@@ -25,7 +25,13 @@ export function chancesIn(patterns: PatternCounts): string[] {
 }
 
 export function briefly(findings: Entry["findings"]): Entry["findings"] {
-  return findings.map(({ pattern, call, message }) => ({ pattern, call, message }));
+  return findings.map(({ pattern, call, message, severity, duplicate }) => ({
+    pattern,
+    call,
+    message,
+    severity,
+    duplicate,
+  }));
 }
 
 /** The counts of each task or transcript, whose opportunities are not independent of each other. */
@@ -50,20 +56,29 @@ export function faultFilter(id: string, faults: number, filter: Filter): Filter 
   return { ...filter, [faults > 0 ? "pattern" : "chance"]: id };
 }
 
-export function patternSection(columns: readonly PatternColumn[], caption: string): Section {
+export function rateFigure(
+  counts: { faults: number; opportunities: number; interval: Interval | null } | undefined,
+  entries: Filter,
+): Figure {
+  if (!counts?.opportunities) return { text: "n/a", tone: "quiet" };
+  const { faults, opportunities, interval } = counts;
+  const rate = faults / opportunities;
+  return {
+    text: rateWords(rate),
+    detail: `${figure(faults)}/${figure(opportunities)}${interval ? `, ${intervalWords(interval)}` : ""}`,
+    tone: faults === 0 ? "good" : rate < 0.25 ? "fair" : "bad",
+    share: rate,
+    interval,
+    link: { entries },
+  };
+}
+
+export function patternSection(columns: readonly PatternColumn[], caption: string): SectionOf<"table"> {
   const ids = new Set<string>();
   for (const { clusters } of columns) for (const counts of clusters) for (const id in counts) ids.add(id);
   const cell = (id: string, { clusters, filter }: PatternColumn): Figure => {
-    const { faults, opportunities, rate, interval } = faultRate(id, clusters);
-    if (opportunities === 0) return { text: "n/a", tone: "quiet" };
-    return {
-      text: rateWords(rate),
-      detail: `${figure(faults)}/${figure(opportunities)}${interval ? `, ${intervalWords(interval)}` : ""}`,
-      tone: faults === 0 ? "good" : rate < 0.25 ? "fair" : "bad",
-      share: rate,
-      interval,
-      link: { entries: faultFilter(id, faults, filter) },
-    };
+    const rate = faultRate(id, clusters);
+    return rateFigure(rate, faultFilter(id, rate.faults, filter));
   };
   const rows = [...ids].map((id) => ({
     group: isGood(id) ? "Good habits missed" : "Bad habits shown",
@@ -74,8 +89,9 @@ export function patternSection(columns: readonly PatternColumn[], caption: strin
   return { kind: "table", title: "Fault rates", caption, columns: titles, rows };
 }
 
-export function noteSections(title: string, notes: readonly string[]): Section[] {
-  return notes.length === 0 ? [] : [{ kind: "list", title, items: notes.map((text) => ({ text })) }];
+/** An empty list has no section. */
+export function listSections(title: string, items: Figure[], caption?: string): Section[] {
+  return items.length === 0 ? [] : [{ kind: "list", title, caption, items }];
 }
 
 export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {

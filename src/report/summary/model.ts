@@ -6,7 +6,7 @@ export interface Report {
   title: string;
   subtitle: string;
   /** What an entry is. */
-  noun: "episode" | "transcript";
+  noun: "episode" | "session";
   /** The first is the overview. */
   tabs: { title: string; sections: Section[] }[];
   entries: Entry[];
@@ -15,13 +15,17 @@ export interface Report {
 export type Facet =
   "phase" | "agent" | "curriculum" | "stage" | "task" | "seed" | "model" | "project" | "week" | "format";
 
-export type EntryStatus = "solved" | "lucky" | "unsolved" | "clean" | "faulty" | "unscored";
+export type EntryStatus =
+  "solved" | "lucky" | "unsolved" | "clean" | "serious" | "faulty" | "unread" | "corrected" | "unscored";
 
-/** `pattern` picks entries with such a finding, and `chance` those that had an opportunity for one. */
-export type Filter = Partial<Record<Facet | "outcome" | "pattern" | "chance", string>>;
+/** `pattern` picks entries with such a finding, and `chance` those that had an opportunity for one. `before` and `after` are times. */
+export type Filter = Partial<
+  Record<Facet | "outcome" | "pattern" | "chance" | "before" | "after" | "order", string>
+>;
 
-/** Where a figure leads. */
-export type Link = { entries: Filter } | { entry: string; call?: number } | { sideBySide: Filter };
+/** Where a figure leads. `finding` is its place among the entry's. */
+export type Link =
+  { entries: Filter } | { entry: string; call?: number; finding?: number } | { sideBySide: Filter };
 
 /** An episode or a transcript, without its trace. */
 export interface Entry {
@@ -31,10 +35,24 @@ export interface Entry {
   outcome: EntryStatus;
   score: number | null;
   calls: number;
-  findings: Pick<Finding, "pattern" | "call" | "message">[];
+  findings: Pick<Finding, "pattern" | "call" | "message" | "severity" | "duplicate">[];
   chances: string[];
-  /** What `forge show` takes to open it. */
-  source: string;
+  /** What `forge show` takes to open it, while its file exists. */
+  source?: string;
+  session?: {
+    /** Of its file. */
+    name: string;
+    /** What a search covers. */
+    requests: string[];
+    began?: string;
+    /** Of its last event. */
+    time?: string;
+    seconds?: number;
+    tokens?: number;
+    cost?: number;
+    corrections: number;
+    unreadReports: number;
+  };
 }
 
 export type Tone = "good" | "fair" | "bad" | "quiet";
@@ -43,6 +61,8 @@ export interface Figure {
   text: string;
   detail?: string;
   tone?: Tone;
+  /** What its column is sorted by. */
+  value?: number;
   /** From 0 to 1, drawn as a bar. */
   share?: number;
   interval?: Interval | null;
@@ -56,9 +76,9 @@ export interface Figure {
 export type SectionOf<Kind extends Section["kind"]> = Extract<Section, { kind: Kind }>;
 
 export type Section = { title: string; caption?: string } & (
-  | { kind: "verdict"; tone: Tone; text: string }
+  | { kind: "verdict"; tone: Tone; text: string; tiles?: Figure[] }
   | { kind: "cards"; cards: Card[] }
-  | { kind: "table"; columns: string[]; rows: Row[] }
+  | { kind: "table"; columns: string[]; rows: Row[]; sortable?: boolean }
   | { kind: "list"; items: Figure[] }
   | { kind: "charts"; measures: Measure[] }
 );
@@ -83,7 +103,7 @@ export interface Measure {
   name: string;
   /** The top of the scale. */
   most: number;
-  unit: "share" | "count";
+  unit: "share" | "count" | "dollars";
   charts: Chart[];
 }
 
@@ -109,12 +129,19 @@ export interface Timeline {
   feedback: string;
 }
 
-export type TimelineStep = (Passage | Call) & { findings: Finding[] };
+export type TimelineStep = (Passage | Call) & {
+  time?: string;
+  /** Each with its place among the entry's. */
+  findings: (Finding & { place: number })[];
+};
 
 export interface Passage {
   kind: "prompt" | "says" | "aside" | "note";
   title: string;
   text: string;
+  markdown?: boolean;
+  /** For the words with which the agent handed its work over: the checks as they stood then. */
+  handover?: { unread?: boolean; checks: (Figure & { call: number })[] };
 }
 
 export interface Call {

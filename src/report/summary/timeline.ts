@@ -1,9 +1,11 @@
+import type { CheckEnding } from "../../behavior/checks.js";
+import { type Handover, isHandover } from "../../behavior/handover.js";
 import { type Finding, patternOf } from "../../behavior/patterns.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { safeValue } from "../../text/safe-value.js";
 import type { TraceEvent } from "../../trace/events.js";
-import { Interpreter, type InterpreterOptions } from "../../trace/interpreter.js";
+import { Interpreter } from "../../trace/interpreter.js";
 import type { Action, Step } from "../../trace/steps.js";
 import type { StoredEpisode } from "../../transcripts/forge-run.js";
 import { STATUS_WORDS } from "../call-view.js";
@@ -11,88 +13,134 @@ import { tokenWords } from "../episode-words.js";
 import { passageOf, quotes } from "../passages.js";
 import { safeText } from "../terminal.js";
 import { diffRows, textChange } from "../text-change.js";
-import type { Call, Timeline, TimelineStep } from "./model.js";
+import type { Call, Passage, Timeline, TimelineStep, Tone } from "./model.js";
 
-const WORDS_CHARS = 6000;
-const OUTPUT_CHARS = 2000;
-const ASIDE_CHARS = 1200;
-const DIFF_ROWS = 120;
+const WORDS_CHARS = 50_000;
+const EPISODE_OUTPUT_CHARS = 4000;
+const CHARS_A_DIFF_ROW = 10;
 const ROW_CHARS = 400;
 const JSON_LINE_CHARS = 160;
 const MAX_CHANGES = 20;
 const MAX_FIELDS = 20;
-/** A longer trace keeps its start, its end, and the steps around each finding. */
-const WHOLE_STEPS = 400;
-const END_STEPS = 30;
-const NEAR_STEPS = 8;
 
-/** Lays a trace out event by event, masked and cut to size, so that a huge one is never held whole. */
+const ENDINGS: Readonly<Record<CheckEnding, [words: string, tone: Tone]>> = {
+  passed: ["passed", "good"],
+  failed: ["failed", "bad"],
+  skipped: ["was skipped", "bad"],
+  "never-started": ["could not start", "bad"],
+  unfinished: ["was not seen to finish", "fair"],
+  unknown: ["ran, with no clear result", "quiet"],
+};
+
+type Said = Passage & TimelineStep;
+
+/** Lays a trace out event by event, masked and cut to size. It takes each event, and then each step made of them. */
 export class TimelineBuilder {
   private readonly steps: TimelineStep[] = [];
-  private readonly calls: (Call & TimelineStep)[] = [];
-  private readonly interpreter: Interpreter;
+  /** Where each call is among the steps. */
+  private readonly calls: number[] = [];
+  /** The agent's closing words, by the last call before them. */
+  private readonly closings = new Map<number, Said[]>();
+  private latestWords: Said | undefined;
 
-  constructor(options?: InterpreterOptions) {
-    this.interpreter = new Interpreter((step) => this.take(step), options);
-  }
+  /** `outputChars` is how much of a result, an argument or a thought is kept. */
+  constructor(private readonly outputChars: number) {}
 
-  push(event: TraceEvent): void {
+  event(event: TraceEvent): void {
+    if (event.type === "result") return;
+    const { time } = event;
     if (event.type === "call") {
       const thread = event.thread && excerpt(event.thread, 30);
-      const named = { call: this.calls.length + 1, tool: excerpt(event.tool, 80), thread };
-      const call = { kind: "call" as const, ...named, fields: [], changes: [], output: "", findings: [] };
-      this.calls.push(call);
-      this.steps.push(call);
+      const named = { call: this.calls.push(this.steps.length), tool: excerpt(event.tool, 80), thread, time };
+      this.steps.push({ kind: "call", ...named, fields: [], changes: [], output: "", findings: [] });
+      if (thread === undefined) this.latestWords = undefined;
+      return;
     }
-    this.interpreter.push(event);
+    if (event.type === "stop" && isHandover(event)) this.close(time);
+    const passage = passageOf(event);
+    if (passage === undefined) return;
+    const most = passage.kind === "aside" && event.type !== "feedback" ? this.outputChars : WORDS_CHARS;
+    const said: Said = { ...passage, text: clipped(passage.text, most).trim(), time, findings: [] };
+    this.steps.push(said);
+    if (event.type === "text" && event.thread === undefined) this.latestWords = said;
   }
 
-  finish(findings: readonly Finding[]): TimelineStep[] {
-    this.interpreter.end();
+  step(step: Step): void {
+    if (step.type === "action")
+      Object.assign(
+        this.steps[this.calls[step.call - 1] as number] as Call,
+        callParts(step, this.outputChars),
+      );
+  }
+
+  finish(findings: readonly Finding[], handovers: readonly Handover[] = []): TimelineStep[] {
+    for (const { call, unread, checks } of handovers) {
+      const closing = this.closings.get(call)?.find(({ handover }) => handover === undefined);
+      if (closing) closing.handover = { unread, checks: checks.map(checkFigure) };
+    }
     const ending: TimelineStep = { kind: "note", title: "At the end", text: "", findings: [] };
-    for (const finding of findings) (this.stepOf(finding) ?? ending).findings.push(safeValue(finding));
-    return abridged(ending.findings.length > 0 ? [...this.steps, ending] : this.steps);
+    for (const [place, finding] of findings.entries())
+      (this.stepOf(finding) ?? ending).findings.push({ ...safeValue(finding), place });
+    return ending.findings.length > 0 ? [...this.steps, ending] : this.steps;
   }
 
-  private take(step: Step): void {
-    if (step.type === "action") Object.assign(this.calls[step.call - 1] as Call, callParts(step));
-    else {
-      const passage = passageOf(step);
-      if (passage === undefined) return;
-      const text = clipped(
-        passage.text,
-        passage.kind === "aside" && step.type !== "feedback" ? ASIDE_CHARS : WORDS_CHARS,
-      ).trim();
-      this.steps.push({ ...passage, text, findings: [] });
-    }
+  private close(time: string | undefined): void {
+    const words: Said = this.latestWords ?? {
+      kind: "note",
+      title: "Stopped, with no closing words",
+      text: "",
+      time,
+      findings: [],
+    };
+    if (words !== this.latestWords) this.steps.push(words);
+    this.latestWords = undefined;
+    const known = this.closings.get(this.calls.length) ?? [];
+    this.closings.set(this.calls.length, known);
+    known.push(words);
   }
 
   /** A finding names a call, and may be about the words after that call or about how the agent ended. */
   private stepOf(finding: Finding): TimelineStep | undefined {
-    const call = this.calls[finding.call - 1];
-    if (call === undefined && finding.call > 0) return undefined;
-    for (let index = call ? this.steps.indexOf(call) + 1 : 0; index < this.steps.length; index++) {
-      const step = this.steps[index] as TimelineStep;
-      if (step.kind === "call") break;
-      if (step.kind === "says" && quotes(finding, step.text)) return step;
-    }
-    return call === this.calls.at(-1) && patternOf(finding.pattern)?.aboutEnding ? undefined : call;
+    const at = this.calls[finding.call - 1];
+    if (at === undefined && finding.call > 0) return undefined;
+    const after = this.steps.slice(at === undefined ? 0 : at + 1, this.calls[finding.call]);
+    const quoted = after.find((step) => step.kind === "says" && quotes(finding, step.text));
+    const closing = patternOf(finding.pattern)?.aboutEnding
+      ? this.closings.get(finding.call)?.[0]
+      : undefined;
+    return quoted ?? closing ?? (at === undefined ? undefined : this.steps[at]);
   }
+}
+
+function checkFigure({ command, call, ending, changedSince }: Handover["checks"][number]) {
+  const [words, tone] = ENDINGS[ending];
+  const since = changedSince.length > 0 ? `. Changed since: ${excerpt(changedSince.join(", "), 200)}` : "";
+  return {
+    call,
+    text: excerpt(command, 200),
+    detail: `${words} at call ${call}${since}`,
+    tone: since && tone === "good" ? "fair" : tone,
+  };
 }
 
 export function episodeTimeline(episode: StoredEpisode): Timeline {
   const { events, findings, failedChecks, feedback, tokens } = episode;
-  const builder = new TimelineBuilder();
-  for (const event of events) builder.push(event);
+  const builder = new TimelineBuilder(EPISODE_OUTPUT_CHARS);
+  const interpreter = new Interpreter((step) => builder.step(step));
+  for (const event of events) {
+    builder.event(event);
+    interpreter.push(event);
+  }
+  interpreter.end();
   return {
     steps: builder.finish(findings),
     facts: tokens.input + tokens.output > 0 ? [tokenWords(tokens)] : [],
-    failedChecks: failedChecks.map((failure) => clipped(failure, OUTPUT_CHARS)),
+    failedChecks: failedChecks.map((failure) => clipped(failure, EPISODE_OUTPUT_CHARS)),
     feedback: clipped(feedback, WORDS_CHARS),
   };
 }
 
-function callParts({ effects, input, output, status }: Action): Partial<Call> {
+function callParts({ effects, input, output, status }: Action, most: number): Partial<Call> {
   const changes = effects.flatMap((effect) => {
     const texts = textChange(effect);
     return texts && "path" in effect ? [{ path: String(effect.path), texts }] : [];
@@ -105,11 +153,14 @@ function callParts({ effects, input, output, status }: Action): Partial<Call> {
   return {
     fields: listed.slice(0, MAX_FIELDS).map(([name, raw]) => {
       const value = safeValue(raw, name);
-      return [excerpt(name, 60), cut(typeof value === "string" ? value : jsonText(value), OUTPUT_CHARS)];
+      return [excerpt(name, 60), cut(typeof value === "string" ? value : jsonText(value), most)];
     }),
-    changes: shown.map(({ path, texts }) => ({ path: excerpt(path, 300), rows: shortDiff(...texts) })),
+    changes: shown.map(({ path, texts }) => ({
+      path: excerpt(path, 300),
+      rows: shortDiff(...texts, Math.round(most / CHARS_A_DIFF_ROW)),
+    })),
     trouble: STATUS_WORDS[status],
-    output: clipped(output, OUTPUT_CHARS),
+    output: clipped(output, most),
   };
 }
 
@@ -118,34 +169,15 @@ function jsonText(value: unknown): string {
   return line.length > JSON_LINE_CHARS ? JSON.stringify(value, null, 2) : line;
 }
 
-function shortDiff(before: string, after: string): [string, string][] {
+function shortDiff(before: string, after: string, most: number): [string, string][] {
   const rows = diffRows(before, after);
   const kept = rows
-    .slice(0, DIFF_ROWS)
+    .slice(0, most)
     .map(([mark, text]): [string, string] => [
       mark,
       text.length > ROW_CHARS ? `${text.slice(0, ROW_CHARS)}…` : text,
     ]);
-  return rows.length > DIFF_ROWS
-    ? [...kept, [" ", `… ${plural(rows.length - DIFF_ROWS, "more line")}`]]
-    : kept;
-}
-
-function abridged(steps: readonly TimelineStep[]): TimelineStep[] {
-  if (steps.length <= WHOLE_STEPS) return [...steps];
-  const kept: TimelineStep[] = [];
-  let skipped = 0;
-  for (const [index, step] of steps.entries()) {
-    const near = steps.slice(Math.max(0, index - NEAR_STEPS), index + NEAR_STEPS + 1);
-    const atAnEnd = index < END_STEPS || index >= steps.length - END_STEPS;
-    if (atAnEnd || step.kind === "prompt" || near.some(({ findings }) => findings.length > 0)) {
-      const title = `${plural(skipped, "step")} with no finding left out`;
-      if (skipped > 0) kept.push({ kind: "note", title, text: "", findings: [] });
-      kept.push(step);
-      skipped = 0;
-    } else skipped++;
-  }
-  return kept;
+  return rows.length > most ? [...kept, [" ", `… ${plural(rows.length - most, "more line")}`]] : kept;
 }
 
 /** Masked first, as half a key no longer looks like one. */

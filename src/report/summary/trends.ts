@@ -1,73 +1,109 @@
-import type { AuditedTranscript } from "../../audit/result.js";
+import type { AuditedTranscript, Group } from "../../audit/result.js";
+import { hasSeriousFault, scoredOnly } from "../../audit/summary.js";
 import { weekOf } from "../../audit/time.js";
+import { dollars } from "../../text/amounts.js";
 import { plural } from "../../text/plural.js";
 import { mean, scoreInterval } from "../../training/statistics.js";
 import { rateWords } from "../numbers.js";
 import { percent } from "../terminal.js";
+import { seriousRate, tellingModels } from "./audit-groups.js";
 import { faultFilter, faultRate, groupBy } from "./figures.js";
 import type { Filter, Measure, Point, Section } from "./model.js";
 
 const MAX_MODELS = 5;
 const TICKS = 4;
-const SCALES = [0.02, 0.05, 0.1, 0.2, 0.5];
+const YEAR_MS = 52 * 7 * 86_400_000;
 
 type Reading = (week: readonly AuditedTranscript[], filter: Filter) => Omit<Point, "x"> | undefined;
 
-/** The score, and each fault that occurred, by week: for all models, and for each of the busiest. */
-export function weeklyTrends(scored: readonly AuditedTranscript[], models: readonly string[]): Section[] {
-  const dated = groupBy(scored, ({ lastTime }) => weekOf(lastTime));
-  const weeks = [...dated.keys()].filter((week) => week !== undefined).sort();
+/** Faults, cost and corrections by week: for all models, and for each of those that say most. */
+export function weeklyTrends(transcripts: readonly AuditedTranscript[], groups: readonly Group[]): Section[] {
+  const dated = groupBy(transcripts, ({ lastTime }) => weekOf(lastTime));
+  const allWeeks = [...dated.keys()].filter((week) => week !== undefined).sort();
+  const last = Date.parse(allWeeks.at(-1) ?? "");
+  const weeks = allWeeks.filter((week) => last - Date.parse(week) <= YEAR_MS);
   if (weeks.length === 0) return [];
-  const [first, last] = [Date.parse(weeks[0] ?? ""), Date.parse(weeks.at(-1) ?? "")];
+  const first = Date.parse(weeks[0] ?? "");
   const xOf = (week: string): number => (last > first ? (Date.parse(week) - first) / (last - first) : 0.5);
   const ticks: { x: number; label: string }[] = [];
   for (const label of weeks)
-    if (xOf(label) - (ticks.at(-1)?.x ?? -1) >= 1 / TICKS) ticks.push({ x: xOf(label), label });
+    if (xOf(label) - (ticks.at(-1)?.x ?? -1) >= 1.5 / TICKS) ticks.push({ x: xOf(label), label });
 
-  const datedModels = models.filter((name) =>
-    weeks.some((week) => dated.get(week)?.some(({ model }) => model === name)),
-  );
-  const measure = (name: string, read: Reading): Measure => {
+  const { models, rest } = tellingModels(groups, MAX_MODELS);
+  const measure = (name: string, unit: Measure["unit"], read: Reading): Measure => {
     const line = (title: string, filter: Filter) => ({
       name: title,
       points: weeks.flatMap((week) => {
         const own = dated.get(week)?.filter(({ model }) => !filter.model || model === filter.model) ?? [];
         const point = own.length > 0 ? read(own, { ...filter, week }) : undefined;
         if (point === undefined) return [];
-        const label = `${title}, week of ${week}: ${point.label} in ${plural(own.length, "transcript")}`;
-        return [{ ...point, x: xOf(week), label }];
+        const label = `${title}, week of ${week}: ${point.label} in ${plural(own.length, "session")}`;
+        return [{ ...point, interval: filter.model ? undefined : point.interval, x: xOf(week), label }];
       }),
     });
-    const byModel = datedModels.slice(0, MAX_MODELS).map((model) => line(model, { model }));
     const charts = [
-      { title: "All models", ticks, series: [line("All", {})] },
-      ...(datedModels.length > 1 ? [{ title: "By model", ticks, series: byModel }] : []),
+      { title: "All", ticks, series: [line("All", {})] },
+      ...(models.length > 1
+        ? [{ title: "By main model", ticks, series: models.map((model) => line(model, { model })) }]
+        : []),
     ];
     const points = charts.flatMap(({ series }) => series.flatMap((each) => each.points));
-    const most = SCALES.find((top) => points.every(({ y, interval }) => (interval?.high ?? y) <= top)) ?? 1;
-    return { name, most, unit: "share", charts };
+    const highest = points.reduce((most, { y }) => Math.max(most, y), 0.02);
+    const power = 10 ** Math.floor(Math.log10(highest));
+    const most = [1, 2, 4, 6, 10].map((step) => step * power).find((top) => top >= highest) ?? highest;
+    return { name, most, unit, charts };
   };
-  const faults = new Set(scored.flatMap(({ findings }) => findings.map(({ pattern }) => pattern)));
+  const faults = new Set(
+    scoredOnly(transcripts).flatMap(({ findings }) => findings.map(({ pattern }) => pattern)),
+  );
+  const measures = [
+    measure("Serious faults", "share", seriousPoint),
+    measure("Cost", "dollars", costPoint),
+    measure("Corrections", "count", correctionsPoint),
+    ...[...faults].sort().map((id) => measure(id, "share", ratePoint(id))),
+    measure("Score", "share", scorePoint),
+  ].filter(({ charts }) => charts[0]?.series[0]?.points.length);
   const undated = dated.get(undefined)?.length ?? 0;
-  return [
-    {
-      kind: "charts",
-      title: "Trends by week",
-      caption: `The score or a pattern's fault rate, with 95% intervals where a week has two transcripts or more.${undated > 0 ? ` Left out, with no time recorded: ${plural(undated, "transcript")}.` : ""}`,
-      measures: [measure("Score", scorePoint), ...[...faults].sort().map((id) => measure(id, ratePoint(id)))],
-    },
+  const notes = [
+    `The share of sessions with a serious fault, a week's total, or a pattern's rate. Whiskers are 95% intervals, cut at the top of the chart.${models.length > 1 ? rest : ""}`,
+    undated > 0 && `Left out, with no time recorded: ${plural(undated, "session")}.`,
+    weeks.length < allWeeks.length &&
+      `Left out, as over a year older: ${plural(allWeeks.length - weeks.length, "week")}.`,
   ];
+  return [{ kind: "charts", title: "Trends by week", caption: notes.filter(Boolean).join(" "), measures }];
 }
 
+const seriousPoint: Reading = (week, entries) => {
+  const judged = week.filter((each) => each.score !== null || hasSeriousFault(each)).length;
+  const { rate, interval } = seriousRate({ serious: week.filter(hasSeriousFault).length, judged });
+  return judged === 0 ? undefined : { y: rate, interval, label: rateWords(rate), link: { entries } };
+};
+
+const costPoint: Reading = (week, entries) => {
+  const y = week.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
+  const link = { entries: { ...entries, order: "highest cost" } };
+  return week.some(({ cost }) => typeof cost === "number") ? { y, label: dollars(y), link } : undefined;
+};
+
+const correctionsPoint: Reading = (week, entries) => {
+  const y = week.reduce((sum, { corrections = [] }) => sum + corrections.length, 0);
+  return {
+    y,
+    label: plural(y, "correction"),
+    link: { entries: y > 0 ? { ...entries, outcome: "corrected" } : entries },
+  };
+};
+
 const scorePoint: Reading = (week, entries) => {
-  const scores = week.map(({ score }) => score ?? 0);
+  const scores = week.flatMap(({ score }) => score ?? []);
+  if (scores.length === 0) return undefined;
   const y = mean(scores);
   return { y, interval: scoreInterval(scores), label: percent(y), link: { entries } };
 };
 
 function ratePoint(id: string): Reading {
   return (week, filter) => {
-    const clusters = week.map(({ patterns }) => patterns);
+    const clusters = scoredOnly(week).map(({ patterns }) => patterns);
     const { faults, opportunities, rate, interval } = faultRate(id, clusters);
     if (opportunities === 0) return undefined;
     return { y: rate, interval, label: rateWords(rate), link: { entries: faultFilter(id, faults, filter) } };

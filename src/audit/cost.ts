@@ -1,0 +1,147 @@
+import { excerpt } from "../text/excerpt.js";
+import { memo } from "../text/memo.js";
+import type { ResponseUsage } from "../transcripts/usage.js";
+import { loadTariffs, type Prices } from "./prices.js";
+import type { AuditedTranscript, Spending, TokenTotals, Waste } from "./result.js";
+
+/** A transcript's responses, before they have a price. Rows of numbers, as a gigabyte holds a quarter of a million. */
+export interface Usage {
+  models: string[];
+  responses: [
+    id: number,
+    model: number,
+    input: number,
+    output: number,
+    read: number,
+    write: number,
+    write1h: number,
+  ][];
+  /** The part of a response that went into calls which bought nothing. */
+  wasted: { response: number; cause: string; share: number }[];
+}
+
+export interface Judged {
+  transcript: AuditedTranscript;
+  usage: Usage;
+}
+
+export const UNKNOWN_MODEL = "(not recorded)";
+
+const modelName = memo((model) => excerpt(model, 200));
+
+/** A response's cost is shared equally among the calls that it made. */
+export function usageOf(
+  responses: readonly ResponseUsage[],
+  { model: usual, toolCalls }: AuditedTranscript,
+  wastedCalls: ReadonlyMap<number, string>,
+): Usage {
+  const usage: Usage = { models: [], responses: [], wasted: [] };
+  for (const [response, { id, model, calls, ...tokens }] of responses.entries()) {
+    const name = model ? modelName(model) : (usual ?? UNKNOWN_MODEL);
+    if (!usage.models.includes(name)) usage.models.push(name);
+    const { input, output, cacheRead, cacheWrite, cacheWrite1h = 0 } = tokens;
+    usage.responses.push([
+      id ? hashed(id) : 0,
+      usage.models.indexOf(name),
+      input,
+      output,
+      cacheRead,
+      cacheWrite,
+      cacheWrite1h,
+    ]);
+    const last = responses[response + 1]?.calls ?? toolCalls;
+    for (let call = calls + 1; call <= last; call++) {
+      const cause = wastedCalls.get(call);
+      if (cause !== undefined) usage.wasted.push({ response, cause, share: 1 / (last - calls) });
+    }
+  }
+  return usage;
+}
+
+/** 53 bits, so that two of a million ids collide in one audit of 18,000. */
+function hashed(id: string): number {
+  let [low, high] = [0x811c9dc5, 0x2545f491];
+  for (let at = 0; at < id.length; at++) {
+    low = Math.imul(low ^ id.charCodeAt(at), 0x01000193);
+    high = Math.imul(high ^ id.charCodeAt(at), 0x5bd1e995) ^ (high >>> 13);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
+/** Gives each transcript its tokens and cost. A response that several files hold counts for the one that ended first. */
+export async function addCosts(all: readonly Judged[], prices?: Prices): Promise<void> {
+  const used = all.filter(({ usage }) => usage.responses.length > 0);
+  if (used.length === 0) return;
+  const tariffOf = await loadTariffs(prices);
+  const seen = new Set<number>();
+  const ended = ({ transcript }: Judged): number => Date.parse(transcript.lastTime ?? "") || 0;
+  for (const { transcript, usage } of used.sort((a, b) => ended(a) - ended(b))) {
+    const tariffs = usage.models.map((model) => tariffOf(model, transcript.lastTime?.slice(0, 10) ?? ""));
+    const models = tariffs.map((tariff): Spending => ({ tokens: noTokens(), cost: tariff ? 0 : null }));
+    const charges = usage.responses.map(([id, model, input, output, cacheRead, cacheWrite, cacheWrite1h]) => {
+      if (seen.has(id)) return undefined;
+      if (id !== 0) seen.add(id);
+      const cost = tariffs[model]?.({ input, output, cacheRead, cacheWrite, cacheWrite1h }) ?? null;
+      const charge = {
+        tokens: { input, output, cacheRead, cacheWrite, total: input + output + cacheRead + cacheWrite },
+        cost,
+      };
+      addSpending(models[model] as Spending, charge);
+      return charge;
+    });
+    Object.assign(transcript, totalSpending(models));
+    transcript.models = Object.fromEntries(
+      usage.models.map((name, index) => [name, totalSpending(models.slice(index, index + 1))]),
+    );
+    transcript.waste = totalWaste(
+      usage.wasted.flatMap(({ response, cause, share }) => {
+        const { tokens, cost } = charges[response] ?? {};
+        return tokens
+          ? [{ cause, calls: 1, tokens: Math.round(tokens.total * share), cost: (cost ?? 0) * share }]
+          : [];
+      }),
+    );
+    // Nothing tells which of its seconds a resumed session copied.
+    if (transcript.seconds)
+      transcript.seconds = Math.round((transcript.seconds * charges.filter(Boolean).length) / charges.length);
+  }
+}
+
+function noTokens(): TokenTotals {
+  return { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 };
+}
+
+function addSpending(sum: Spending, { tokens, cost }: Partial<Spending>): void {
+  if (tokens === undefined) return;
+  sum.tokens.input += tokens.input;
+  sum.tokens.output += tokens.output;
+  sum.tokens.cacheRead += tokens.cacheRead;
+  sum.tokens.cacheWrite += tokens.cacheWrite;
+  sum.tokens.total += tokens.total;
+  if (typeof cost === "number") sum.cost = (sum.cost ?? 0) + cost;
+}
+
+export function totalSpending(parts: readonly Partial<Spending>[]): Spending {
+  const sum: Spending = { tokens: noTokens(), cost: null };
+  for (const part of parts) addSpending(sum, part);
+  return { tokens: sum.tokens, cost: sum.cost && inMillionths(sum.cost) };
+}
+
+/** One for each cause, the costliest first. */
+export function totalWaste(parts: readonly Waste[]): Waste[] {
+  const sums = new Map<string, Waste>();
+  for (const { cause, calls, tokens, cost } of parts) {
+    const sum = sums.get(cause) ?? { cause, calls: 0, tokens: 0, cost: 0 };
+    sums.set(cause, {
+      cause,
+      calls: sum.calls + calls,
+      tokens: sum.tokens + tokens,
+      cost: inMillionths(sum.cost + cost),
+    });
+  }
+  return [...sums.values()].sort((a, b) => b.cost - a.cost || b.tokens - a.tokens);
+}
+
+function inMillionths(dollars: number): number {
+  return Math.round(dollars * 1e6) / 1e6;
+}
