@@ -37,6 +37,8 @@ export function isTemplate(path: string): boolean {
 /** Whether a file holds secrets, going by its path. Letter case is ignored, as many file systems do. */
 export function isSecretPath(path: string): boolean {
   const lower = path.toLowerCase().replaceAll("\\", "/");
+  // Most of a command's words are plain ones, and compiling the patterns would slow every hook.
+  if (/^[a-z\d-]+$/.test(lower)) return lower === "kubeconfig";
   const name = baseName(lower);
   if (SOURCE_OR_DOCS.test(name) || PUBLIC.test(name)) return false;
   if (lower.endsWith(".ssh/config")) return false;

@@ -21,7 +21,15 @@ export interface Command {
 }
 
 /** The program that a step is about, which for an interpreter is its script. */
-export function commandOf({ effect, argv }: Step): Command | undefined {
+export function commandOf(step: Step): Command | undefined {
+  // Nearly every rule asks.
+  if (!COMMANDS.has(step)) COMMANDS.set(step, readCommand(step));
+  return COMMANDS.get(step);
+}
+
+const COMMANDS = new WeakMap<Step, Command | undefined>();
+
+function readCommand({ effect, argv }: Step): Command | undefined {
   if (argv.length === 0 || (effect.kind === "exec" && effect.inert)) return undefined;
   const start = STARTS_SCRIPT.test(programName(argv[0])) && /^[^-]\S*$/.test(argv[1] ?? "") ? 1 : 0;
   const args = argv.slice(start + 1);
@@ -37,9 +45,11 @@ export function commandOf({ effect, argv }: Step): Command | undefined {
  * spaces in it, such as a message, is one word and matches nothing by chance.
  */
 export function anyCommand(table: CommandTable, exceptions: CommandTable = {}): (step: Step) => boolean {
+  const programs = ` ${Object.keys(table).join(" ")} `;
   return (step) => {
     const command = commandOf(step);
-    return command !== undefined && isInTable(command, table) && !isInTable(command, exceptions);
+    if (command === undefined || !programs.includes(` ${command.name} `)) return false;
+    return isInTable(command, table) && !isInTable(command, exceptions);
   };
 }
 
