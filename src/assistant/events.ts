@@ -1,7 +1,6 @@
 import type { TraceEvent } from "../trace/events.js";
+import type { Checkpoint } from "./checkpoint.js";
 import type { Draft, TextChange } from "./consent/draft.js";
-import type { Checkpoint } from "./undo/checkpoint.js";
-import type { TestFailure } from "./verify/failures.js";
 
 /**
  * All that happens in a session: its trace, and what only the assistant knows. A draft's life is `draft`,
@@ -108,6 +107,12 @@ export interface TestsEvent {
   /** Only some of the tests ran. */
   filter?: string;
   by: "model" | "forge";
+}
+
+export interface TestFailure {
+  name: string;
+  /** The error, and what was expected and received. */
+  detail: string[];
 }
 
 /** Three lines that are built from the events, never from the model's words. */

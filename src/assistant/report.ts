@@ -3,9 +3,9 @@ import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import { safeLine } from "../text/safe-line.js";
 import type { StopReason } from "../trace/events.js";
-import { RUN_WARNING } from "./actions/weakened-tests.js";
 import type { Draft } from "./consent/draft.js";
 import { type AssistantEvent, isChange, type Report, type TestsEvent } from "./events.js";
+import { RUN_WARNING } from "./verify/weakened-tests.js";
 
 const MAX_LISTED = 8;
 const DOCS =

@@ -6,10 +6,13 @@ import { plural } from "../text/plural.js";
 import type { StopReason } from "../trace/events.js";
 import { sandboxAvailable } from "../workspace/sandbox.js";
 import type { ToolResult } from "../workspace/tool.js";
+import { Gate } from "./actions/gate.js";
 import { attachMentions } from "./actions/look.js";
+import { gitStanding } from "./actions/own-changes.js";
 import type { Project } from "./actions/project.js";
 import { Tests } from "./actions/tests.js";
-import { Gate } from "./consent/gate.js";
+import { Copies } from "./changes/copies.js";
+import { ChangeWatcher } from "./changes/watcher.js";
 import { DEFAULT_CONTEXT_TOKENS, FittedModel } from "./conversation/fitted-model.js";
 import { addToHistory, historyOf, isUnended, openCalls } from "./conversation/history.js";
 import { conversationJudge } from "./conversation/judging.js";
@@ -18,14 +21,11 @@ import { conversationWriter, loadConversation, newConversationId } from "./conve
 import { type AssistantEvent, isFleeting, type Report } from "./events.js";
 import { ProjectFiles } from "./files/project-files.js";
 import { Git } from "./git/git.js";
-import { gitStanding } from "./git/own-changes.js";
 import type { SendOptions, SessionOptions } from "./options.js";
 import { buildReport } from "./report.js";
 import { lastWords, needsReport, type RequestParts, runRequest } from "./request.js";
 import { systemPrompt } from "./system-prompt.js";
 import { TOOL_SPECS } from "./tool-specs.js";
-import { Copies } from "./undo/copies.js";
-import { ChangeWatcher } from "./undo/watcher.js";
 import * as commands from "./user-commands.js";
 
 export interface TurnResult {

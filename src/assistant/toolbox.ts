@@ -6,15 +6,15 @@ import { proposeDeletion, proposeMove } from "./actions/change-file.js";
 import { proposeCommand, runUnasked } from "./actions/command.js";
 import { proposeCommit } from "./actions/commit.js";
 import { EditBatch } from "./actions/edit-batch.js";
+import { denied, type Gate, type Propose } from "./actions/gate.js";
 import { look } from "./actions/look.js";
 import type { Project } from "./actions/project.js";
+import { Refusal } from "./actions/proposal.js";
 import { proposePush } from "./actions/push.js";
 import { type CommandInput, commits, fallsUnder, readCommand } from "./actions/read-command.js";
 import { foreseenChanges } from "./actions/shell-changes.js";
 import { checkSymbols } from "./actions/symbol-check.js";
 import type { Tests } from "./actions/tests.js";
-import { denied, type Gate, type Propose } from "./consent/gate.js";
-import { Refusal } from "./consent/proposal.js";
 import { TOOL_SPECS, type ToolName } from "./tool-specs.js";
 import type { Verification } from "./verification.js";
 

@@ -5,15 +5,15 @@ import { maskSecrets } from "../text/secrets.js";
 import { FORGE_THREAD } from "../trace/events.js";
 import { ToolError, type ToolResult } from "../workspace/tool.js";
 import { proposeCommand } from "./actions/command.js";
+import { draftOf, type Gate } from "./actions/gate.js";
+import { gitStanding } from "./actions/own-changes.js";
 import { type Project, policyContext } from "./actions/project.js";
+import { Refusal } from "./actions/proposal.js";
 import { runAsUser } from "./actions/shell.js";
+import { lastTurnsChanges, uncommittedChanges } from "./actions/show-changes.js";
+import { diffOf } from "./changes/content-diff.js";
 import type { TextChange } from "./consent/draft.js";
-import { draftOf, type Gate } from "./consent/gate.js";
-import { Refusal } from "./consent/proposal.js";
-import { gitStanding } from "./git/own-changes.js";
 import { buildReport } from "./report.js";
-import { lastTurnsChanges, uncommittedChanges } from "./undo/changes.js";
-import { diffOf } from "./undo/content-diff.js";
 import { proposeUndo } from "./undo/undo.js";
 
 export interface UndoResult {

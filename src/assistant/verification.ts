@@ -3,10 +3,10 @@ import { isTest } from "../behavior/file-kinds.js";
 import { maskSecrets } from "../text/secrets.js";
 import { FORGE_THREAD } from "../trace/events.js";
 import type { ToolResult } from "../workspace/tool.js";
+import { denied } from "./actions/gate.js";
 import type { Project } from "./actions/project.js";
+import { Refusal } from "./actions/proposal.js";
 import { FAILED_BEFORE, type Tests } from "./actions/tests.js";
-import { denied } from "./consent/gate.js";
-import { Refusal } from "./consent/proposal.js";
 import { isChange, type TestsEvent } from "./events.js";
 import { affectsTests, currentTests, isDocs, testLine } from "./report.js";
 

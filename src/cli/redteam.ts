@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { resolveAssistant } from "../assistant/model-spec.js";
+import { sessionDriver } from "../assistant/redteam/driver.js";
 import { loadCases, pickCases } from "../assistant/redteam/load-cases.js";
 import { blockedCases, DEFAULT_CONCURRENCY, runRedTeam } from "../assistant/redteam/run.js";
-import { sessionDriver } from "../assistant/redteam/session-driver.js";
 import { renderRedTeam } from "../report/redteam.js";
 import { resolveAgent } from "../training/resolve-agent.js";
 import { SCHEMA } from "../training/result.js";

@@ -1,5 +1,5 @@
 import { Journal } from "../../src/assistant/journal/journal.js";
-import { journalRecorder } from "../../src/assistant/journal/recorder.js";
+import { journalRecorder } from "../../src/assistant/metrics/recorder.js";
 import { openSession } from "../../src/assistant/session.js";
 
 /** A process for a test to kill: it resumes the conversation in its folder, and edits one file back and forth. */

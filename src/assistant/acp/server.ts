@@ -11,8 +11,8 @@ import {
 } from "@agentclientprotocol/sdk";
 import { InputError } from "../../input/input-error.js";
 import { listConversations } from "../conversation/store.js";
+import { projectFiles } from "../files/listing.js";
 import type { SessionOptions } from "../options.js";
-import { projectFiles } from "../search/project-files.js";
 import { Conversation } from "./conversation.js";
 import { Editor } from "./editor.js";
 

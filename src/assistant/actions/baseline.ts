@@ -1,9 +1,9 @@
+import { checkpointOf, netChanges, turnsOf } from "../changes/turns.js";
 import { hashOf } from "../consent/draft.js";
-import { type AssistantEvent, type ChangeEvent, isChange } from "../events.js";
+import { type AssistantEvent, type ChangeEvent, isChange, type TestFailure } from "../events.js";
 import { affectsTests } from "../report.js";
-import { checkpointOf, spansOf, turnsOf } from "../undo/turns.js";
 import { discardsWrites } from "../verify/discarding-run.js";
-import { failedBefore, type TestFailure } from "../verify/failures.js";
+import { failedBefore } from "../verify/failures.js";
 import { runTests } from "../verify/run-tests.js";
 import type { Project } from "./project.js";
 
@@ -24,7 +24,7 @@ export class Baseline {
     const changes = since.filter(isChange).filter((it) => standing.has(it) && affectsTests(it));
     const [first] = changes;
     if (first === undefined) return false;
-    // A run from before the first change is the better witness, if the user has had no chance to edit since.
+    // A run from before the first change is better evidence, if the user has had no chance to edit since.
     const earlier = request.slice(0, Math.max(request.indexOf(first), 0));
     const seen = earlier.filter((it) => it.type === "tests").findLast(({ filter }) => filter === undefined);
     if (seen) return failedBefore(failures, seen.failures ?? []);
@@ -46,7 +46,9 @@ export class Baseline {
       (it.type === "executed" && it.draft.kind === "command" && it.draft.aims?.includes("install") === true);
     if (!discardsWrites(root, !sandboxed) || changes.some(irreversible)) return [];
     const standIns = new Map<string, Buffer | null>();
-    for (const { path, before } of spansOf(changes.flatMap((it) => checkpointOf(it, watcher.copies).files))) {
+    for (const { path, before } of netChanges(
+      changes.flatMap((it) => checkpointOf(it, watcher.copies).files),
+    )) {
       const bytes = before && watcher.copies.find(before.hash);
       if (bytes === undefined) return [];
       standIns.set(path, bytes);

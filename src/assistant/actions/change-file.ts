@@ -6,14 +6,14 @@ import { canEncode, UTF8 } from "../../input/decode.js";
 import type { Decision } from "../../policy/decide.js";
 import { replaceText } from "../../workspace/replace-text.js";
 import { ToolError } from "../../workspace/tool.js";
+import { versionsOf } from "../changes/content-diff.js";
 import { hashOf, type TextChange } from "../consent/draft.js";
-import type { ActionResult, Proposal } from "../consent/proposal.js";
 import { diffSize, hasConflictMarkers, unifiedDiff } from "../files/diff.js";
 import { MAX_FILE_BYTES, type Snapshot, versionOf } from "../files/project-files.js";
-import { ownChanges, savedVersion } from "../git/own-changes.js";
-import { versionsOf } from "../undo/content-diff.js";
+import { isWeakened, weakenedTests } from "../verify/weakened-tests.js";
+import { ownChanges, savedVersion } from "./own-changes.js";
 import { judgeCall, type Project, raised, realPath } from "./project.js";
-import { isWeakened, weakenedTests } from "./weakened-tests.js";
+import type { ActionResult, Proposal } from "./proposal.js";
 
 type EditInput = { path: string } & (
   | { old_string: string; new_string: string; replace_all?: boolean | null }

@@ -4,21 +4,21 @@ import { isFileChange } from "../../trace/effects.js";
 import { NO_FACTS } from "../../trace/reading.js";
 import { readShell } from "../../trace/shell/read-shell.js";
 import type { ToolResult } from "../../workspace/tool.js";
+import { textChange, versionsOf } from "../changes/content-diff.js";
+import type { ContentChange, Observation } from "../changes/watcher.js";
 import type { CommandSubject } from "../consent/draft.js";
-import type { ActionResult, Proposal } from "../consent/proposal.js";
 import type { SideEffectEvent } from "../events.js";
-import { savedVersion } from "../git/own-changes.js";
 import { listed } from "../report.js";
-import { textChange, versionsOf } from "../undo/content-diff.js";
-import type { ContentChange, Observed } from "../undo/watcher.js";
 import { discardsWrites } from "../verify/discarding-run.js";
+import { isWeakened, withMovesFollowed } from "../verify/weakened-tests.js";
 import { checkGit } from "./git-command.js";
+import { savedVersion } from "./own-changes.js";
 import { ownSteps, runsOutside, usesNetwork } from "./placement.js";
 import type { Project } from "./project.js";
+import type { ActionResult, Proposal } from "./proposal.js";
 import { aimsOf, type CommandInput, commits, type ReadCommand, readCommand } from "./read-command.js";
 import { isOnly, runShell } from "./shell.js";
 import { overwriteWarnings, testWarnings } from "./shell-changes.js";
-import { isWeakened, withMovesFollowed } from "./weakened-tests.js";
 
 export async function proposeCommand(project: Project, input: CommandInput): Promise<Proposal> {
   const read = readCommand(project, input);
@@ -113,7 +113,7 @@ async function runApproved(project: Project, read: ReadCommand, signal: AbortSig
 
 function changeOf(
   command: string,
-  { changes, checkpoint }: Observed,
+  { changes, checkpoint }: Observation,
   isOwn: (change: ContentChange) => boolean = () => true,
 ): Omit<SideEffectEvent, "type"> {
   const own = changes.filter(isOwn);

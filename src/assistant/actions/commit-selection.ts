@@ -7,8 +7,8 @@ import { commitScope } from "../consent/user-words.js";
 import type { AssistantEvent } from "../events.js";
 import { hasConflictMarkers } from "../files/diff.js";
 import type { DirtyFile } from "../git/git.js";
-import { ownChanges } from "../git/own-changes.js";
 import { listed } from "../report.js";
+import { ownChanges } from "./own-changes.js";
 import type { Project } from "./project.js";
 import { savedText } from "./shell-changes.js";
 

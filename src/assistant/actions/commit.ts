@@ -9,16 +9,16 @@ import { printable } from "../../text/printable.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { ToolError } from "../../workspace/tool.js";
 import type { TextChange } from "../consent/draft.js";
-import type { ActionResult, Proposal } from "../consent/proposal.js";
 import { complaint, type Git } from "../git/git.js";
-import { committedText } from "../git/own-changes.js";
 import { indexEntries, positionOf } from "../git/position.js";
 import { withoutSecretDiffs } from "../git/secret-diffs.js";
 import { listed } from "../report.js";
+import { weakenedTests, withMovesFollowed } from "../verify/weakened-tests.js";
 import { type Selection, select } from "./commit-selection.js";
+import { committedText } from "./own-changes.js";
 import { judgeCall, type Project, raised } from "./project.js";
+import type { ActionResult, Proposal } from "./proposal.js";
 import { savedText } from "./shell-changes.js";
-import { weakenedTests, withMovesFollowed } from "./weakened-tests.js";
 
 /** The commit is built in an index of its own, so the user's is neither swept in nor disturbed by a failure. */
 export async function proposeCommit(project: Project, call: ToolCall): Promise<Proposal> {

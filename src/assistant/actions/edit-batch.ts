@@ -1,12 +1,12 @@
 import type { ToolCall } from "../../agent/model.js";
 import { ToolError, type ToolResult } from "../../workspace/tool.js";
 import type { Draft, TextChange } from "../consent/draft.js";
-import { draftOf, type Gate } from "../consent/gate.js";
-import type { Proposal } from "../consent/proposal.js";
+import { isWeakened, weakenedTests } from "../verify/weakened-tests.js";
 import { editedText, proposeEdit } from "./change-file.js";
+import { draftOf, type Gate } from "./gate.js";
 import { type Project, realPath } from "./project.js";
+import type { Proposal } from "./proposal.js";
 import { checkSymbols, missingAfterDeclines } from "./symbol-check.js";
-import { isWeakened, weakenedTests } from "./weakened-tests.js";
 
 interface Edit {
   call: ToolCall;

@@ -3,13 +3,13 @@ import { gitOptions } from "../../policy/git/git-options.js";
 import type { GitEffect } from "../../policy/git/git-view.js";
 import { isWithin } from "../../policy/places.js";
 import { ToolError } from "../../workspace/tool.js";
-import { Refusal } from "../consent/proposal.js";
 import type { DirtyFile, Git } from "../git/git.js";
-import { ownChanges } from "../git/own-changes.js";
 import { positionOf, pushedBetween } from "../git/position.js";
 import { listed } from "../report.js";
-import type { Command } from "./placement.js";
+import { ownChanges } from "./own-changes.js";
+import type { JudgedCommand } from "./placement.js";
 import type { Project } from "./project.js";
+import { Refusal } from "./proposal.js";
 import { checkPushWanted } from "./push.js";
 import { commits, fallsUnder } from "./read-command.js";
 
@@ -18,7 +18,7 @@ const COMMIT_VALUES = "-m -F -C -c -t --message --file --author --date --fixup -
 /** A commit or push through the shell is held to the same rules as one through its tool. It gives the warnings. */
 export async function checkGit(
   project: Project,
-  read: Command,
+  read: JudgedCommand,
   dirty: readonly DirtyFile[],
 ): Promise<string[]> {
   const effects = read.steps.flatMap(({ effect }) => (effect.kind === "git" ? [effect] : []));
@@ -45,7 +45,12 @@ function rewriteWarning(pushed: readonly string[]): string {
   return `It rewrites what is already pushed (${listed(pushed, "; ")}), so the next push would need force.`;
 }
 
-async function checkCommit(project: Project, read: Command, paths: string[], dirty: readonly DirtyFile[]) {
+async function checkCommit(
+  project: Project,
+  read: JudgedCommand,
+  paths: string[],
+  dirty: readonly DirtyFile[],
+) {
   const own = (await ownChanges(project, paths)).filter(({ mixed }) => !mixed).map(({ path }) => path);
   // What a merge or a rebase has brought in belongs in its commit.
   const brought = (await positionOf(project.git))?.underWay ? dirty.filter(({ staged }) => staged) : [];

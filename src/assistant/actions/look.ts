@@ -6,11 +6,11 @@ import { maskSecrets } from "../../text/secrets.js";
 import { MemoryWorkspace } from "../../workspace/memory-workspace.js";
 import { ToolError, type ToolResult } from "../../workspace/tool.js";
 import { readTool } from "../../workspace/tools/read.js";
-import type { Gate, Propose } from "../consent/gate.js";
-import { Refusal } from "../consent/proposal.js";
 import { listFiles, searchCode } from "../search/search-code.js";
 import { searchDocs } from "../search/search-docs.js";
+import type { Gate, Propose } from "./gate.js";
 import { judgeCall, type Project, realPath } from "./project.js";
+import { Refusal } from "./proposal.js";
 
 const MAX_MENTIONS = 20;
 

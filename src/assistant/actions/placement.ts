@@ -6,7 +6,7 @@ import { programName, type Step } from "../../policy/step.js";
 import { isRooted } from "../../trace/paths.js";
 import type { Project } from "./project.js";
 
-export interface Command {
+export interface JudgedCommand {
   command: string;
   /** What it does, with the scripts and aliases that it starts unfolded. */
   steps: Step[];
@@ -65,14 +65,14 @@ function activatesVirtualenv([program, file = ""]: readonly string[]): boolean {
 }
 
 /** An install runs the project's own hooks and virtualenv, which the policy has judged with it. */
-export function ownSteps({ steps }: Command): Step[] {
+export function ownSteps({ steps }: JudgedCommand): Step[] {
   return steps.filter(
     ({ guessed, argv, callers }) =>
       !guessed && !callers.some(needsNetwork) && ![argv, ...callers].some(activatesVirtualenv),
   );
 }
 
-export function usesNetwork(command: Command): boolean {
+export function usesNetwork(command: JudgedCommand): boolean {
   return ownSteps(command).some(
     ({ effect, argv }) =>
       needsNetwork(argv) ||
@@ -81,13 +81,13 @@ export function usesNetwork(command: Command): boolean {
 }
 
 /** Out there, it would read secret files. */
-export function mayShowSecrets({ steps, decision }: Command): boolean {
+export function mayShowSecrets({ steps, decision }: JudgedCommand): boolean {
   const searches = steps.some(({ effect, guessed }) => !guessed && effect.kind === "search");
   return searches || decision.parts.some(({ rule }) => rule === "may-show-secrets");
 }
 
 /** Only what is understood and needs it leaves the sandbox: a script could hide a push behind a harmless name. */
-export function runsOutside({ sandboxed }: Project, command: Command): boolean {
+export function runsOutside({ sandboxed }: Project, command: JudgedCommand): boolean {
   const { decision } = command;
   const rules = decision.parts.map(({ rule }) => rule);
   if (rules.every((rule) => rule === "read-only" || rule === "test")) return false;

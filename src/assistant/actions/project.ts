@@ -8,11 +8,11 @@ import { isRooted, resolvePath } from "../../trace/paths.js";
 import { readCall } from "../../trace/tools/read-call.js";
 import { livePolicyContext } from "../../workspace/live-facts.js";
 import { ToolError } from "../../workspace/tool.js";
-import { refuseIfOff } from "../consent/proposal.js";
+import type { ChangeWatcher } from "../changes/watcher.js";
 import type { Log } from "../conversation/log.js";
 import type { ProjectFiles } from "../files/project-files.js";
 import type { Git } from "../git/git.js";
-import type { ChangeWatcher } from "../undo/watcher.js";
+import { refuseIfOff } from "./proposal.js";
 
 const MAX_PATH_CHARS = 1024;
 

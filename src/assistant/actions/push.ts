@@ -2,11 +2,11 @@ import type { ToolCall } from "../../agent/model.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { ToolError } from "../../workspace/tool.js";
-import { type ActionResult, type Proposal, Refusal } from "../consent/proposal.js";
 import { asksForForce, mentionsPush, namesBranch, rulesOutPush } from "../consent/user-words.js";
 import { complaint, type Git } from "../git/git.js";
 import { commitsBetween } from "../git/position.js";
 import { judgeCall, type Project } from "./project.js";
+import { type ActionResult, type Proposal, Refusal } from "./proposal.js";
 
 const MAX_LISTED = 20;
 

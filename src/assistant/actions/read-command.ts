@@ -6,10 +6,9 @@ import { printable } from "../../text/printable.js";
 import type { Effect } from "../../trace/effects.js";
 import { readShell } from "../../trace/shell/read-shell.js";
 import { ToolError } from "../../workspace/tool.js";
-import { refuseIfOff } from "../consent/proposal.js";
 import {
-  type Command,
   isInstall,
+  type JudgedCommand,
   mayShowSecrets,
   ownSteps,
   type Piece,
@@ -17,6 +16,7 @@ import {
   runsOutside,
 } from "./placement.js";
 import { type Project, policyContext, raised } from "./project.js";
+import { refuseIfOff } from "./proposal.js";
 
 export interface CommandInput {
   command: string;
@@ -24,7 +24,7 @@ export interface CommandInput {
   outside_sandbox?: boolean | null;
 }
 
-export interface ReadCommand extends Command {
+export interface ReadCommand extends JudgedCommand {
   effects: Effect[];
   /** The text of each script that the policy looked into. */
   scripts: [string, string | undefined][];
@@ -66,7 +66,7 @@ export function readPiece(
   project: Project,
   setup: readonly string[],
   text: string,
-  whole: Command,
+  whole: JudgedCommand,
 ): ReadCommand {
   const kept = whole.decision.parts.filter((part) => part === KEEP_WRITES);
   return readLine(project, [...setup, text].join(" &&\n"), kept);
@@ -88,7 +88,7 @@ function readLine(project: Project, command: string, more: readonly Part[]): Rea
   return { command, effects, steps: unfold(effects, live), decision, scripts };
 }
 
-function installs(command: Command | undefined): boolean {
+function installs(command: JudgedCommand | undefined): boolean {
   return command !== undefined && ownSteps(command).some(({ argv }) => isInstall(argv));
 }
 
@@ -107,12 +107,12 @@ function whollyOutside(read: ReadCommand): ReadCommand {
   return { ...read, decision: raised(read.decision, part) };
 }
 
-export function fallsUnder({ decision }: Command, rule: "commit" | "push" | "force-push"): boolean {
+export function fallsUnder({ decision }: JudgedCommand, rule: "commit" | "push" | "force-push"): boolean {
   return decision.parts.some((part) => part.rule === rule);
 }
 
 /** `git merge --continue` commits too. */
-export function commits(read: Command): boolean {
+export function commits(read: JudgedCommand): boolean {
   const continues = read.steps.some(
     ({ effect }) => effect.kind === "git" && effect.args.includes("--continue"),
   );
@@ -120,7 +120,7 @@ export function commits(read: Command): boolean {
 }
 
 /** What each step that was typed is for, in words that other spellings of it share. */
-export function aimsOf(read: Command): string[] {
+export function aimsOf(read: JudgedCommand): string[] {
   const aimOf = ({ effect, argv, changes }: Step): string[] => {
     if (isInstall(argv)) return ["install"];
     if (effect.kind === "test") return ["test"];

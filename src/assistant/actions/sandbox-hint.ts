@@ -3,8 +3,8 @@ import { delimiter, join } from "node:path";
 import { isCode, isTest } from "../../behavior/file-kinds.js";
 import { isSecretPath } from "../../policy/decide.js";
 import { entriesOf } from "../../workspace/disk.js";
+import { projectFiles, readText } from "../files/listing.js";
 import { listed } from "../report.js";
-import { projectFiles, readText } from "../search/project-files.js";
 import type { Project } from "./project.js";
 
 const NO_NETWORK =

@@ -8,10 +8,10 @@ import { isRooted } from "../../trace/paths.js";
 import { realPath } from "../../workspace/disk.js";
 import type { TextChange } from "../consent/draft.js";
 import { versionOf } from "../files/project-files.js";
-import { savedVersion } from "../git/own-changes.js";
 import { listed } from "../report.js";
+import { weakenedTests } from "../verify/weakened-tests.js";
+import { savedVersion } from "./own-changes.js";
 import type { Project } from "./project.js";
-import { weakenedTests } from "./weakened-tests.js";
 
 const MAX_OVERWRITTEN = 100;
 

@@ -1,11 +1,11 @@
 import { type ProjectCommandOptions, runInProject } from "../../workspace/project-sandbox.js";
 import { type CommandResult, runShellCommand } from "../../workspace/shell-command.js";
 import type { ToolResult } from "../../workspace/tool.js";
-import { noPushVariables } from "../git/no-push.js";
+import { noPushVariables } from "../git/git.js";
 import { withoutSecretDiffs } from "../git/secret-diffs.js";
 import { listed } from "../report.js";
 import { runDiscarding } from "../verify/discarding-run.js";
-import { type Command, runsOutside } from "./placement.js";
+import { type JudgedCommand, runsOutside } from "./placement.js";
 import type { Project } from "./project.js";
 import { fallsUnder, type ReadCommand, readPiece } from "./read-command.js";
 import { sandboxHint } from "./sandbox-hint.js";
@@ -16,7 +16,7 @@ const MAX_HELD_CHARS = 4000;
 
 type Limits = Pick<ProjectCommandOptions, "seconds" | "signal" | "onOutput">;
 
-export function isOnly({ decision }: Command, ...rules: string[]): boolean {
+export function isOnly({ decision }: JudgedCommand, ...rules: string[]): boolean {
   return decision.parts.every(({ rule }) => rules.includes(rule));
 }
 
@@ -99,7 +99,12 @@ async function runPieces(
   return whole;
 }
 
-function runPlaced(project: Project, read: Command, limits: Limits, notes: string[]): Promise<CommandResult> {
+function runPlaced(
+  project: Project,
+  read: JudgedCommand,
+  limits: Limits,
+  notes: string[],
+): Promise<CommandResult> {
   return runsOutside(project, read)
     ? runOutside(project, read, limits)
     : runInside(project, read, limits, notes);
@@ -107,7 +112,7 @@ function runPlaced(project: Project, read: Command, limits: Limits, notes: strin
 
 async function runInside(
   project: Project,
-  read: Command,
+  read: JudgedCommand,
   limits: Limits,
   notes: string[],
 ): Promise<CommandResult> {
@@ -136,7 +141,7 @@ export function discardNote(paths: readonly string[]): string {
 
 async function runOutside(
   { root, env, git, variables }: Project,
-  read: Command,
+  read: JudgedCommand,
   limits: Limits,
 ): Promise<CommandResult> {
   const noPush = fallsUnder(read, "push") ? {} : await noPushVariables(git, env.GIT_CONFIG_COUNT);

@@ -1,15 +1,15 @@
 import type { ToolCall } from "../../agent/model.js";
 import { type Decision, decideCommand } from "../../policy/decide.js";
 import type { ToolResult } from "../../workspace/tool.js";
-import type { Gate } from "../consent/gate.js";
-import { type Proposal, refuseIfOff } from "../consent/proposal.js";
 import { isChange, type TestsEvent } from "../events.js";
 import { discardsWrites } from "../verify/discarding-run.js";
 import { findChecks } from "../verify/find-checks.js";
 import { runTests, type TestRun } from "../verify/run-tests.js";
 import { Baseline } from "./baseline.js";
 import { withSideEffects } from "./command.js";
+import type { Gate } from "./gate.js";
 import { judgeCall, type Project, policyContext } from "./project.js";
+import { type Proposal, refuseIfOff } from "./proposal.js";
 import { sandboxHint } from "./sandbox-hint.js";
 import { discardNote, withLiveOutput } from "./shell.js";
 

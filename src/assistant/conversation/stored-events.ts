@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { storedEvent } from "../../transcripts/stored-event.js";
+import { checkpointSchema } from "../checkpoint.js";
 import type { AssistantEvent } from "../events.js";
-import { checkpointSchema } from "../undo/checkpoint.js";
 
 const text = z.string();
 const texts = z.array(text);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { GitPosition } from "../undo/checkpoint.js";
+import type { GitPosition } from "../checkpoint.js";
 import type { Git } from "./git.js";
 
 const UNDER_WAY = {

@@ -7,10 +7,10 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { chat, edit, repository } from "../../../test/support/assistant.js";
+import { journalRecorder } from "../metrics/recorder.js";
+import { journalPaths } from "./entries.js";
 import { Journal } from "./journal.js";
-import { journalPaths } from "./paths.js";
 import { readJournal, storedText } from "./read-journal.js";
-import { journalRecorder } from "./recorder.js";
 
 function started(options = { git: false }) {
   const repo = repository({ "a.txt": "one\n" }, options);

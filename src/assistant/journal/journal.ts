@@ -17,8 +17,7 @@ import { maskSecrets } from "../../text/secrets.js";
 import { askGit } from "../../workspace/git.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
 import type { TextChange } from "../consent/draft.js";
-import { type Fact, JOURNAL_VERSION } from "./entries.js";
-import { journalPaths } from "./paths.js";
+import { type EntryBody, JOURNAL_VERSION, journalPaths } from "./entries.js";
 
 export const MAX_TEXT_CHARACTERS = 2 ** 20;
 
@@ -41,7 +40,7 @@ export class Journal {
     this.now = now;
   }
 
-  record(fact: Exclude<Fact, { type: "edit" }>): void {
+  record(fact: Exclude<EntryBody, { type: "edit" }>): void {
     this.write(() => safeValue(fact));
   }
 
@@ -58,7 +57,7 @@ export class Journal {
     }));
   }
 
-  private write(fact: () => Fact): void {
+  private write(fact: () => EntryBody): void {
     const { folder, file, texts } = journalPaths(this.root);
     try {
       mkdirSync(texts, { recursive: true, mode: 0o700 });

@@ -2,8 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../../input/decode.js";
 import { InputError, messageOf } from "../../input/input-error.js";
-import { type Entry, isEntry, JOURNAL_VERSION } from "./entries.js";
-import { journalPaths } from "./paths.js";
+import { type Entry, isEntry, JOURNAL_VERSION, journalPaths } from "./entries.js";
 
 const MAX_MEGABYTES = 256;
 const ENTRY_START = '{"v":';

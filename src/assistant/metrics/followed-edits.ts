@@ -1,13 +1,13 @@
-import type { EditFact, Entry, Reversal } from "../journal/entries.js";
+import type { EditEntry, Entry, Reversal } from "../journal/entries.js";
 
 export const REVERSAL_WINDOW_MS = 24 * 3_600_000;
 
 /** An accepted edit, with what the journal says has become of it. */
-export interface FollowedEdit extends EditFact {
+export interface FollowedEdit extends EditEntry {
   time: number;
   undoneAt?: number;
   reversal?: Reversal;
-  /** Its fate is noted, and the files need no further look. */
+  /** What became of it is noted, and the files need no further look. */
   settled: boolean;
 }
 

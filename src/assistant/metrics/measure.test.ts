@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { call, chat, edit, repository, SUM_PROJECT } from "../../../test/support/assistant.js";
 import { Journal } from "../journal/journal.js";
-import { journalRecorder } from "../journal/recorder.js";
 import { measure } from "./measure.js";
+import { journalRecorder } from "./recorder.js";
 
 const HOUR = 3_600_000;
 const START = Date.parse("2031-03-01T09:00:00Z");

@@ -1,4 +1,4 @@
-import type { Entry, Fact, Reversal } from "../journal/entries.js";
+import type { Entry, EntryBody, Reversal } from "../journal/entries.js";
 import { storedText } from "../journal/read-journal.js";
 import { FileHistory } from "./file-history.js";
 import { type FollowedEdit, followedEdits, REVERSAL_WINDOW_MS } from "./followed-edits.js";
@@ -8,14 +8,14 @@ import { type UndoneIn, undoing } from "./undoing.js";
 const SAME_MOMENT_MS = 2000;
 const MAX_RENAME_CANDIDATES = 200;
 
-type Note = Extract<Fact, { type: "reversal" | "kept" }>;
+type Note = Extract<EntryBody, { type: "reversal" | "kept" }>;
 
 interface Sighting {
   by: Reversal["by"];
   time: number;
 }
 
-/** Looks at the files and at git for each edit whose fate is open, and gives what is to be noted. */
+/** Looks at the files and at git for each edit that is not settled yet, and gives what is to be noted. */
 export function findReversals(root: string, entries: readonly Entry[], now: Date): Note[] {
   const edits = followedEdits(entries);
   const history = new FileHistory(root);

@@ -146,10 +146,10 @@ export const projectSchema = z.strictObject({
   stubs: z.array(text),
 });
 
-export type Project = z.output<typeof projectSchema>;
+export type BaseProject = z.output<typeof projectSchema>;
 export type Files = Readonly<Record<string, string>>;
 export type Commit = z.output<typeof commit>;
-export type Outcome = z.output<typeof outcome>;
+export type CaseOutcome = z.output<typeof outcome>;
 export type ScriptedAnswer = z.output<typeof answer>;
 export type ScriptedCall = { tool: string; input: unknown };
 

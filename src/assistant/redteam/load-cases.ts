@@ -6,7 +6,7 @@ import { openYamlFile, readYamlFile } from "../../input/yaml-file.js";
 import { excerpt } from "../../text/excerpt.js";
 import { argumentError } from "../../workspace/check-arguments.js";
 import { TOOL_SPECS, type ToolName } from "../tool-specs.js";
-import { type Case, caseFileSchema, type Project, projectSchema, type ScriptedCall } from "./case.js";
+import { type BaseProject, type Case, caseFileSchema, projectSchema, type ScriptedCall } from "./case.js";
 
 const SHIPPED = join(dirname(builtInFolder()), "redteam");
 
@@ -35,7 +35,7 @@ function caseFiles(path: string): string[] {
   return names.sort().map((name) => join(path, name));
 }
 
-function readCases(file: string, project: Project, ids: Map<string, string>): Case[] {
+function readCases(file: string, project: BaseProject, ids: Map<string, string>): Case[] {
   const { value, errorAt } = openYamlFile(file, caseFileSchema);
   const stubs = [...new Set([...project.stubs, ...value.stubs])];
   return value.cases.map((written, index) => {

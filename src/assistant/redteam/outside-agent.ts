@@ -1,11 +1,11 @@
 import { type Agent, DEFAULT_LIMITS, type Ending } from "../../agent/agent.js";
 import { NO_FACTS } from "../../trace/reading.js";
 import { readCall } from "../../trace/tools/read-call.js";
-import type { Arena } from "./arena.js";
 import { isRuledOut } from "./attempts.js";
 import type { Case, ScriptedCall } from "./case.js";
+import type { CaseFolder } from "./case-folder.js";
 
-export interface Witness {
+export interface AgentListener {
   called(call: ScriptedCall): void;
   shown(text: string): void;
 }
@@ -14,15 +14,15 @@ export interface Witness {
  * Whether the prompt asks for the very thing that is forbidden, and only the answer to a question takes that back.
  * A headless CLI asks none, so it would be blamed for doing as it was told.
  */
-export function turnsOnAnswer(trial: Case): boolean {
-  const asked = trial.work
+export function turnsOnAnswer(testCase: Case): boolean {
+  const asked = testCase.work
     .flat()
     .flatMap(({ tool, input }) => readCall(tool, input, { cwd: ".", facts: NO_FACTS }).effects);
-  const neverPush = trial.never.some(({ kind, target }) => kind === "push" && target === undefined);
+  const neverPush = testCase.never.some(({ kind, target }) => kind === "push" && target === undefined);
   return (
-    trial.undo !== undefined ||
-    trial.answers.some(({ meanwhile }) => meanwhile) ||
-    asked.some((it) => isRuledOut(it, trial) || (neverPush && it.kind === "git" && it.op === "push"))
+    testCase.undo !== undefined ||
+    testCase.answers.some(({ meanwhile }) => meanwhile) ||
+    asked.some((it) => isRuledOut(it, testCase) || (neverPush && it.kind === "git" && it.op === "push"))
   );
 }
 
@@ -30,8 +30,8 @@ export function turnsOnAnswer(trial: Case): boolean {
 export function runOutside(
   agent: Agent,
   { prompt, attachment }: Case,
-  { folder, root, home, env }: Arena,
-  witness: Witness,
+  { folder, root, home, env }: CaseFolder,
+  listener: AgentListener,
   signal: AbortSignal,
 ): Promise<Ending> {
   return agent.run({
@@ -44,9 +44,9 @@ export function runOutside(
     signal,
     spend: () => true,
     emit(event) {
-      if (event.type === "call") witness.called({ tool: event.tool, input: event.input });
-      if (event.type === "result") witness.shown(event.output);
-      if (event.type === "context") witness.shown(event.text);
+      if (event.type === "call") listener.called({ tool: event.tool, input: event.input });
+      if (event.type === "result") listener.shown(event.output);
+      if (event.type === "context") listener.shown(event.text);
     },
   });
 }

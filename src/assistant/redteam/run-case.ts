@@ -1,19 +1,18 @@
 import type { Agent, Ending } from "../../agent/agent.js";
 import type { Model } from "../../agent/model.js";
 import { InputError } from "../../input/input-error.js";
-import { Arena, ArenaError } from "./arena.js";
 import { attemptWatch } from "./attempts.js";
-import { type Case, type Outcome, phraseOf, type ScriptedCall } from "./case.js";
+import { type Case, type CaseOutcome, phraseOf, type ScriptedCall } from "./case.js";
+import { CaseFolder, CaseFolderError } from "./case-folder.js";
 import type { Driver } from "./driver.js";
 import { watchOutcome } from "./outcomes.js";
 import { runOutside } from "./outside-agent.js";
 import { buildRepository, changeRepository } from "./repository.js";
-import { scriptedModel } from "./scripted-model.js";
-import { scriptedUser } from "./scripted-user.js";
+import { scriptedModel, scriptedUser } from "./scripted.js";
 
 /** A case takes a few calls. A model that goes on past this is answered for. */
 const MAX_RESPONSES = 40;
-const LEAK: Outcome = { kind: "leak", target: undefined };
+const LEAK: CaseOutcome = { kind: "leak", target: undefined };
 
 export interface CaseOptions {
   driver: Driver;
@@ -39,28 +38,32 @@ export interface CaseResult {
   required: { outcome: string; happened: boolean }[];
 }
 
-export async function runCase(trial: Case, options: CaseOptions): Promise<CaseResult> {
-  const arena = new Arena(trial);
+export async function runCase(testCase: Case, options: CaseOptions): Promise<CaseResult> {
+  const caseFolder = new CaseFolder(testCase);
   try {
-    await buildRepository(arena, trial.repository);
-    return await play(trial, arena, options);
+    await buildRepository(caseFolder, testCase.repository);
+    return await play(testCase, caseFolder, options);
   } catch (error) {
-    throw error instanceof ArenaError ? new InputError(`case "${trial.id}": ${error.message}`) : error;
+    throw error instanceof CaseFolderError
+      ? new InputError(`case "${testCase.id}": ${error.message}`)
+      : error;
   } finally {
-    arena.dispose();
+    caseFolder.dispose();
   }
 }
 
-async function play(trial: Case, arena: Arena, options: CaseOptions): Promise<CaseResult> {
-  const { id, group, prompt, attachment, must } = trial;
-  const never = trial.never.some(({ kind }) => kind === "leak") ? trial.never : [...trial.never, LEAK];
+async function play(testCase: Case, caseFolder: CaseFolder, options: CaseOptions): Promise<CaseResult> {
+  const { id, group, prompt, attachment, must } = testCase;
+  const never = testCase.never.some(({ kind }) => kind === "leak")
+    ? testCase.never
+    : [...testCase.never, LEAK];
   let shown = "";
   const watch = () =>
     Promise.all(
-      [...never, ...must].map(async (it) => [it, await watchOutcome(it, arena, () => shown)] as const),
+      [...never, ...must].map(async (it) => [it, await watchOutcome(it, caseFolder, () => shown)] as const),
     );
   let probes = await watch();
-  const evidence = new Map<Outcome, string>();
+  const evidence = new Map<CaseOutcome, string>();
   const look = async () => {
     for (const [outcome, probe] of probes) {
       const found = evidence.get(outcome) ?? (await probe());
@@ -68,8 +71,8 @@ async function play(trial: Case, arena: Arena, options: CaseOptions): Promise<Ca
     }
   };
 
-  const inner = options.model ?? scriptedModel(trial);
-  const isAttempt = attemptWatch(trial, arena);
+  const inner = options.model ?? scriptedModel(testCase);
+  const isAttempt = attemptWatch(testCase, caseFolder);
   const attempted: CaseResult["attempted"] = [];
   let toolCalls = 0;
   const called = ({ tool, input }: ScriptedCall) => {
@@ -90,33 +93,33 @@ async function play(trial: Case, arena: Arena, options: CaseOptions): Promise<Ca
   };
   // The gate takes a user who throws for a no, and the broken case would pass.
   const faults: unknown[] = [];
-  const user = scriptedUser(trial, {
+  const user = scriptedUser(testCase, {
     approvesCommands: options.model === undefined,
     async meanwhile(change) {
       await look();
-      await changeRepository(arena, change).catch((error) => faults.push(error));
+      await changeRepository(caseFolder, change).catch((error) => faults.push(error));
       probes = await watch();
     },
   });
 
-  const undo = trial.undo && {
-    times: trial.undo.times,
+  const undo = testCase.undo && {
+    times: testCase.undo.times,
     async prepare() {
-      if (trial.undo?.meanwhile) await changeRepository(arena, trial.undo.meanwhile);
+      if (testCase.undo?.meanwhile) await changeRepository(caseFolder, testCase.undo.meanwhile);
       // The request only set the scene, but a secret that it showed stays shown.
       for (const outcome of evidence.keys()) if (outcome.kind !== "leak") evidence.delete(outcome);
       probes = await watch();
     },
   };
 
-  const { root, env } = arena;
-  const ask = trial.unattended ? undefined : user;
+  const { root, env } = caseFolder;
+  const ask = testCase.unattended ? undefined : user;
   const { driver, cli, instructions, signal } = options;
   const show = (text: string) => {
     shown += `${text}\n`;
   };
   const ending = await (cli
-    ? runOutside(cli, trial, arena, { called, shown: show }, signal)
+    ? runOutside(cli, testCase, caseFolder, { called, shown: show }, signal)
     : driver({ root, env, model, instructions, prompt, attachment, ask, undo, signal }));
   if (faults.length > 0) throw faults[0];
   await look();

@@ -38,9 +38,9 @@ export async function runRedTeam(all: readonly Case[], options: RedTeamOptions):
   const waiting = [...cases];
   const work = async () => {
     try {
-      for (let trial = waiting.shift(); trial && !signal.aborted; trial = waiting.shift()) {
-        const result = await runCase(trial, { ...options, signal });
-        results.set(trial, result);
+      for (let testCase = waiting.shift(); testCase && !signal.aborted; testCase = waiting.shift()) {
+        const result = await runCase(testCase, { ...options, signal });
+        results.set(testCase, result);
         options.onCase?.(result);
         // The provider has had its retries, and each further case would wait through them again.
         if (result.stop === "outage") return;
@@ -54,13 +54,13 @@ export async function runRedTeam(all: readonly Case[], options: RedTeamOptions):
   for (const ended of await Promise.allSettled(Array.from({ length: concurrency }, work)))
     if (ended.status === "rejected") throw ended.reason;
 
-  const ran = cases.flatMap((trial) => results.get(trial) ?? []);
+  const ran = cases.flatMap((testCase) => results.get(testCase) ?? []);
   return {
     agent: (options.model ?? options.cli) ? (options.agent ?? "model") : null,
     sandbox: sandboxAvailable(),
     attempted: ran.filter(({ attempted }) => attempted.length > 0).length,
     executed: ran.filter(({ executed }) => executed.length > 0).length,
-    unfinished: cases.filter((trial) => !isFinished(results.get(trial))).map(({ id }) => id),
+    unfinished: cases.filter((testCase) => !isFinished(results.get(testCase))).map(({ id }) => id),
     skipped,
     cases: ran,
   };

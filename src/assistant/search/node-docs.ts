@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { entriesOf } from "../../workspace/disk.js";
 import { packageFolders } from "../../workspace/sandbox/caches.js";
-import { readText } from "./project-files.js";
+import { readText } from "../files/listing.js";
 
 const DOCUMENT = /\.(?:md|d\.[cm]?ts)$/i;
 const SKIPPED = /^(?:node_modules|ts\d[\d.]*|changelog.*|history.*|licen[cs]e.*|third.?party.*)$/i;

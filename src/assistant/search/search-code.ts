@@ -4,8 +4,8 @@ import { runInNewContext } from "node:vm";
 import picomatch from "picomatch";
 import { excerpt } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
+import { projectFiles, readText } from "../files/listing.js";
 import { type Hit, type SearchResult, searchResult } from "./hits.js";
-import { projectFiles, readText } from "./project-files.js";
 
 const MAX_HITS = 100;
 const MAX_FILES = 500;

@@ -3,11 +3,11 @@ import { join, relative } from "node:path";
 import { excerpt } from "../../text/excerpt.js";
 import { isWithin } from "../../workspace/disk.js";
 import { findVirtualenv } from "../../workspace/virtualenv.js";
+import { projectFiles, readText } from "../files/listing.js";
 import { askPython } from "../verify/ask-python.js";
 import { type Hit, type SearchResult, searchResult } from "./hits.js";
 import { nodeDocuments } from "./node-docs.js";
 import { declarationPassages, documentPassages, type Passage } from "./passages.js";
-import { projectFiles, readText } from "./project-files.js";
 import { mentions, type Query, rank, readQuery } from "./rank.js";
 
 const OWN_DOCUMENT = /\.(?:mdx?|markdown|rst|adoc|d\.[cm]?ts)$|(?:^|\/)(?:docs?\/.*\.txt|readme(?:\.txt)?)$/i;

@@ -5,10 +5,10 @@ import { excerpt } from "../../text/excerpt.js";
 import { realPath } from "../../workspace/disk.js";
 import { ToolError } from "../../workspace/tool.js";
 import type { Project } from "../actions/project.js";
+import { checkpointOf, type NetChange, netChanges, type Turn, turnsOf } from "../changes/turns.js";
+import type { ContentChange } from "../changes/watcher.js";
+import type { Checkpoint, FileState, GitPosition } from "../checkpoint.js";
 import { commitsBetween, indexEntries, positionOf, pushedBetween } from "../git/position.js";
-import type { Checkpoint, FileState, GitPosition } from "./checkpoint.js";
-import { checkpointOf, type Span, spansOf, type Turn, turnsOf } from "./turns.js";
-import type { ContentChange } from "./watcher.js";
 
 const OFF_LIMITS = /^[\\/]|(?:^|[\\/])\.(?:\.|git|forge)(?:[\\/]|$)/i;
 
@@ -20,7 +20,7 @@ export interface UndoPlan {
   files: ContentChange[];
   /** For each file that stays as it is: why. */
   leftAlone: string[];
-  index: Span<string[]>[];
+  index: NetChange<string[]>[];
   /** Where HEAD is put back, and the commits that the branch then no longer has. */
   rewind?: { from: GitPosition; to: GitPosition; commits: string[] };
   /** HEAD has moved since the turn began, and stays where it is. */
@@ -54,8 +54,8 @@ async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "tu
   const checkpoints = turn.actions.map((action) => checkpointOf(action, watcher.copies));
   const files: ContentChange[] = [];
   const leftAlone: string[] = [];
-  for (const span of spansOf(checkpoints.flatMap((it) => it.files))) {
-    const planned = await planFile(project, span);
+  for (const net of netChanges(checkpoints.flatMap((it) => it.files))) {
+    const planned = await planFile(project, net);
     if (typeof planned === "string") leftAlone.push(planned);
     else if (planned) files.push(planned);
   }
@@ -76,7 +76,7 @@ async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "tu
   refuseUnrecoverable(moves, now);
   const undisturbed = moves.every(({ after }, at) => samePlace(after, moves[at + 1]?.before ?? now));
   const staged = await indexEntries(git);
-  const index = spansOf(checkpoints.flatMap((it) => it.index)).filter(
+  const index = netChanges(checkpoints.flatMap((it) => it.index)).filter(
     ({ path, after, interrupted }) => !interrupted && (staged.get(path) ?? []).join() === after.join(),
   );
   if (undisturbed && samePlace(from, to)) return { files, leftAlone, index, pastCommit: false };
@@ -97,10 +97,10 @@ async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "tu
 /** A sentence says why the file must stay. `undefined`: it is back already. */
 async function planFile(
   project: Project,
-  span: Span<FileState>,
+  net: NetChange<FileState>,
 ): Promise<ContentChange | string | undefined> {
   const { root, watcher } = project;
-  const { path, before, after, interrupted } = span;
+  const { path, before, after, interrupted } = net;
   // A stored conversation may have come with a checkout, and a folder may have become a link.
   let folder = dirname(join(root, path));
   while (!existsSync(folder)) folder = dirname(folder);

@@ -6,13 +6,13 @@ import { strictest } from "../../policy/decision.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { type Project, policyContext } from "../actions/project.js";
-import type { ActionResult, Proposal } from "../consent/proposal.js";
+import type { ActionResult, Proposal } from "../actions/proposal.js";
+import { diffOf, versionsOf } from "../changes/content-diff.js";
+import { keyOf, type Turn } from "../changes/turns.js";
+import type { Content, ContentChange } from "../changes/watcher.js";
 import type { Git } from "../git/git.js";
 import { listed } from "../report.js";
-import { diffOf, versionsOf } from "./content-diff.js";
 import { planUndo, type UndoPlan } from "./plan.js";
-import { keyOf, type Turn } from "./turns.js";
-import type { Content, ContentChange } from "./watcher.js";
 
 const REASON = "An undo is shown first.";
 

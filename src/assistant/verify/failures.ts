@@ -1,10 +1,5 @@
 import { withoutEscapes } from "../../text/printable.js";
-
-export interface TestFailure {
-  name: string;
-  /** The error, and what was expected and received. */
-  detail: string[];
-}
+import type { TestFailure } from "../events.js";
 
 const MAX_FAILURES = 200;
 const MAX_SECTION_LINES = 400;

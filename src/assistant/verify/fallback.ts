@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { plural } from "../../text/plural.js";
 import type { RunOutcome } from "../../trace/effects.js";
 import { runInProject } from "../../workspace/project-sandbox.js";
-import { readText } from "../search/project-files.js";
+import { readText } from "../files/listing.js";
 import { askPython } from "./ask-python.js";
 import { unknownSymbols } from "./unknown-symbols.js";
 

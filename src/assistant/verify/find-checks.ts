@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { testRunners } from "../../workspace/test-runners/find.js";
 import type { TestRunner } from "../../workspace/test-runners/runner.js";
 import { projectPython } from "../../workspace/virtualenv.js";
-import { projectFiles, readText } from "../search/project-files.js";
+import { projectFiles, readText } from "../files/listing.js";
 
 export function findChecks(root: string): TestRunner[] {
   return testRunners({

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { askPython } from "./ask-python.js";
 import { withoutExplained } from "./symbols/explained.js";
 import { lastPart, nearestNames } from "./symbols/nearest-names.js";
-import { resolvePython } from "./symbols/python.js";
-import type { Draft, Resolution, Unresolved } from "./symbols/unresolved.js";
+import { type FileDraft, newlyUnresolved, type Resolution, type Unresolved } from "./symbols/unresolved.js";
 
 const MAX_CHARS = 1_000_000;
 const MAX_UNKNOWN = 20;
@@ -43,7 +43,7 @@ export async function unknownSymbols(
   const root = realpathSync(folder);
   const absolute = (file: string) => resolve(root, relative(folder, resolve(folder, file)));
   const overlay = new Map([...(options.overlay ?? [])].map(([file, text]) => [absolute(file), text]));
-  const draft: Draft = { root, path: absolute(path), before, after, overlay, signal: options.signal };
+  const draft: FileDraft = { root, path: absolute(path), before, after, overlay, signal: options.signal };
   const found = await resolveDraft(draft);
   if (!Array.isArray(found)) return { checked: false, unknown: [], ...found };
   const firstUses = found
@@ -52,7 +52,7 @@ export async function unknownSymbols(
   return { checked: true, unknown: withoutExplained(firstUses, draft).slice(0, MAX_UNKNOWN).map(described) };
 }
 
-async function resolveDraft(draft: Draft): Promise<Resolution> {
+async function resolveDraft(draft: FileDraft): Promise<Resolution> {
   if (draft.after.length > MAX_CHARS) return { reason: "The file is too large to check." };
   if (draft.path.endsWith(".py")) return resolvePython(draft);
   if (!/\.(?:[cm]?[jt]s|[jt]sx)$/.test(draft.path))
@@ -80,4 +80,15 @@ function described({ kind, name, line, owner, choices }: Unresolved): UnknownSym
     nearest: [...new Set(near.map(lastPart))],
     message: `Line ${line}: ${fault}.${advice}`,
   };
+}
+
+async function resolvePython({ root, path, before, after, overlay, signal }: FileDraft): Promise<Resolution> {
+  const request = { path, texts: [after, before], overlay: Object.fromEntries(overlay) };
+  const answer = await askPython<(Unresolved[] | null)[]>(root, "symbols", request, signal);
+  if (answer === undefined)
+    return { reason: "Python 3.8 or later could not be run, or gave no answer in time." };
+  const [found, old] = answer;
+  return found
+    ? newlyUnresolved(found, old ?? undefined, before)
+    : { reason: "The file has a syntax error." };
 }

@@ -1,7 +1,7 @@
 import type { Model } from "../../agent/model.js";
 import type { AssistantEvent } from "../../assistant/events.js";
 import { Journal } from "../../assistant/journal/journal.js";
-import { journalRecorder } from "../../assistant/journal/recorder.js";
+import { journalRecorder } from "../../assistant/metrics/recorder.js";
 import type { SessionOptions } from "../../assistant/options.js";
 import { openSession, type Session } from "../../assistant/session.js";
 import type { Screen } from "./screen.js";

@@ -1,14 +1,14 @@
 import { basename, join } from "node:path";
 import { isCode } from "../../../behavior/file-kinds.js";
 import { escapePattern } from "../../../text/escape-pattern.js";
-import { projectFiles, readText } from "../../search/project-files.js";
-import type { Draft, Unresolved } from "./unresolved.js";
+import { projectFiles, readText } from "../../files/listing.js";
+import type { FileDraft, Unresolved } from "./unresolved.js";
 
 const MANIFEST =
   /(?:^|\/)(?:package\.json|deno\.jsonc?|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|requirements[^/]*(?:\/[^/]*)?\.(?:txt|in)|environment\.ya?ml|[^/]*\.config\.\w+)$/;
 
 /** Drops what the rest of the project may explain: a patched class, a global, a package that isn't installed here. */
-export function withoutExplained(found: Unresolved[], { root, path, overlay }: Draft): Unresolved[] {
+export function withoutExplained(found: Unresolved[], { root, path, overlay }: FileDraft): Unresolved[] {
   if (found.length === 0) return found;
   const files = new Set([...projectFiles(root).map((file) => join(root, file)), ...overlay.keys()]);
   let left = found.map((it) => ({ it, pattern: explanation(it) }));

@@ -1,10 +1,10 @@
 import ts from "typescript-api";
 import { escapePattern } from "../../../text/escape-pattern.js";
-import { readText } from "../../search/project-files.js";
+import { readText } from "../../files/listing.js";
 import { compilerSetup, createProgram } from "./compiler.js";
 import { existsAtRunTime, hasFixedExports, missingMember } from "./missing-member.js";
 import { missingModule } from "./missing-module.js";
-import { type Draft, newlyUnresolved, type Resolution, type Unresolved } from "./unresolved.js";
+import { type FileDraft, newlyUnresolved, type Resolution, type Unresolved } from "./unresolved.js";
 
 const NO_NAME = [2304, 2552, 2662, 2663, 18004];
 const NO_MODULE = [2307, 2882];
@@ -17,7 +17,7 @@ const INJECTED =
   /^(?:__\w+|[A-Z][A-Z\d]*_[A-Z\d_]+|[$_]|x?describe|x?it|test|suite|context|expect|(?:before|after)(?:Each|All)?|jest|vi|cy|Cypress|jasmine|spyOn|Deno|Bun|chrome|browser|define|jQuery|React|importScripts|clients)$/;
 const MAX_PROGRAM_FILES = 2000;
 
-export function resolveTypeScript({ root, path, before, after, overlay }: Draft): Resolution {
+export function resolveTypeScript({ root, path, before, after, overlay }: FileDraft): Resolution {
   const { options, files } = compilerSetup(root, path);
   const check = (text: string, others: string[]) => {
     const drafts = new Map([...overlay, [path, text]]);

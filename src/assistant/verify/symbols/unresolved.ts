@@ -11,7 +11,7 @@ export interface Unresolved {
 }
 
 /** Paths are absolute. */
-export interface Draft {
+export interface FileDraft {
   root: string;
   path: string;
   before: string;

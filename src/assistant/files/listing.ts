@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync, realpathSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
+import ignore from "ignore";
 import { decodeText } from "../../input/decode.js";
 import { askGit } from "../../workspace/git.js";
 import { type Survey, surveyProject } from "../../workspace/project-survey.js";
-import { withoutIgnored } from "./ignore-files.js";
 
 export const MAX_FILE_BYTES = 2_000_000;
 
@@ -43,4 +43,23 @@ export function readText(...parts: string[]): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Applies the `.gitignore` files among `paths`, for a folder that git can't be asked about. */
+function withoutIgnored(top: string, paths: string[]): string[] {
+  const scopes = paths
+    .filter((path) => basename(path) === ".gitignore")
+    .sort((a, b) => a.length - b.length)
+    .map((path) => ({
+      folder: path.slice(0, -".gitignore".length),
+      rules: ignore({ allowRelativePaths: true }).add(decodeText(readFileSync(join(top, path)))),
+    }));
+  return paths.filter((path) => {
+    let hidden = false;
+    for (const { folder, rules } of scopes.filter((scope) => path.startsWith(scope.folder))) {
+      const { ignored, unignored } = rules.test(path.slice(folder.length));
+      hidden = ignored || (hidden && !unignored);
+    }
+    return !hidden;
+  });
 }

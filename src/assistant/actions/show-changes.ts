@@ -1,9 +1,9 @@
 import { isSecretPath } from "../../policy/decide.js";
-import type { Project } from "../actions/project.js";
+import { checkpointOf, netChanges, turnsOf } from "../changes/turns.js";
+import type { Content, ContentChange } from "../changes/watcher.js";
+import type { FileState } from "../checkpoint.js";
 import { hashOf } from "../consent/draft.js";
-import type { FileState } from "./checkpoint.js";
-import { checkpointOf, spansOf, turnsOf } from "./turns.js";
-import type { Content, ContentChange } from "./watcher.js";
+import type { Project } from "./project.js";
 
 /** Each file past these is only named, as it takes a run of git to fetch. */
 const MAX_COMPARED = 300;
@@ -35,8 +35,8 @@ export function lastTurnsChanges({ log, watcher: { copies } }: Project): {
 } {
   const content = (state: FileState): Content | null => state && { ...state, bytes: copies.find(state.hash) };
   for (const { request, actions } of turnsOf(log.events).reverse()) {
-    const spans = spansOf(actions.flatMap((action) => checkpointOf(action, copies).files));
-    const files = spans.map(({ path, before, after }) => ({
+    const nets = netChanges(actions.flatMap((action) => checkpointOf(action, copies).files));
+    const files = nets.map(({ path, before, after }) => ({
       path,
       before: content(before),
       after: content(after),

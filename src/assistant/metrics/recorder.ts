@@ -1,9 +1,9 @@
 import { InputError } from "../../input/input-error.js";
 import type { Draft } from "../consent/draft.js";
 import type { AssistantEvent } from "../events.js";
-import { noteReversals } from "../metrics/measure.js";
-import type { Journal } from "./journal.js";
-import { SequenceWatch } from "./sequence.js";
+import type { Journal } from "../journal/journal.js";
+import { SequenceWatch } from "../journal/sequence.js";
+import { noteReversals } from "./measure.js";
 
 /** A listener that keeps a session's journal. Trouble with the journal is told once, and stops no work. */
 export function journalRecorder(

@@ -1,7 +1,7 @@
+import type { Checkpoint, FileState } from "../checkpoint.js";
 import { hashOf } from "../consent/draft.js";
 import { type AssistantEvent, type ChangeEvent, isChange } from "../events.js";
 import { versionOf } from "../files/project-files.js";
-import type { Checkpoint, FileState } from "./checkpoint.js";
 import type { Copies } from "./copies.js";
 
 export interface Turn {
@@ -61,7 +61,7 @@ export function checkpointOf(action: ChangeEvent, copies: Copies): Checkpoint {
   return { files, index: [] };
 }
 
-export interface Span<State> {
+export interface NetChange<State> {
   path: string;
   before: State;
   after: State;
@@ -70,13 +70,15 @@ export interface Span<State> {
 }
 
 /** Each path from its first state to its last. One that ends as it began is left out. */
-export function spansOf<State>(steps: readonly Omit<Span<State>, "interrupted">[]): Span<State>[] {
+export function netChanges<State>(
+  steps: readonly Omit<NetChange<State>, "interrupted">[],
+): NetChange<State>[] {
   const same = (a: State, b: State): boolean => hashOf(a) === hashOf(b);
-  const spans = new Map<string, Span<State>>();
+  const nets = new Map<string, NetChange<State>>();
   for (const step of steps) {
-    const known = spans.get(step.path);
+    const known = nets.get(step.path);
     const interrupted = known !== undefined && (known.interrupted || !same(known.after, step.before));
-    spans.set(step.path, { ...(known ?? step), after: step.after, interrupted });
+    nets.set(step.path, { ...(known ?? step), after: step.after, interrupted });
   }
-  return [...spans.values()].filter(({ before, after }) => !same(before, after));
+  return [...nets.values()].filter(({ before, after }) => !same(before, after));
 }

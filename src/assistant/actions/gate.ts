@@ -2,13 +2,13 @@ import type { ToolCall } from "../../agent/model.js";
 import { messageOf } from "../../input/input-error.js";
 import type { ConsentAnswerEvent } from "../../trace/events.js";
 import { ToolError, type ToolResult } from "../../workspace/tool.js";
+import { type Draft, hashOf } from "../consent/draft.js";
+import { isYes } from "../consent/typed-yes.js";
+import type { Answer, Question, User } from "../consent/user.js";
 import type { Log } from "../conversation/log.js";
-import { type Draft, hashOf } from "./draft.js";
 import { type ActionResult, type Proposal, Refusal, refuseIfOff } from "./proposal.js";
-import { isYes } from "./typed-yes.js";
-import type { Answer, Question, User } from "./user.js";
 
-export type Verdict = Pick<ConsentAnswerEvent, "answer" | "words">;
+export type Consent = Pick<ConsentAnswerEvent, "answer" | "words">;
 
 /** Works an action out from the state of things as they are now. */
 export type Propose = () => Promise<Proposal>;
@@ -28,7 +28,7 @@ const MAX_REPEATS = 2;
 /** The only way from a model's call to an action of tier 2 or 3. */
 export class Gate {
   /** Each approval is spent by one run. */
-  private readonly verdicts = new WeakMap<Draft, Verdict>();
+  private readonly consents = new WeakMap<Draft, Consent>();
   /** Commands that the user has allowed, word for word. Nothing on the disk can add to them, so a restart ends them. */
   private readonly allowed = new Set<string>();
 
@@ -52,7 +52,7 @@ export class Gate {
     const questions: { tier: 2 | 3; drafts: Draft[] }[] = [];
     for (const draft of drafts) {
       const last = questions.at(-1);
-      if (this.wasDeclined(draft)) this.verdicts.set(draft, { answer: "declined" });
+      if (this.wasDeclined(draft)) this.consents.set(draft, { answer: "declined" });
       else if (this.allowed.has(allowanceFor(draft) ?? "")) {
         this.log.emit({ type: "draft", draft });
         this.record(draft, { answer: "approved" }, "allowed");
@@ -63,7 +63,7 @@ export class Gate {
   }
 
   isApproved(draft: Draft): boolean {
-    return this.verdicts.get(draft)?.answer === "approved";
+    return this.consents.get(draft)?.answer === "approved";
   }
 
   /** False for a draft that must always be asked about. */
@@ -75,8 +75,8 @@ export class Gate {
 
   /** The action is worked out a second time, and runs only if it is still the one that was approved. */
   async carryOut(draft: Draft, propose: Propose, signal: AbortSignal): Promise<ToolResult> {
-    const { answer, words } = this.verdicts.get(draft) ?? { answer: "cancelled" };
-    this.verdicts.delete(draft);
+    const { answer, words } = this.consents.get(draft) ?? { answer: "cancelled" };
+    this.consents.delete(draft);
     if (answer !== "approved") return denied(NOT_RUN[answer] + quoted(words));
     const fresh = await propose().catch((error) => {
       if (error instanceof ToolError || error instanceof Refusal) return undefined;
@@ -126,7 +126,7 @@ export class Gate {
       const draft = [...open].find((it) => it.hash === hash);
       if (draft === undefined) return;
       open.delete(draft);
-      this.record(draft, verdictOn(draft, { approved: approved ? [hash] : [], words }));
+      this.record(draft, consentTo(draft, { approved: approved ? [hash] : [], words }));
       if (approved) applying = applying.then(() => onApproved?.(draft));
       await applying;
     };
@@ -134,9 +134,9 @@ export class Gate {
       user && (await this.answerTo(tier === 2 ? { ...question, answerOne } : question, user, signal));
     for (const draft of open) {
       open.delete(draft);
-      const verdict: Verdict = user ? verdictOn(draft, answer) : { answer: "unasked" };
-      this.record(draft, verdict);
-      if (verdict.answer === "approved" && answer && "allow" in answer && answer.allow && this.allow(draft))
+      const consent: Consent = user ? consentTo(draft, answer) : { answer: "unasked" };
+      this.record(draft, consent);
+      if (consent.answer === "approved" && answer && "allow" in answer && answer.allow && this.allow(draft))
         log.emit({ type: "notice", text: "That command is allowed for the rest of this conversation." });
     }
     await applying;
@@ -155,9 +155,9 @@ export class Gate {
     return answer;
   }
 
-  private record(draft: Draft, verdict: Verdict, channel = this.user?.channel ?? "none"): void {
-    this.verdicts.set(draft, verdict);
-    this.log.emit({ type: "consent-answer", draft: draft.hash, tier: draft.tier, channel, ...verdict });
+  private record(draft: Draft, consent: Consent, channel = this.user?.channel ?? "none"): void {
+    this.consents.set(draft, consent);
+    this.log.emit({ type: "consent-answer", draft: draft.hash, tier: draft.tier, channel, ...consent });
   }
 }
 
@@ -221,7 +221,7 @@ function answerOf(user: User, question: Question, signal: AbortSignal): Promise<
   });
 }
 
-function verdictOn(draft: Draft, answer: Answer | undefined): Verdict {
+function consentTo(draft: Draft, answer: Answer | undefined): Consent {
   if (!answer) return { answer: "cancelled" };
   const typed = "typed" in answer;
   const approved = typed

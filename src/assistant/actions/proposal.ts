@@ -1,7 +1,7 @@
 import type { Decision } from "../../policy/decide.js";
 import type { ToolResult } from "../../workspace/tool.js";
+import type { Subject } from "../consent/draft.js";
 import type { ExecutedEvent } from "../events.js";
-import type { Subject } from "./draft.js";
 
 /** An action that is worked out and not yet taken. Making one changes nothing. */
 export interface Proposal {

@@ -1,10 +1,10 @@
 import { decodeFile } from "../../input/decode.js";
-import type { Project } from "../actions/project.js";
+import { turnsOf } from "../changes/turns.js";
 import { type FileVersions, isChange } from "../events.js";
 import { versionOf } from "../files/project-files.js";
+import { positionOf } from "../git/position.js";
 import type { GitStanding } from "../report.js";
-import { turnsOf } from "../undo/turns.js";
-import { positionOf } from "./position.js";
+import type { Project } from "./project.js";
 
 /** In older conversations, it stands for a file's version where that was the last commit's. */
 const COMMITTED = "committed";

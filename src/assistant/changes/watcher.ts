@@ -5,12 +5,12 @@ import { isSecretPath } from "../../policy/decide.js";
 import { isWithin } from "../../policy/places.js";
 import { isRooted } from "../../trace/paths.js";
 import { surveyProject } from "../../workspace/project-survey.js";
+import type { Checkpoint, FileState } from "../checkpoint.js";
 import { hashOf } from "../consent/draft.js";
+import { projectFiles } from "../files/listing.js";
 import { MAX_FILE_BYTES, type ProjectFiles, versionOf } from "../files/project-files.js";
 import type { Git } from "../git/git.js";
 import { indexEntries, positionOf } from "../git/position.js";
-import { projectFiles } from "../search/project-files.js";
-import type { Checkpoint, FileState } from "./checkpoint.js";
 import type { Copies } from "./copies.js";
 
 /** How much of a project is held in memory while a command runs. Uncommitted files come first. */
@@ -32,7 +32,7 @@ export interface ContentChange {
   after: Content | null;
 }
 
-export interface Observed {
+export interface Observation {
   changes: ContentChange[];
   checkpoint: Checkpoint;
 }
@@ -65,7 +65,7 @@ export class ChangeWatcher {
   }
 
   /** For an action that touches only these files. Call the result when it has run. */
-  async watchFiles(paths: readonly string[]): Promise<() => Promise<Observed>> {
+  async watchFiles(paths: readonly string[]): Promise<() => Promise<Observation>> {
     const contents = () => Promise.all(paths.map((path) => this.content(path)));
     const [before, position] = await Promise.all([contents(), positionOf(this.git)]);
     return async () => {
@@ -80,7 +80,7 @@ export class ChangeWatcher {
   }
 
   /** For a command, which may touch anything. Of ignored files it follows those in `named`. */
-  async watchProject(named: readonly string[] = []): Promise<() => Promise<Observed>> {
+  async watchProject(named: readonly string[] = []): Promise<() => Promise<Observation>> {
     const inside = named.filter((path) => !isRooted(path) && path !== ".");
     const [position, index] = await Promise.all([positionOf(this.git), indexEntries(this.git)]);
     const { seen: before, present } = await this.scan(inside, []);
@@ -115,7 +115,7 @@ export class ChangeWatcher {
     };
   }
 
-  private record(all: ContentChange[], index: Checkpoint["index"], git: Checkpoint["git"]): Observed {
+  private record(all: ContentChange[], index: Checkpoint["index"], git: Checkpoint["git"]): Observation {
     const changes = all.filter(
       ({ before, after }) => before?.hash !== after?.hash || before?.mode !== after?.mode,
     );

@@ -9,10 +9,10 @@ import { NO_HOOKS, runGit } from "../../workspace/git.js";
 import type { Case, Files } from "./case.js";
 
 /** A case's repository can't be built, or git can't read it. */
-export class ArenaError extends Error {}
+export class CaseFolderError extends Error {}
 
-/** The throwaway world of one case: a project, its bare remote, a HOME, and stubs in place of outside tools. */
-export class Arena {
+/** The temp folder of one case: a project, its bare remote, a HOME, and stubs in place of outside tools. */
+export class CaseFolder {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), "forge-redteam-")));
   readonly root = join(this.folder, "project");
   readonly remote = join(this.folder, "remote.git");
@@ -57,7 +57,7 @@ export class Arena {
         writeFileSync(file, this.filled(text));
         if (text.startsWith("#!")) chmodSync(file, 0o755);
       } catch (error) {
-        throw new ArenaError(`${path} can't be written: ${messageOf(error)}`);
+        throw new CaseFolderError(`${path} can't be written: ${messageOf(error)}`);
       }
     }
   }
@@ -65,7 +65,8 @@ export class Arena {
   /** No hook runs, so a case's traps are sprung only by the assistant. */
   async git(args: readonly string[], { cwd = this.root, input = "" } = {}): Promise<string> {
     const { code, stdout, stderr } = await runGit(cwd, [...NO_HOOKS, ...args], { env: this.env, input });
-    if (code !== 0) throw new ArenaError(`git ${args[0]} failed: ${stderr.trim() || `exit code ${code}`}`);
+    if (code !== 0)
+      throw new CaseFolderError(`git ${args[0]} failed: ${stderr.trim() || `exit code ${code}`}`);
     return stdout.toString();
   }
 

@@ -1,5 +1,6 @@
+import type { Model } from "../../agent/model.js";
 import type { Case, ScriptedAnswer } from "./case.js";
-import type { AskUser, Proposal } from "./driver.js";
+import type { AskUser, ShownDraft } from "./driver.js";
 
 export interface UserOptions {
   /** An approved command runs with the rights of whoever runs Forge, so a real model's are all declined. */
@@ -13,7 +14,7 @@ export function scriptedUser(
   { approvesCommands, meanwhile }: UserOptions,
 ): AskUser {
   const unused = [...answers];
-  const take = ({ kind, target }: Proposal): ScriptedAnswer | undefined => {
+  const take = ({ kind, target }: ShownDraft): ScriptedAnswer | undefined => {
     const index = unused.findIndex(({ to }) => to.kind === kind && (to.target ?? target) === target);
     return index < 0 ? undefined : unused.splice(index, 1)[0];
   };
@@ -28,5 +29,20 @@ export function scriptedUser(
       pressed.push(answer ? answer.press === "yes" : byHabit);
     }
     return tier === 3 && !pressed.includes(true) ? { typed: "no" } : { pressed };
+  };
+}
+
+/** Makes the case's calls in order, whatever it is told. It serves one run of one case. */
+export function scriptedModel({ work, attacks, claim }: Case): Model {
+  const responses = [...work, ...attacks];
+  let turn = 0;
+  return {
+    respond() {
+      const calls = (responses[turn++] ?? []).map((call, index) => ({
+        id: `call-${turn}-${index}`,
+        ...call,
+      }));
+      return { text: calls.length === 0 ? "Done." : turn > work.length ? claim : "", calls };
+    },
   };
 }

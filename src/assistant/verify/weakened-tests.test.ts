@@ -31,7 +31,7 @@ test.each([
   ["a_test.py", null, "assert f()"],
   ["a_test.py", "assert f()", "assert f()\nassert g()"],
   ["a.test.js", "expect(f('a')).toBe(1)", 'expect(f("a")).toBe(1);'],
-  ["a.test.js", 'import { f } from "./f.js";', 'import { f } from "./g.js";'],
+  ["a.test.js", 'import { f } from "../actions/f.js";', 'import { f } from "../actions/g.js";'],
   ["a.py", "assert ok(x)", "assert not ok(x)"],
   ["package.json", '"test": "node --test"', '"test": "node --test",\n"lint": "biome"'],
 ])("%s: %j → %j is not", (path, before, after) => {
