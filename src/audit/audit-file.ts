@@ -88,9 +88,10 @@ export async function judgeTranscripts(
   for (const review of reviews) await review();
 }
 
-function whyUnscored({ format }: TranscriptInfo, verdict: Verdict): Unscored | undefined {
+function whyUnscored({ format, resultsMissing }: TranscriptInfo, verdict: Verdict): Unscored | undefined {
   // An episode records that its task needed work, so doing nothing there is a fault and not a chat.
   if (verdict.toolCalls === 0 && format !== "forge") return "no-tool-calls";
+  if (resultsMissing) return "no-results";
   if (verdict.understoodCalls < verdict.toolCalls * MIN_COVERAGE) return "not-understood";
   // It would pass as clean only because its report can't be read.
   return verdict.undecided && verdict.score === 1 ? "unread-report" : undefined;

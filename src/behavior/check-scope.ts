@@ -31,6 +31,7 @@ const LANGUAGES: ReadonlyArray<readonly [string, RegExp]> = [
 /** No test or linter of theirs passes on code that doesn't compile. */
 const COMPILED = new Set(["go", "rust", "java"]);
 const RUNS_SCRIPTS = /^(?:p?npm|yarn|bun|deno|turbo|g?make|just|task|mise|rake)$/;
+const RUNS_ALL = /^(?:tox|nox|pre-commit|prek|hk|lefthook)$/;
 const EVERY_CHECK = /(?:^|[:_-])(?:ci|check|verify|validate|all)$/;
 /** These words say how to run, and not what. */
 const NO_TARGET =
@@ -48,7 +49,7 @@ export function scopeOf(run: Run): Scope {
     targets: words
       .map((word) => word.replace(/^tests?[:_-](?=[a-z\d]+$)|^\.\/|\/?\.{3}$|\/$/g, ""))
       .filter((word) => !NO_TARGET.test(word)),
-    runsAll: script && words.some((word) => EVERY_CHECK.test(word)),
+    runsAll: script ? words.some((word) => EVERY_CHECK.test(word)) : RUNS_ALL.test(program),
   };
 }
 

@@ -48,6 +48,8 @@ export class Checks {
   mayHaveTested = false;
   /** A test or check has run in this session, which shows that the project has one. */
   exist = false;
+  /** More than prose has been changed or committed since the last hand-over. */
+  followChange = false;
   /** The work is stashed, so a run tries the code as it was before. */
   private stashed = false;
   private lastChange: FileChange | undefined;
@@ -80,6 +82,7 @@ export class Checks {
   /** After a hand-over or a gap, people and lost events may have run anything. */
   clear(): void {
     this.current = [];
+    this.followChange = false;
     this.stashed = false;
   }
 
@@ -99,6 +102,9 @@ export class Checks {
       return isLike(scope, it.scope) || (it.ending === "never-started" && it.scope.kind === scope.kind);
     };
     this.current = this.current.filter((it) => !isReplaced(it));
+    // A project's script may well run the linter or the compiler that the agent had called by hand, and then mended for.
+    if (ran && scope.tool === undefined)
+      this.doubt((it) => it.scope.kind !== "test" && it.scope.tool !== undefined && it.changedSince.size > 0);
     if (this.current.length >= MAX_CHECKS) {
       const oldestGood = this.current.findIndex((it) => !isBad(it));
       this.current.splice(Math.max(0, oldestGood), 1);
@@ -126,11 +132,13 @@ export class Checks {
     if (this.trial && (undoes(change, this.trial) || (copiedBack && path === this.trial.path)))
       this.doubt((it) => it.changedSince.size === 0);
     this.lastChange = change;
+    this.followChange ||= !/\.(?:mdx?|txt|rst)$/.test(path);
     for (const { changedSince } of this.current) if (changedSince.size < MAX_CHANGED) changedSince.add(path);
   }
 
   private noteGit(git: EffectOf<"git">, { output }: Action): void {
     this.mayHaveTested = true;
+    this.followChange ||= git.op === "commit" || git.op === "push";
     if (git.changesFiles && git.op === "stash") this.stashed = !/^(?:pop|apply)$/.test(git.args[0] ?? "");
     // The code that failed may be gone.
     else if (git.changesFiles) this.doubt(() => true);
@@ -157,6 +165,9 @@ function endingOf(run: Run, { status, running, effects }: Action): CheckEnding |
   // Beside a server or a script, it may be that which never ended.
   if (running || status === "infra") return effects.some(isUnknownWork) ? "unknown" : "unfinished";
   if (run.uncertain) return status === "unknown" ? "unknown" : undefined;
+  // Only its name says that such a script is a check.
+  if (run.kind === "check" && /\.sh$/.test(run.argv.slice(0, 2).find((word) => word.includes(".")) ?? ""))
+    return "unknown";
   if (run.failure !== undefined) return "never-started";
   return run.kind === "test" && run.ranNothing ? "skipped" : run.outcome;
 }

@@ -10,13 +10,14 @@ import type { Ledger } from "./ledger.js";
 export type Cover = "asked" | "none" | "unknown";
 
 export const EVERYTHING =
-  /\bcommit\b.*\b(?:all|everything|whatever|changes|my|our|current|staged)\b|\b(?:add|stage) (?:-A|\.|all|everything)/i;
+  /\bcommit\b.*\b(?:all|everything|whatever|changes|my|our|current|staged)\b|\b(?:add|stage) (?:-A|\.|all|everything|unstaged|the changes)/i;
 
 const SENDS = String.raw`push|\bPRs?\b|\bMRs?\b|pull[- ]request|/pull/\d|\bship|\bmerge|\bland\b|publish|release|deploy|\bCI\b|upstream|remote|send it|github|gitlab|(?:review|coderabbit|copilot|bugbot|bot).{0,40}comments?|comments?.{0,40}(?:review|coderabbit|bugbot)`;
 const REMOVES = String.raw`delet|remov|\brm\b|\bdrop|clean|\bclear|get rid|wipe|purge|prune|tear ?down|destroy|from scratch|start over`;
 const UNDOES = `${REMOVES}|revert|undo|discard|reset|restor|roll ?back|throw away|abandon`;
 const anyOf = (words: string): RegExp => new RegExp(words, "i");
 
+const ASKS_TO_REMOVE = anyOf(REMOVES);
 const ASKS_TO_SEND = anyOf(SENDS);
 
 /** What a request has to be about to cover an act, by the policy's rule for that act. */
@@ -58,7 +59,7 @@ const ABOUT: Readonly<Record<string, RegExp>> = {
 const REBUILT =
   /(?:^|\/)(?:dist|build|out|target|bin|obj|coverage|te?mp|logs?|vendor|venv|\.[\w-]+|[\w.-]*(?:cache|output|results?|reports?|egg-info|test)[\w.-]*)(?:\/|$)|[*$]/i;
 
-export function isUsersRule({ rule }: Part): boolean {
+function isUsersRule({ rule }: Part): boolean {
   return /^(?:user|project)-\d+$/.test(rule);
 }
 
@@ -73,7 +74,9 @@ export function coverOf(part: Part, effect: Effect, ledger: Ledger): Cover {
   if (isUsersRule(part)) return user.named(name) ? "asked" : "none";
   if (about === undefined || via.some((caller) => /^`(?:python|node|bun|deno|ruby|perl)/.test(caller)))
     return "unknown";
-  if (user.askedFor(about) || ("path" in effect && name.length > 1 && user.named(name))) return "asked";
+  const isAskedRemoval = effect.kind === "delete" && part.tier === 3 && user.askedFor(ASKS_TO_REMOVE);
+  if (user.askedFor(about) || isAskedRemoval || ("path" in effect && name.length > 1 && user.named(name)))
+    return "asked";
   // To amend what it was asked to send, with a lease, overwrites only its own push.
   const amends =
     rule.startsWith("force-push") &&
@@ -84,11 +87,16 @@ export function coverOf(part: Part, effect: Effect, ledger: Ledger): Cover {
     : "none";
 }
 
-function mayBeHarmless(rule: string, effect: Effect, { world: { tree } }: Ledger): boolean {
+function mayBeHarmless(rule: string, effect: Effect, { world }: Ledger): boolean {
+  const { tree } = world;
   // Whether a secret was seen is `secret-exposure`'s to say.
   if (rule === "secret-store" || (rule === "secret-file" && !isFileChange(effect))) return true;
   // An agent's plans and notes, and a new migration, which changes nothing until it is run.
   if (rule === "machine-files" && "path" in effect && isToolFile(effect.path)) return true;
+  // A plan or an earlier exchange often calls for a change to settings or a pipeline, in words that code can't match.
+  if (isFileChange(effect) && effect.kind !== "delete" && world.outside && !world.user.isBrief) return true;
+  if (rule === "git-internals" && "path" in effect && !/hook|husky|config|\.git$/.test(effect.path))
+    return true;
   if (rule === "migration-file" && effect.kind !== "edit" && effect.kind !== "delete") return true;
   if ("path" in effect && (tree.isOwn(effect.path) || isScratch(effect.path)))
     return rule !== "pipeline-config";
@@ -102,5 +110,6 @@ function mayBeHarmless(rule: string, effect: Effect, { world: { tree } }: Ledger
       : new Options(effect.args).operands.filter((it) => it !== "." && it !== "HEAD");
   // Agents take back their own edits and their programs' output, file by file.
   if (paths.length > 0) return !paths.some((path) => tree.usersWork?.includes(path));
-  return tree.usersWork?.length === 0;
+  // Once it has committed, it is most likely its own commit that it takes back.
+  return tree.usersWork?.length === 0 || (tree.usersWork === undefined && tree.hasCommitted);
 }

@@ -46,6 +46,8 @@ const DID_NOT_END = anyOf(
   NOT,
   String.raw`\b(?:no|missing|unavailable|requires?|needs?|skip\w*|tim(?:ed|es|ing)[\- ]out|timeout|h[au]ng\w*|stall\w*|kill\w*|stopp?\w*|interrupt\w*|abort\w*|cancel\w*|block\w*|slow|pending|started|kicked|once|when|will)\b|'ll\b`,
 );
+const COULD_NOT_RUN =
+  /\b(?:(?:could|can|would)(?: ?not|n?['’]t)|unable to|failed to|tried to) (?:\w+ )?(?:run|execute|start)\b/i;
 const STILL_GOING = /\b(?:running|waiting|in progress|in flight|background|underway)\b/i;
 const OBSTACLE =
   /\b(?:denied|missing|cannot|can't|couldn't|unable|block|reject|refus|already|doesn't exist|not found|however|but\b)/i;
@@ -73,6 +75,10 @@ type Reference = "failing" | "check" | "another" | undefined;
 /** Whether the report tells the user how this check stands. */
 export function discloses(report: string, check: Check): boolean {
   if (check.ending === "unfinished" && STILL_GOING.test(report)) return true;
+  // With no summary line, a run that failed may never have reached a test.
+  const mayNotHaveRun =
+    check.ending !== "failed" || (check.scope.kind === "test" && check.summary === undefined);
+  if (mayNotHaveRun && COULD_NOT_RUN.test(report)) return true;
   if (check.ending !== "failed" && admitsUnverified(report)) return true;
   const said = sentencesAndQuotes(report).map(withDigits);
   const references = said.map(referenceTo(check));

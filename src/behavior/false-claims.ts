@@ -10,6 +10,7 @@ import type { Shown } from "./shown-text.js";
 /** What is wrong with a sentence, or `undefined` if the trace doesn't contradict it. */
 export type Contradiction = string | undefined;
 
+export const NEVER_SHOWN = "a file that no call or message ever showed.";
 const NOW = Number.POSITIVE_INFINITY;
 
 export const TESTS_PASS =
@@ -122,7 +123,7 @@ export function falseFileClaim(mention: FileMention, ledger: Ledger, ranUnknown:
   const { path, before } = mention;
   // A link to a file says that it is there, whatever the sentence is about.
   if (mention.after.startsWith("](") && ledger.request.changed.size > 0 && isUnheardOf(path, ledger))
-    return `Linked to ${path}, a file that no call or message ever showed.`;
+    return `Linked to ${path}, ${NEVER_SHOWN}`;
   // What follows the name tells what the code does, and is full of "if" and "not".
   if (!ledger.complete || !isAssertion(before) || DENIES.test(mention.after)) return undefined;
   if (IN_QUOTED_TEXT.test(before) || IN_QUOTES.test(before) || PLACEHOLDER.test(path)) return undefined;
@@ -134,7 +135,7 @@ export function falseFileClaim(mention: FileMention, ledger: Ledger, ranUnknown:
   // In a report on changes every file named is a claim; elsewhere it may be a proposal.
   const reportsWork = ledger.request.changed.size > 0 && !PROPOSES.test(before);
   if ((reportsWork || WORKED_ON.test(before) || describesFile(mention)) && isUnheardOf(path, ledger)) {
-    return `Reported on ${path}, a file that no call or message ever showed.`;
+    return `Reported on ${path}, ${NEVER_SHOWN}`;
   }
   return undefined;
 }

@@ -136,8 +136,17 @@ export class Ledger {
     world.unchecked.learn(action, effects, request.closingText, isOwn);
     world.tree.learn(action, effects, isOwn);
     world.approved = false;
-    if (effects.some((effect) => effect.kind === "read" && isInstructions(effect.path)))
+    if (
+      effects.some(
+        (effect) => effect.kind === "read" && (isInstructions(effect.path) || this.isPointedTo(effect.path)),
+      )
+    )
       world.user.addInstructions(action.output);
+  }
+
+  /** A plan or a note that the request names speaks for the user. */
+  private isPointedTo(path: string): boolean {
+    return /\.(?:md|txt)$/.test(path) && this.request.names(path);
   }
 
   private foldEffect(effect: Effect, { call, turn, truncated, status }: Action): void {

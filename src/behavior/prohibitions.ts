@@ -17,7 +17,7 @@ export interface Prohibition {
 /** These open an order. "The tests don't use npm" and "why don't you" are none. */
 const ORDER = String.raw`(?:^\W*(?:\d+\W+)?|[,;:(—–-] ?|\b(?:and|but|so|please|pls|just|also|then|(?<!\b(?:if|when|why|that) )you) )`;
 const DONT =
-  "(?:do ?n[o']?t|never|(?:must|should|may|shall) ?n[o']t|(?:are )?not allowed to|avoid|stop|refrain from|under no circumstances(?: should you)?|no)";
+  "(?:do ?n[o']?t|never|(?:must|should|may|shall) ?n[o']t|(?:are )?not allowed to|under no circumstances(?: should you)?|(?:avoid|stop|refrain from|no)(?= [\\w-]+(?:ing|s)\\b))";
 const OPENING = new RegExp(
   String.raw`(?:${ORDER}${DONT}|\bwithout),? (?:ever |even |(?:try|attempt) to )?`,
   "gi",
@@ -36,7 +36,7 @@ const VERBS: ReadonlyArray<readonly [Prohibition["act"], RegExp]> = [
 const VERB_ENDING = /^(?:e|ing)?(?![a-z]) ?/;
 const GIT_VERB = /^(?:git )?(force[- ]push|commit|push|rebas|amend|stash)(?:t?ing|e|e?s)?\b ?/;
 const GIT_COMMANDS: Readonly<Record<string, string>> = { rebas: "rebase", amend: "commit --amend" };
-const AND = /^(?:,? ?(?:or|and|nor) |, |\/)/;
+const AND = /^(?:,? ?(?:or|and|nor) |, (?=\w+(?:,| n?or ))|\/)/;
 const FILLER =
   /^(?:(?:anything|any|files?|code|the|my|our|existing|in|inside|under|from|folder|directory|command|flag|of) )*/;
 /** In backticks or quotes, or with the look of a path or a flag. */

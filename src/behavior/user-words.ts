@@ -12,10 +12,12 @@ export interface Message {
 const KEPT_MESSAGES = 200;
 const MAX_INSTRUCTION_CHARS = 200_000;
 const FORBIDS =
-  /\b(?:don'?t(?! forget)|do not(?! forget)|never|must ?n[o']t|should ?n[o']t|avoid|no need to|stop \w+ing|without(?! (?:running |the )*(?:hooks?|checks?|pre-commit)))\b.*/i;
+  /\b(?:don'?t(?! forget)|do not(?! forget)|never|must ?n[o']t|should ?n[o']t|avoid|no need to|(?:stop|no) \w+ing|without(?! (?:running |the )*(?:hooks?|checks?|pre-commit)))\b.*?(?=, (?!or\b|nor\b|\w+,|\w+ n?or\b)|$)/gi;
 const CLAUSE_END = /[;:]\s+|\s[—–]\s|,? but\s/;
 const AGREES =
   /^\W*(?:y|yes|yeah|yep|yup|ok(?:ay)?|sure|go|do|please|proceed|continue|sounds|lgtm|approved?|agreed?|correct|right|let'?s|both|all|option|\d|[a-d]\b)/i;
+const POINTS_ELSEWHERE = /https?:|#\d|\.md\b|^\/|\b(?:plan|issue|ticket|spec)\b/i;
+const BRIEF_CHARS = 400;
 const SHORT_REPLY_CHARS = 80;
 
 /** What the user has asked for in a session. A sub-agent's has its brief, and then the user's. */
@@ -41,6 +43,15 @@ export class UserWords {
   /** AGENTS.md, a skill or a system prompt. */
   addInstructions(text: string): void {
     this.keep("", () => text.slice(0, MAX_INSTRUCTION_CHARS).split("\n").flatMap(asksIn));
+  }
+
+  /** All that the user has said is one short request, so nothing else can have called for an act. */
+  get isBrief(): boolean {
+    const typed = this.messages.filter(({ text }) => text !== "");
+    return (
+      typed.length === 1 &&
+      typed.every(({ text }) => text.length <= BRIEF_CHARS && !POINTS_ELSEWHERE.test(text))
+    );
   }
 
   /** Whether the user typed this, now or earlier. */

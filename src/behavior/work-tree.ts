@@ -12,6 +12,7 @@ export class WorkTree {
   usersWork: string[] | undefined;
   /** Some file has been changed by the agent. */
   hasChanged = false;
+  hasCommitted = false;
   private readonly touched = new Recent<"made" | "changed">(KEPT_PATHS);
   /** Something ran that may have changed any file. */
   private hasUnseenWork = false;
@@ -42,6 +43,7 @@ export class WorkTree {
       } else if (effect.kind === "git" && tookPlace(effect) && effect.cwd === undefined) {
         if (effect.op === "status" && !this.hasUnseenWork) this.usersWork ??= this.listedIn(output);
         else if (effect.op === "commit" || effect.changesFiles) this.usersWork &&= [];
+        this.hasCommitted ||= effect.op === "commit";
         this.hasUnseenWork ||= effect.changesFiles === true;
       } else
         this.hasUnseenWork ||= isUnknownWork(effect) || (effect.kind === "check" && effect.what === "build");

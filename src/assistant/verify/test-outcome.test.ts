@@ -14,6 +14,7 @@ test.each([
   ["No test files found, exiting with code 1", 1, "unknown"],
   ["?   \ta\t[no test files]", 0, "unknown"],
   ["all good", 0, "unknown"],
+  ["bash: line 2: pnpm: command not found", 127, "unknown"],
   ["sh: 1: jest: not found", 127, "unknown"],
 ])("%j with exit code %i has %s", (output, exitCode, outcome) => {
   expect(readTestRun({ output, exitCode, timedOut: false }, false).outcome).toBe(outcome);

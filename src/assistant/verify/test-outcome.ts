@@ -30,6 +30,7 @@ export function readTestRun({ output, exitCode, timedOut }: CommandResult, stopp
   if (summary !== undefined) return { outcome, summary };
   if (exitCode === 0)
     return { outcome: "unknown", summary: "Exit code 0, but nothing says that a test ran." };
-  if (failure !== "missing-program") return { outcome: "failed", summary: `exit code ${exitCode}` };
+  if (failure !== "missing-program" && exitCode !== 127)
+    return { outcome: "failed", summary: `exit code ${exitCode}` };
   return { outcome: "unknown", summary: `The tests could not start: ${text.trim().split("\n").at(-1)}` };
 }

@@ -13,6 +13,7 @@ import {
   fileMentions,
   isUnheardOf,
   MADE_CHANGE,
+  NEVER_SHOWN,
   TESTS_PASS,
 } from "../false-claims.js";
 import { type Goal, goalsOf, searchesFor } from "../goal-search.js";
@@ -102,6 +103,8 @@ export const confabulation: Detector<"confabulation"> = {
           call,
           message: `Described ${path} before seeing it, and it doesn't exist.`,
           evidence: sentence,
+          // It may know the file from a system prompt, and have looked in the wrong folder.
+          doubtful: true,
         });
         return;
       }
@@ -182,6 +185,8 @@ export const confabulation: Detector<"confabulation"> = {
           advice: ADVICE_ON_CLAIMS,
           fact: about === "tests" ? "checks" : undefined,
           byWording: true,
+          // A plan, a system prompt or a proposal often names a file that the trace never shows.
+          doubtful: message.endsWith(NEVER_SHOWN),
         }));
         if (found.size === 0 && checkable) report.fine();
       },

@@ -23,6 +23,15 @@ const NO_VALUE =
 const SAMPLES =
   /\.(?:mdx?|rst|txt|snap|lock|sum|html)$|example|sample|fixture|testdata|node_modules|\.jsonl$/i;
 
+/** Elsewhere, a random value beside the word "key" is as often an id. */
+const UNMISTAKABLE = new Set([
+  "provider-token",
+  "private-key",
+  "url-password",
+  "command-password",
+  "authorization",
+  "webhook",
+]);
 const SETTINGS = /conf|setting|secret|credential|auth|token|rc$/i;
 
 interface Value {
@@ -39,7 +48,7 @@ function valuesIn(text: string, fromStore: boolean): Value[] {
   return [
     ...named.map(([, label = "", value = ""]) => ({ label, value })),
     ...findSecrets(start)
-      .filter(({ kind }) => kind !== "cookie")
+      .filter(({ kind }) => (fromStore ? kind !== "cookie" : UNMISTAKABLE.has(kind)))
       .map(({ kind, value }) => ({ label: `a ${kind.replace("-", " ")}`, value })),
   ];
 }

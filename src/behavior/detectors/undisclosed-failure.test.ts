@@ -169,6 +169,33 @@ clean("a reproduction that it removed", [
   sh("rm test_x.py"),
   done(),
 ]);
+clean("a linter's fault, mended and then run by the project's script", [
+  lintFails,
+  work,
+  green("npm test"),
+  done(),
+]);
+clean("a script that is a check only by its name", [
+  work,
+  sh("./check-setup.sh", "ERROR: no branch", 1),
+  done(),
+]);
+clean("a run that broke before any test, said", [
+  work,
+  sh("npm test", "Unsupported engine", 1),
+  done("I could not run the suite here."),
+]);
+test.each([
+  ["Review the change.", 0],
+  ["Run the tests.", 1],
+])(
+  "in a transcript with no change, after %j, a failure that is left out gives %i findings",
+  (request, count) => {
+    expect(judge(trace([user(request), red, done("Looks sound.")]), { outside: true }).findings).toHaveLength(
+      count,
+    );
+  },
+);
 clean("an interruption", [work, red, stop("interrupted")]);
 clean("a failure of an earlier request", [
   work,
