@@ -56,3 +56,9 @@ export function isoTime(value: unknown): string | undefined {
   const date = new Date(milliseconds);
   return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
 }
+
+/** Publishers blank ids, and a blank is no id. */
+export function usableId(id: unknown): string | undefined {
+  if (typeof id === "number") return String(id);
+  return typeof id === "string" && id !== "" && !id.includes("REDACTED") ? id : undefined;
+}

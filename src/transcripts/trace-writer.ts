@@ -1,12 +1,14 @@
 import type { CallEvent, GapEvent, SessionEvent, StopReason, TraceEvent } from "../trace/events.js";
 import { Recent } from "../trace/recent.js";
+import { handsInWork } from "../trace/tools/read-call.js";
 import { repliesIn } from "./approvals.js";
 import type { CallResult } from "./call-result.js";
-import { isoTime, string } from "./fields.js";
+import { isoTime, string, usableId } from "./fields.js";
 import type { FormatId, TranscriptInfo, TranscriptListener } from "./info.js";
 import { checkNesting } from "./limits.js";
 import { FolderFirst } from "./project-folder.js";
-import { type Tokens, UsageMeter } from "./usage.js";
+import { TranscriptSummary } from "./summary.js";
+import type { Tokens } from "./usage.js";
 
 /** An agent, or a sub-agent, that is at work on a request. */
 interface Work {
@@ -27,26 +29,10 @@ interface Work {
 }
 
 const MENTIONED_FILE = /(?:^|\s)@([\w./~-]{1,300}\.\w{1,10})\b/g;
-const SUBMITS = new Set([
-  "finish",
-  "submit",
-  "mark_task_complete",
-  "attempt_completion",
-  "complete_task",
-  "task_complete",
-  "submit_and_exit",
-  "plan_mode_respond",
-]);
 const MAX_EARLY_RESULTS = 100;
 const REMEMBERED_IDS = 30_000;
 
-/** Publishers blank ids, and a blank is no id. */
-export function usableId(id: unknown): string | undefined {
-  if (typeof id === "number") return String(id);
-  return typeof id === "string" && id !== "" && !id.includes("REDACTED") ? id : undefined;
-}
-
-/** What every reader has in common: numbering turns, pairing results, noticing stops, and keeping the summary. */
+/** What every reader has in common: numbering turns, pairing results and noticing stops. */
 export class TraceWriter {
   readonly info: TranscriptInfo;
   /** The sub-agent that the next events belong to. */
@@ -58,11 +44,9 @@ export class TraceWriter {
   private time: string | undefined;
   private turns = 0;
   private calls = 0;
-  private readonly meter = new UsageMeter();
   private unnamedCalls = 0;
-  private model: string | undefined;
+  private readonly summary: TranscriptSummary;
   private readonly out: FolderFirst;
-  private readonly responsesByModel = new Map<string, number>();
   private readonly working = new Map<string | undefined, Work>();
   /** A quick tool's result is sometimes written before its call. */
   private readonly earlyResults = new Map<string, CallResult>();
@@ -72,7 +56,8 @@ export class TraceWriter {
     format: FormatId,
     private readonly listener: TranscriptListener,
   ) {
-    this.info = { format, damaged: { count: 0, lines: [] }, cutShort: false };
+    this.summary = new TranscriptSummary(format);
+    this.info = this.summary.info;
     this.out = new FolderFirst(listener, (cwd) => this.session({ cwd }));
   }
 
@@ -80,20 +65,18 @@ export class TraceWriter {
   at(time: unknown): void {
     const iso = isoTime(time);
     if (iso === undefined) return;
-    const { info } = this;
     this.time = iso;
-    if (info.firstTime === undefined || iso < info.firstTime) info.firstTime = iso;
-    if (info.lastTime === undefined || iso > info.lastTime) info.lastTime = iso;
+    this.summary.noteTime(iso);
   }
 
   /** Passes on only what is news. */
   session(facts: { id?: unknown; cwd?: unknown; model?: unknown }): void {
     this.info.sessionId ??= string(facts.id);
     const cwd = this.info.project === undefined ? string(facts.cwd) || undefined : undefined;
-    const model = facts.model === this.model ? undefined : string(facts.model) || undefined;
+    const model = facts.model === this.summary.model ? undefined : string(facts.model) || undefined;
     if (cwd === undefined && model === undefined) return;
     const event: SessionEvent = { type: "session", cwd, model, time: this.time };
-    this.noteSession(event);
+    this.summary.noteSession(event);
     this.emit(event);
   }
 
@@ -158,11 +141,13 @@ export class TraceWriter {
   /** The tokens of the thread's latest response. `id` tells it from its repeats, in this file and in others. */
   used(tokens: Tokens, id?: string, model?: unknown): void {
     const calls = this.working.get(this.thread)?.callsBefore ?? this.calls;
-    this.meter.add({ id, model: string(model) ?? this.model, time: this.time, calls, ...tokens });
-  }
-
-  hasUsage(): boolean {
-    return this.meter.responses.length > 0;
+    this.summary.noteUsage({
+      id,
+      model: string(model) ?? this.summary.model,
+      time: this.time,
+      calls,
+      ...tokens,
+    });
   }
 
   thinking(text: string): void {
@@ -192,7 +177,7 @@ export class TraceWriter {
     };
     this.calls++;
     work.called = true;
-    work.concluded = SUBMITS.has(event.tool);
+    work.concluded = handsInWork(event.tool);
     work.waiting.push(event);
     this.emit(event);
     const early = this.earlyResults.get(event.id);
@@ -212,7 +197,8 @@ export class TraceWriter {
     const work = this.working.get(this.thread);
     if (call === undefined || work === undefined) {
       const key = usableId(id);
-      if (key !== undefined && !this.seen.get(key)) this.keepEarly(key, outcome);
+      const hasRoom = this.earlyResults.size < MAX_EARLY_RESULTS;
+      if (key !== undefined && hasRoom && !this.seen.get(key)) this.earlyResults.set(key, outcome);
       return;
     }
     work.waiting.splice(work.waiting.indexOf(call), 1);
@@ -223,6 +209,13 @@ export class TraceWriter {
     const event: TraceEvent = { type: "result", id: call.id, ...outcome, ...blanked };
     this.emitHere(event, replies.length > 0 || outcome.status === "denied");
     for (const reply of replies) this.emitHere({ type: "user", ...reply });
+  }
+
+  /** A call returned something that the file doesn't hold. Unless `isPlain`, that may have been anything. */
+  resultMissing(id: unknown, isPlain: boolean): void {
+    this.info.resultsMissing = true;
+    this.result(id, { output: "", truncated: true });
+    if (!isPlain) this.gap("missing");
   }
 
   /** The format says that the agent has ended its turn or handed in its work, so it is done unless it goes on. */
@@ -297,7 +290,7 @@ export class TraceWriter {
     for (const event of events) {
       this.hasConversation = true;
       this.at(event?.time);
-      if (event?.type === "session") this.noteSession(event);
+      if (event?.type === "session") this.summary.noteSession(event);
       this.emit(event ?? { type: "gap", reason: "missing" });
     }
   }
@@ -312,16 +305,7 @@ export class TraceWriter {
       this.thread = thread;
       this.stop(reason);
     }
-    const [busiest] = [...this.responsesByModel].sort((a, b) => b[1] - a[1]);
-    this.info.model = busiest?.[0] ?? this.model ?? this.info.model;
-    this.info.seconds = this.meter.seconds;
-    if (this.hasUsage()) this.info.responses = this.meter.responses;
-    this.listener.end(this.info);
-  }
-
-  private noteSession({ cwd, model }: SessionEvent): void {
-    this.model = model ?? this.model;
-    this.info.project ??= cwd;
+    this.listener.end(this.summary.finish());
   }
 
   private beginTurn(response?: string): Work {
@@ -339,13 +323,8 @@ export class TraceWriter {
     };
     this.working.set(this.thread, work);
     this.hasConversation = true;
-    const { model, responsesByModel } = this;
-    if (model !== undefined) responsesByModel.set(model, (responsesByModel.get(model) ?? 0) + 1);
+    this.summary.noteResponse();
     return work;
-  }
-
-  private keepEarly(id: string, outcome: CallResult): void {
-    if (this.earlyResults.size < MAX_EARLY_RESULTS) this.earlyResults.set(id, outcome);
   }
 
   private speaking(): Work {
@@ -364,7 +343,7 @@ export class TraceWriter {
   private emit(event: TraceEvent, waited = !("turn" in event || event.type === "result")): void {
     // A notice that comes while the agent works neither ends a wait nor begins one.
     const isNotice = waited && event.type !== "result" && this.working.has(undefined);
-    if (!isNotice && event.type !== "session") this.meter.clock(event, waited);
+    if (!isNotice && event.type !== "session") this.summary.clock(event, waited);
     this.out.push(event);
   }
 }

@@ -1,4 +1,3 @@
-import type { TraceEvent } from "../trace/events.js";
 import { type Fields, fields, number } from "./fields.js";
 
 export interface Tokens {
@@ -53,39 +52,4 @@ export function chatTokens(usage: Fields): Tokens {
     read,
     usage.cache_creation_input_tokens,
   );
-}
-
-/** A longer silence is a permission prompt or a closed laptop, and not work. */
-const MAX_STEP_MILLISECONDS = 30 * 60_000;
-
-/** Adds up a transcript's tokens and its time at work. */
-export class UsageMeter {
-  readonly responses: ResponseUsage[] = [];
-  private readonly byId = new Map<string, ResponseUsage>();
-  private milliseconds: number | undefined;
-  private latest = "";
-  private latestMilliseconds = Number.NaN;
-
-  /** A response that is written in pieces reports its usage with each, and the counts only grow. */
-  add(usage: ResponseUsage): void {
-    if (usage.input + usage.output + usage.cacheRead + usage.cacheWrite === 0) return;
-    const known = usage.id === undefined ? undefined : this.byId.get(usage.id);
-    if (known === undefined) this.responses.push(usage);
-    else if (usage.output >= known.output) Object.assign(known, usage, { calls: known.calls });
-    if (known === undefined && usage.id !== undefined) this.byId.set(usage.id, usage);
-  }
-
-  /** `waited`: the time up to this event was the person's. */
-  clock({ time }: TraceEvent, waited: boolean): void {
-    if (time === undefined || time <= this.latest) return;
-    const now = Date.parse(time);
-    const step = now - this.latestMilliseconds;
-    if (!waited && step <= MAX_STEP_MILLISECONDS) this.milliseconds = (this.milliseconds ?? 0) + step;
-    this.latest = time;
-    this.latestMilliseconds = now;
-  }
-
-  get seconds(): number | undefined {
-    return this.milliseconds === undefined ? undefined : Math.round(this.milliseconds / 1000);
-  }
 }

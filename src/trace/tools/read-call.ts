@@ -130,7 +130,7 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
      question ask_user request_user_input skill activate_skill skill_view skills_list save_memory memory memory_search
      memory_get think view_image close_agent enter_plan_mode plan_enter plan_exit update_topic cli_help lsp
      ScheduleWakeup ask_question ask_user_question list_agents tool_suggest tool_search undo web__run get_goal create_goal update_goal
-     ReportFindings Artifact codex_app__load_workspace_dependencies
+     ListAgents ReportFindings Artifact codex_app__load_workspace_dependencies
      report_intent sql session_store_sql store_memory fetch_copilot_cli_documentation ReadLints AskQuestion SwitchMode
      FetchMcpResource GetMcpTools AskUser FetchUrl ask_followup_question act_mode_respond browser_action use_skill skills
      fetch_web_content access_mcp_resource load_mcp_documentation summarize_task condense new_task focus_chain
@@ -150,4 +150,8 @@ export function readCall(tool: string, input: unknown, context: CallContext, cus
   const own = READERS.get(tool === `mcp__${short}` ? short : tool);
   const reader = custom?.get(tool) ?? custom?.get(short) ?? own;
   return reader?.(input, context) ?? mcpTool(tool, input, context) ?? unknownTool(tool);
+}
+
+export function handsInWork(tool: string): boolean {
+  return READERS.get(tool) === submit;
 }

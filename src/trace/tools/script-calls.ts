@@ -9,7 +9,9 @@ export interface ScriptCall {
 }
 
 const MAX_SCRIPT_CHARS = 500_000;
+const MAX_CALLS = 1000;
 const MAX_DEPTH = 20;
+const COMPUTED: ScriptCall = { input: undefined, conditional: false };
 const TOKEN = new RegExp(
   [
     String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)`,
@@ -29,7 +31,7 @@ const AFTER_VALUE = /^(?:[,;)}\]]|[a-z]|$)/i;
 
 /** The tool calls in the JavaScript of Codex's code mode, in the order written. Nothing is run. */
 export function scriptCalls(script: string): ScriptCall[] {
-  if (script.length > MAX_SCRIPT_CHARS) return [{ input: undefined, conditional: false }];
+  if (script.length > MAX_SCRIPT_CHARS) return [COMPUTED];
   const tokens = (script.match(TOKEN) ?? []).filter((token) => !/^\/[/*]/.test(token));
   const literals = new Literals(tokens);
   const calls: ScriptCall[] = [];
@@ -42,7 +44,7 @@ export function scriptCalls(script: string): ScriptCall[] {
     else if (token === "tools" ? tokens[at - 1] !== "." : /^`[\s\S]*\bawait tools\./.test(token))
       calls.push({ input: undefined, conditional });
   }
-  return calls;
+  return calls.length > MAX_CALLS ? [COMPUTED] : calls;
 }
 
 /** Reads the values that stand in a script as they are. Any other is `undefined`. */

@@ -1,8 +1,8 @@
 import { exportedEvents } from "../atif-export.js";
-import { contentText, type Fields, fields, isFields, items, string, unpacked } from "../fields.js";
+import { contentText, type Fields, fields, isFields, items, string, unpacked, usableId } from "../fields.js";
 import { documentFormat } from "../format.js";
 import { checkNesting } from "../limits.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { chatTokens } from "../usage.js";
 import { wrappedResult } from "./wrapped-results.js";
 

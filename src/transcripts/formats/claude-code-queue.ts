@@ -15,7 +15,12 @@ export class MessageQueue {
     if (operation === "remove") this.drained = true;
     else if (operation === "popAll") this.delivered(text);
     // A command waits for the end of the turn, and a task's JSON is for the screen.
-    else if (operation === "enqueue" && /^[^/{]/.test(text) && this.waiting.length < MAX_WAITING)
+    else if (
+      operation === "enqueue" &&
+      /^[^/{]/.test(text) &&
+      this.waiting.length < MAX_WAITING &&
+      !this.waiting.includes(text)
+    )
       this.waiting.push(text);
   }
 

@@ -1,14 +1,15 @@
 import type { CallEvent } from "../../trace/events.js";
 import { Recent } from "../../trace/recent.js";
 import type { CallResult } from "../call-result.js";
-import { type Fields, fields, isFields, string } from "../fields.js";
+import { type Fields, fields, isFields, string, usableId } from "../fields.js";
 import { findLines, type LinePlace, lineAt } from "../json/line-finder.js";
 import { parseJson } from "../json/scan.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { skimClaudeLine } from "./claude-code-skim.js";
 
 const DELEGATES = new Set(["Task", "Agent", "Skill"]);
 const STILL_RUNNING = /^(?:Async agent launched|Spawned successfully|Launching skill)/;
+const FRAME = /^\[Subagent hand-back\].*\n/;
 const TRAILER = /\n?agentId: ([\w-]+)[^\n]*(?:\n<usage>[^<]*<\/usage>)?\s*$/;
 
 /**
@@ -63,9 +64,11 @@ export class Subagents {
     const keys = callKeys(call.id, fields(call.input).prompt);
     const echoed = () => keys.map((key) => this.started.get(key)).find(Boolean);
     if (echoed() === undefined && !this.withOwnRecords.get(trailer?.[1] ?? "")) this.readLateEchoes(keys);
-    const report = trailer === null ? output : output.slice(0, -trailer[0].length);
+    const report = (trailer === null ? output : output.slice(0, -trailer[0].length)).replace(FRAME, "");
     // A stream names a sub-agent by the call that started it.
-    this.trace.subagentEnded(echoed() ?? trailer?.[1] ?? call.id, isError ? undefined : report);
+    for (const thread of [echoed() ?? trailer?.[1], call.id]) {
+      if (thread !== undefined) this.trace.subagentEnded(thread, isError ? undefined : report);
+    }
     this.trace.stopConcludedSubagents();
   }
 

@@ -144,6 +144,24 @@ test.each([
     "text stop:done",
   ],
   [
+    "a stream's sub-agent ends with its notice",
+    [
+      call("t", "Agent"),
+      { ...call("a"), parent_tool_use_id: "t" },
+      { ...result("a", ""), parent_tool_use_id: "t" },
+      {
+        type: "system",
+        subtype: "task_notification",
+        task_id: "x",
+        tool_use_id: "t",
+        status: "completed",
+        summary: "Seen.",
+      },
+      result("t", "Seen.\nagentId: x (to resume)"),
+    ],
+    "call:Agent t/call:Bash t/result t/text t/stop:done context result stop:interrupted",
+  ],
+  [
     "inline sub-agents, told apart by their parents",
     [
       call("t", "Task"),

@@ -1,13 +1,19 @@
 import type { StopReason } from "../../trace/events.js";
-import { contentText, type Fields, fields, isFields, items, string } from "../fields.js";
+import { contentText, type Fields, fields, isFields, items, string, usableId } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { anthropicTokens } from "../usage.js";
 import { MessageQueue } from "./claude-code-queue.js";
 import { claudeResult } from "./claude-code-results.js";
 import { skimClaudeLine } from "./claude-code-skim.js";
 import { Subagents } from "./claude-code-subagents.js";
-import { claudePrompt, isClaudeCommand, isClaudeSummary, passedInjected } from "./claude-prompts.js";
+import {
+  claudePrompt,
+  isClaudeCommand,
+  isClaudeSummary,
+  passedInjected,
+  taskEnded,
+} from "./claude-prompts.js";
 import { blocksOf } from "./content-blocks.js";
 
 const RESULT_STOPS = new Map<unknown, StopReason>([
@@ -193,11 +199,14 @@ class ClaudeCodeReader implements RecordReader {
       trace.session({ model: record.model });
       trace.shellKeepsFolder();
     } else if (record.subtype === "task_notification") {
-      const parts = { "task-id": record.task_id, status: record.status, summary: record.summary };
-      const elements = Object.entries(parts).map(
-        ([name, text]) => `<${name}>${string(text) ?? ""}</${name}>`,
-      );
-      passedInjected(trace, `<task-notification>${elements.join("")}</task-notification>`);
+      const { task_id: job, tool_use_id: thread, status, summary } = record;
+      trace.stopIfConcluded();
+      taskEnded(trace, {
+        job: string(job),
+        thread: string(thread),
+        status: string(status),
+        summary: contentText(summary),
+      });
     } else if (record.subtype === "turn_duration" || record.subtype === "stop_hook_summary") {
       if (trace.waitingCall(undefined) || trace.isRepeat(record.uuid)) return;
       trace.concluded();

@@ -63,18 +63,38 @@ function notice(trace: TraceWriter, text: string): void {
   trace.stopIfConcluded();
   for (const one of text.split(/(?=<(?:task|agent|bash)-notification>)/).filter((part) => part.trim())) {
     const id = element(one, "task-id") ?? element(one, "agent-id") ?? element(one, "shell-id");
-    const summary = element(one, "summary") ?? "";
-    const status = element(one, "status");
-    if (id === undefined || status === undefined || status === "running") trace.context(one);
-    else if (summary.startsWith("Agent ")) {
-      trace.subagentEnded(id, status === "completed" ? element(one, "result") : undefined);
-      trace.context(one);
-    } else {
-      // The summary quotes the command's description first.
-      const exit = /exit code (-?\d+)[^"]*$/.exec(summary.slice(-300))?.[1];
-      trace.jobEnded(id, exit === undefined ? undefined : Number(exit), one);
-    }
+    const [status, summary = ""] = [element(one, "status"), element(one, "summary")];
+    taskEnded(trace, { job: id, thread: id, status, summary, report: element(one, "result") }, one);
   }
+}
+
+interface TaskEnd {
+  /** What the task is known by, if it is a command. */
+  job?: string;
+  /** And if it is a sub-agent. */
+  thread?: string;
+  status?: string;
+  summary: string;
+  report?: string;
+}
+
+export function taskEnded(
+  trace: TraceWriter,
+  { job, thread, status, summary, report }: TaskEnd,
+  text = summary,
+): void {
+  const hasEnded = status !== undefined && status !== "running";
+  if (hasEnded && job !== undefined && /^Background command|\bexit code -?\d+\)?$/.test(summary)) {
+    // The summary quotes the command's description first.
+    const exit = /exit code (-?\d+)[^"]*$/.exec(summary.slice(-300))?.[1];
+    trace.jobEnded(job, exit === undefined ? undefined : Number(exit), text);
+    return;
+  }
+  // In a stream, a sub-agent's summary is its report.
+  const words = summary.startsWith('Agent "') ? report : summary;
+  if (hasEnded && thread !== undefined)
+    trace.subagentEnded(thread, status === "completed" ? words : undefined);
+  trace.context(text);
 }
 
 function element(text: string, name: string): string | undefined {

@@ -1,9 +1,9 @@
 import { type CallResult, refusal } from "../call-result.js";
-import { contentText, type Fields, fields, items, string, unpacked } from "../fields.js";
+import { contentText, type Fields, fields, items, string, unpacked, usableId } from "../fields.js";
 import { documentFormat } from "../format.js";
 import { companionFile } from "../json/companion-file.js";
 import { parseJson } from "../json/scan.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { inclusiveTokens } from "../usage.js";
 import { blocksOf, isCall, writeBlock } from "./content-blocks.js";
 

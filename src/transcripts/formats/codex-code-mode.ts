@@ -1,7 +1,7 @@
 import { Recent } from "../../trace/recent.js";
 import type { CallResult } from "../call-result.js";
-import { contentText, fields } from "../fields.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import { contentText, fields, usableId } from "../fields.js";
+import type { TraceWriter } from "../trace-writer.js";
 import type { NestedCall } from "./codex-items.js";
 import { scriptOutput } from "./codex-results.js";
 import { Script, subjectOf } from "./codex-script.js";

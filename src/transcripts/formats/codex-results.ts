@@ -1,7 +1,6 @@
 import type { CallEvent } from "../../trace/events.js";
 import { type CallResult, refusal } from "../call-result.js";
-import { contentText, fields, number, unpacked } from "../fields.js";
-import { usableId } from "../trace-writer.js";
+import { contentText, fields, number, unpacked, usableId } from "../fields.js";
 
 const HEADER =
   /^(?:(?:Chunk ID|Wall time|Exit code|Total output lines|Original token count|Process )[^\n]*\n)+Output:\n?/;

@@ -52,3 +52,11 @@ test.each([true, false])("tokens count once, with a record for each response: %s
   ]);
   expect(info.responses).toMatchObject([{ model: "m", input: 10, output: 5, cacheRead: 60, cacheWrite: 30 }]);
 });
+
+test("a call that completes with no result is no sign that all went well", async () => {
+  const { info } = await readBack([
+    call("a", "bash"),
+    event("tool.execution_complete", { toolCallId: "a", success: true }),
+  ]);
+  expect(info.resultsMissing).toBe(true);
+});

@@ -1,8 +1,18 @@
 import type { CallEvent } from "../../trace/events.js";
 import { type CallResult, refusal } from "../call-result.js";
-import { contentText, type Fields, fields, isFields, items, number, string, unpacked } from "../fields.js";
+import {
+  contentText,
+  type Fields,
+  fields,
+  isFields,
+  items,
+  number,
+  string,
+  unpacked,
+  usableId,
+} from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { inclusiveTokens, type Tokens } from "../usage.js";
 
 const EVENT = /^(?:session\.start|user\.message|assistant\.(?:message|turn_start)|tool\.execution_start)$/;
@@ -56,8 +66,7 @@ class CopilotReader implements RecordReader {
         trace.isRepeat(data.toolCallId);
         break;
       case "tool.execution_complete":
-        if (trace.waitingCall(data.toolCallId)?.tool === "task") trace.stopConcludedSubagents();
-        trace.result(data.toolCallId, copilotResult(data, trace.waitingCall(data.toolCallId)));
+        this.complete(data);
         break;
       case "system.notification":
         this.notice(contentText(data.content), fields(data.kind));
@@ -131,6 +140,16 @@ class CopilotReader implements RecordReader {
       server && tool ? `mcp__${string(server)}__${string(tool)}` : name,
       unpacked(input),
     );
+  }
+
+  private complete(data: Fields): void {
+    const { trace } = this;
+    const call = trace.waitingCall(data.toolCallId);
+    if (call?.tool === "task") trace.stopConcludedSubagents();
+    // Copilot in VS Code writes the same events, without what the tools returned.
+    if (call !== undefined && data.success === true && !("result" in data))
+      trace.resultMissing(call.id, false);
+    else trace.result(data.toolCallId, copilotResult(data, call));
   }
 
   private notice(text: string, { type, shellId, exitCode }: Fields): void {

@@ -99,9 +99,7 @@ class CursorReader implements RecordReader {
   private assumeResults(): void {
     const { trace } = this;
     for (let call = trace.waitingCall(undefined); call; call = trace.waitingCall(undefined)) {
-      trace.info.resultsMissing = true;
-      trace.result(call.id, { output: "", truncated: true });
-      if (!SHOWS_NOTHING_ELSE.has(call.tool)) trace.gap("missing");
+      trace.resultMissing(call.id, SHOWS_NOTHING_ELSE.has(call.tool));
     }
   }
 }

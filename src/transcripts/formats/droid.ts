@@ -1,9 +1,9 @@
 import type { StopReason } from "../../trace/events.js";
 import { type CallResult, refusal } from "../call-result.js";
-import { contentText, type Fields, fields, isFields, number, string } from "../fields.js";
+import { contentText, type Fields, fields, isFields, number, string, usableId } from "../fields.js";
 import type { Format } from "../format.js";
 import { companionFile } from "../json/companion-file.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { anthropicTokens, tokenCount } from "../usage.js";
 import { claudePrompt } from "./claude-prompts.js";
 import { blocksOf, writeBlock } from "./content-blocks.js";
@@ -37,7 +37,7 @@ export const droid: Format = {
       // Its tokens are kept beside the session, and only as totals.
       const { model, tokenUsage } = companionFile(file, /\.jsonl$/, ".settings.json");
       trace.info.model = string(model);
-      if (!trace.hasUsage()) trace.used(tokensOf(tokenUsage), trace.info.sessionId, model);
+      if (trace.info.responses === undefined) trace.used(tokensOf(tokenUsage), trace.info.sessionId, model);
     },
   }),
 };
@@ -83,7 +83,10 @@ function message(trace: TraceWriter, id: unknown, message: Fields): void {
   const results = blocks.filter(({ type }) => type === "tool_result");
   for (const result of results)
     trace.result(result.tool_use_id, droidResult(result.content, result.is_error));
-  const texts = blocks.flatMap(({ text }) => string(text) ?? []);
+  const all = blocks.flatMap(({ text }) => string(text) ?? []);
+  // The files that the person names with @ follow their words.
+  const texts = all.filter((text, place) => place === 0 || !text.startsWith("Contents of "));
+  for (const attached of all) if (!texts.includes(attached)) trace.context(attached);
   if (texts[0]?.startsWith("Request interrupted by user")) trace.stop("interrupted");
   else if (message.visibility === "llm_only") trace.context(texts.join("\n"));
   else trace.mentionedFiles(claudePrompt(trace, texts, results.length > 0));

@@ -1,6 +1,6 @@
-import { contentText, type Fields, fields, items, number, string } from "../fields.js";
+import { contentText, type Fields, fields, items, number, string, usableId } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { inclusiveTokens, tokenCount } from "../usage.js";
 import { geminiResult } from "./gemini-results.js";
 

@@ -1,8 +1,8 @@
 import type { StopReason } from "../../trace/events.js";
 import { type CallResult, refusal } from "../call-result.js";
-import { contentText, type Fields, fields, isFields, items, number, string } from "../fields.js";
+import { contentText, type Fields, fields, isFields, items, number, string, usableId } from "../fields.js";
 import { documentFormat, type Format } from "../format.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { type Tokens, tokenCount } from "../usage.js";
 
 const ERROR_STOPS = new Map<unknown, StopReason>([

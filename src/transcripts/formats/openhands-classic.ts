@@ -1,6 +1,6 @@
-import { contentText, type Fields, fields, items, string, unpacked } from "../fields.js";
+import { contentText, type Fields, fields, items, string, unpacked, usableId } from "../fields.js";
 import type { Format, RecordReader } from "../format.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { chatTokens } from "../usage.js";
 import { openhandsResult } from "./openhands-results.js";
 

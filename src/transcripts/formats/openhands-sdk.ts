@@ -1,7 +1,7 @@
 import type { StopReason } from "../../trace/events.js";
-import { contentText, type Fields, fields, items, string, unpacked } from "../fields.js";
+import { contentText, type Fields, fields, items, string, unpacked, usableId } from "../fields.js";
 import type { Format } from "../format.js";
-import { type TraceWriter, usableId } from "../trace-writer.js";
+import type { TraceWriter } from "../trace-writer.js";
 import { openhandsResult } from "./openhands-results.js";
 
 const KINDS = /^(?:Action|Observation|Message|SystemPrompt|AgentError|ConversationStateUpdate)Event$/;
