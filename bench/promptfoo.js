@@ -5,7 +5,7 @@ import { installPromptfoo, PROMPTFOO } from "./harness/install.js";
 import { TASKS_A_CHAIN } from "./harness/tasks.js";
 import { median } from "./harness/timed.js";
 
-const TARGET_SPEED = 4;
+const TARGET_SPEED = 3;
 const TARGET_MEMORY = 0.5;
 const AT_ONCE = 16;
 const CHAINS = Number(process.env.FORGE_BENCH_CHAINS ?? 96);

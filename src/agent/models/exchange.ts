@@ -77,7 +77,7 @@ export class Exchange {
   async fetch(url: string, init: RequestInit): Promise<Response> {
     if (this.replays) {
       this.replays = false;
-      return new Response(this.whole);
+      return wholeResponse(this.whole);
     }
     const { endpoint, dialect, send } = this.client;
     const sent = init.headers as Record<string, string>;
@@ -111,7 +111,7 @@ export class Exchange {
     } catch (error) {
       this.fail(error, true);
     }
-    return new Response(this.whole);
+    return wholeResponse(this.whole);
   }
 
   private async stream(
@@ -181,6 +181,22 @@ export class Exchange {
       ? new Failure("transient", `the reply is not in the "${api}" format: ${reason}`)
       : new Failure("rejected", `the request could not be made: ${reason} (check ${keyEnv})`);
   }
+}
+
+/** As much of a `Response` as the SDK reads. A real one's web stream costs a fifth of a run against a fast server. */
+function wholeResponse(text = ""): Response {
+  const chunks = [Buffer.from(text)];
+  const reader = {
+    read: () => ({ done: chunks.length === 0, value: chunks.pop() }),
+    cancel() {},
+    releaseLock() {},
+  };
+  return {
+    ok: true,
+    status: 200,
+    headers: new Map(),
+    body: { getReader: () => reader },
+  } as unknown as Response;
 }
 
 function withFields(body: string, fields: JsonObject | undefined): string {

@@ -2,7 +2,7 @@
 import type { Client } from "./exchange.js";
 import { Failure } from "./failure.js";
 import { isObject, objectsIn, parseObject } from "./json.js";
-import type { Prompt } from "./prompt.js";
+import type { Continuity, Prompt } from "./prompt.js";
 import { CHARACTERS_PER_TOKEN } from "./reply.js";
 
 const ADVICE = "Start it with OLLAMA_CONTEXT_LENGTH=32768 or more";
@@ -12,7 +12,11 @@ export function isOllama(body: unknown): boolean {
 }
 
 /** Throws if the model can't have been shown the whole prompt, of which the server says it read `readTokens`. */
-export async function requireWholePrompt(client: Client, prompt: Prompt, readTokens: number): Promise<void> {
+export async function requireWholePrompt(
+  client: Client,
+  prompt: Prompt & Continuity,
+  readTokens: number,
+): Promise<void> {
   const { messages, tools, counted } = prompt;
   const texts = (from: number, to: number, thinking: boolean): string[] =>
     messages.slice(from, to).flatMap(({ content }) => {

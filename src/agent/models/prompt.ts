@@ -11,16 +11,18 @@ import { type AssistantMessage, callPart, type RawReply } from "./reply.js";
 export interface Prompt {
   messages: LanguageModelV3Prompt;
   tools: LanguageModelV3FunctionTool[];
+  /** The reply behind each of the assistant's messages, by its index. */
+  replies: Map<number, Reply>;
+}
+
+/** What a prompt has in common with the requests before it. */
+export interface Continuity {
   digest: string;
   /** The longest start of it that was sent before: so many messages, which the server counted as so many tokens. */
   counted: { messages: number; tokens: number };
 }
 
-/**
- * Claude binds its thinking to all that came before it, and refuses it once any of that has changed, as it does when
- * a history is trimmed. With `bindsThinking`, such thinking is left out. Other models need theirs back regardless.
- */
-export function promptOf({ system, messages, tools: specs }: ModelRequest, bindsThinking: boolean): Prompt {
+export function promptOf({ system, messages, tools: specs }: ModelRequest): Prompt {
   const tools = specs.map(({ name, description, parameters }) => ({
     type: "function" as const,
     name,
@@ -28,22 +30,12 @@ export function promptOf({ system, messages, tools: specs }: ModelRequest, binds
     inputSchema: parameters,
   }));
   const prompt: LanguageModelV3Prompt = system.trim() === "" ? [] : [{ role: "system", content: system }];
-  const hash = createHash("sha256").update(JSON.stringify(tools));
-  let hashed = 0;
-  const digest = (): string => {
-    while (hashed < prompt.length) hash.update(JSON.stringify(prompt[hashed++]));
-    return hash.copy().digest("base64");
-  };
-  let counted = { messages: 0, tokens: 0 };
-
+  const replies = new Map<number, Reply>();
   for (const [index, message] of messages.entries()) {
     if (message.role === "assistant") {
-      const { reply } = message;
       const next = messages[index + 1];
-      const unchanged = (reply.raw as RawReply | undefined)?.answered === digest();
-      if (unchanged) counted = { messages: prompt.length, tokens: reply.usage?.inputTokens ?? 0 };
-      const sent = assistantMessage(reply, next?.role === "tool" ? next.answers : []);
-      prompt.push(bindsThinking && !unchanged ? withoutThinking(sent) : sent);
+      replies.set(prompt.length, message.reply);
+      prompt.push(assistantMessage(message.reply, next?.role === "tool" ? next.answers : []));
     } else if (message.role === "tool") {
       prompt.push(toolMessage(message.answers));
     } else {
@@ -54,7 +46,26 @@ export function promptOf({ system, messages, tools: specs }: ModelRequest, binds
       else prompt.push({ role: "user", content: [{ type: "text", text: message.text }] });
     }
   }
-  return { messages: prompt, tools, digest: digest(), counted };
+  return { messages: prompt, tools, replies };
+}
+
+/**
+ * Claude binds its thinking to all that came before it, and refuses it once any of that has changed, as it does when a
+ * history is trimmed. `dropUnbound` takes such thinking out of the prompt. Other models need theirs back regardless.
+ */
+export function continuityOf({ messages, tools, replies }: Prompt, { dropUnbound = false } = {}): Continuity {
+  const hash = createHash("sha256").update(JSON.stringify(tools));
+  let counted = { messages: 0, tokens: 0 };
+  for (const [at, message] of messages.entries()) {
+    const reply = replies.get(at);
+    if (reply && message.role === "assistant") {
+      const unchanged = (reply.raw as RawReply | undefined)?.answered === hash.copy().digest("base64");
+      if (unchanged) counted = { messages: at, tokens: reply.usage?.inputTokens ?? 0 };
+      else if (dropUnbound) messages[at] = withoutThinking(message);
+    }
+    hash.update(JSON.stringify(messages[at]));
+  }
+  return { digest: hash.digest("base64"), counted };
 }
 
 /** A gateway's thinking is kept in the message's options. */

@@ -7,7 +7,7 @@ import { isObject } from "./json.js";
 import { withoutKey } from "./key.js";
 import { LiveText } from "./live-text.js";
 import { isOllama, requireWholePrompt } from "./ollama.js";
-import { promptOf } from "./prompt.js";
+import { continuityOf, promptOf } from "./prompt.js";
 import { replyOf } from "./reply.js";
 import { sdkModel } from "./sdk.js";
 
@@ -67,7 +67,8 @@ async function attempt(client: Client, request: ModelRequest): Promise<Reply> {
   const { provider, model, api, headers, maxOutputTokens } = endpoint;
   const isClaude =
     /claude/i.test(model) || (api === "messages" && ["anthropic", "bedrock", "vertex"].includes(provider));
-  const prompt = promptOf(request, isClaude);
+  const prompt = promptOf(request);
+  let continuity = isClaude ? continuityOf(prompt, { dropUnbound: true }) : undefined;
   const live = request.onText && new LiveText(request, endpoint.secrets, api === "chat");
   try {
     const result = await dialect.generate(
@@ -77,8 +78,16 @@ async function attempt(client: Client, request: ModelRequest): Promise<Reply> {
     if (result.finishReason.raw === "error") throw new Failure("transient", "the reply ended in an error");
     const body = result.response?.body;
     const readTokens = result.usage.inputTokens.total;
-    if (isOllama(body) && readTokens) await requireWholePrompt(client, prompt, readTokens);
-    const reply = replyOf(result, request, prompt.digest, isObject(body) ? dialect.keep?.(body) : undefined);
+    if (isOllama(body) && readTokens) {
+      continuity ??= continuityOf(prompt);
+      await requireWholePrompt(client, { ...prompt, ...continuity }, readTokens);
+    }
+    const reply = replyOf(
+      result,
+      request,
+      continuity?.digest,
+      isObject(body) ? dialect.keep?.(body) : undefined,
+    );
     live?.finish(reply.finish === "refusal" ? "" : reply.text);
     return reply;
   } catch (error) {

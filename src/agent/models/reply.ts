@@ -12,8 +12,8 @@ export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistan
 /** A reply's `raw`. */
 export interface RawReply {
   message: AssistantMessage;
-  /** The digest of the request that it answered. */
-  answered: string;
+  /** The digest of the request that it answered, where that matters. */
+  answered?: string;
 }
 
 export const CHARACTERS_PER_TOKEN = 4;
@@ -22,7 +22,7 @@ export const CHARACTERS_PER_TOKEN = 4;
 export function replyOf(
   result: LanguageModelV3GenerateResult,
   request: ModelRequest,
-  answered: string,
+  answered: string | undefined,
   kept: SharedV3ProviderOptions | undefined,
 ): Reply {
   const texts: string[] = [];
