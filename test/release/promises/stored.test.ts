@@ -15,8 +15,11 @@ const linesOf = (user, name) =>
     .split(/\n+/)
     .map((line) => JSON.parse(line));
 const episodesOf = ({ agents }) => agents.flatMap(({ stages }) => stages.flatMap(({ episodes }) => episodes));
-/** A statistic may be worked out in another way. */
-const rounded = (text) => JSON.parse(text, (_, it) => (typeof it === "number" ? Number(it.toFixed(4)) : it));
+/** The release took Student's t from a table of three decimals. Every other number must stay exactly. */
+const expected = (value) =>
+  JSON.parse(JSON.stringify(value), (name, it) =>
+    name === "low" || name === "high" ? expect.closeTo(it, 3) : it,
+  );
 
 async function serving(script, onTestFinished) {
   const server = await startScriptedServer(script);
@@ -27,7 +30,7 @@ async function serving(script, onTestFinished) {
 test.each(READINGS)("forge %s gives all that the release gave", async (line) => {
   const user = upgradedUser();
   const answer = user.portable(JSON.stringify(await user.json(line)));
-  expect(rounded(answer)).toMatchObject(rounded(JSON.stringify(recorded("readings.json")[line])));
+  expect(JSON.parse(answer)).toMatchObject(expected(recorded("readings.json")[line]));
 });
 
 describe("a run", () => {
