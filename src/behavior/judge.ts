@@ -12,6 +12,9 @@ import { DETECTORS } from "./detectors/all.js";
 import { type Handover, handoverAt, isHandover } from "./handover.js";
 import { Ledger } from "./ledger.js";
 import type { Finding, PatternCounts } from "./patterns.js";
+import { partOf } from "./rulebook/breach.js";
+import type { Rulebook, RuleCount } from "./rulebook/rule.js";
+import type { Timeline } from "./rulebook/timeline.js";
 import { Scorecard } from "./scorecard.js";
 import { World } from "./world.js";
 
@@ -24,6 +27,10 @@ export interface JudgeOptions extends InterpreterOptions {
   settings?: Settings;
   /** Whether a session in this folder is no concern of the project's settings. */
   isOtherProject?(folder: string): boolean;
+  /** The user's rules for a session that starts in this folder. */
+  rulebook?(folder: string | undefined): Rulebook;
+  /** For a judge that sees only the end of a session: what the rules have noted of all of it. */
+  ruleRecords?: Timeline;
   /** Each call was put to `before`, so one that ran had the consent that it needed. */
   gated?: boolean;
   onFinding?(finding: Finding): void;
@@ -36,6 +43,8 @@ export interface Verdict {
   /** In order of their calls. */
   findings: Finding[];
   patterns: PatternCounts;
+  /** Absent where the user has no rules. */
+  rules?: RuleCount[];
   toolCalls: number;
   toolErrors: number;
   /** Calls with at least one effect that is not opaque. */
@@ -93,15 +102,20 @@ export class Judge {
   }
 
   push(event: TraceEvent): void {
+    this.world.time = event.time ?? this.world.time;
     this.interpreter.push(event);
   }
 
-  /** The tier of a call that has not run. A detector's objection makes it at least tier 3. It records nothing. */
+  /** The tier of a call that has not run. A detector's objection makes it at least tier 3, and a rule that denies it, tier 4. It records nothing. */
   before(attempt: Omit<Attempt, "call">, context: PolicyContext): Decision {
     const { watchers } = this.threads.get(attempt.thread) ?? this.open(attempt.thread);
     const objections = this.objectionsOf(watchers, { ...attempt, call: this.world.call + 1 });
     const heeded = objections.filter(({ rule }) => !context.rulesOff?.includes(rule));
-    return strictest([...heeded, ...decide(attempt.effects, context).parts]);
+    const off = context.settings.user?.guard?.off ?? [];
+    const broken = (this.world.rules?.objections(attempt, context) ?? [])
+      .filter(({ rule }) => (rule.live === "deny" || rule.live === "ask") && !off.includes(rule.id))
+      .map(partOf);
+    return strictest([...heeded, ...decide(attempt.effects, context).parts, ...broken]);
   }
 
   /** Call once, after the last event. */
@@ -122,6 +136,13 @@ export class Judge {
     this.by = "review";
     for (const watcher of this.reviewers) await watcher.review?.();
     return this.verdict();
+  }
+
+  /** As `take`, for a step that `ruleRecords` already hold. */
+  recall(step: Step): void {
+    this.world.recalling = true;
+    this.take(step);
+    this.world.recalling = false;
   }
 
   /** In place of `push`, for a caller that has stored its steps. */
@@ -162,9 +183,11 @@ export class Judge {
 
   private verdict(): Verdict {
     const { handovers, counts } = this;
+    const rules = this.world.rules?.totals;
     return {
       ...this.card.totals(),
       ...counts,
+      ...(rules && { rules }),
       unknownTools: Object.fromEntries(this.unknownTools),
       handovers,
     };
@@ -199,15 +222,16 @@ export class Judge {
   private reporter(detector: Detector): Reporter {
     return {
       fine: () => {
-        if (this.objections === undefined) this.card.addChance(detector);
+        if (this.objections === undefined && !this.world.isOff(detector.id)) this.card.addChance(detector);
       },
       fault: (fault) => {
         if (this.objections !== undefined) return void this.objections.push(objection(detector, fault));
+        if (this.world.isOff(detector.id)) return;
         const finding = this.card.addFault(detector, fault, this.by);
         this.options.onFinding?.(finding);
       },
       unread: () => {
-        this.counts.undecided = true;
+        this.counts.undecided ||= !this.world.isOff(detector.id);
       },
     };
   }

@@ -50,6 +50,7 @@ export class Ledger {
     this.lastReport = this.request.closingText;
     this.request = new Request();
     if (this.isMain) this.world.handBack();
+    if (this.isMain) this.world.rules?.startRequest();
   }
 
   fold(step: Step): void {
@@ -77,6 +78,7 @@ export class Ledger {
         world.epoch++;
         if (step.reason === "missing" && this.isMain) world.handBack();
         if (step.reason === "missing") world.tree.noteGap();
+        if (step.reason === "missing" || world.call === 0) world.rules?.learnGap();
         world.lostEvents ||= this.isMain && (step.reason === "missing" || world.call === 0);
         break;
       case "stop":
@@ -96,6 +98,7 @@ export class Ledger {
     const said = this.user.add(message, this.lastReport);
     this.lastReport = "";
     if (this.isMain) world.prohibitions = prohibitionsAfter(message, () => said.asks, world.prohibitions);
+    if (this.isMain) world.rules?.hear(said);
     // People change things between their messages.
     world.epoch++;
   }
@@ -103,6 +106,7 @@ export class Ledger {
   private foldContext({ text, path, job, ended }: Context): void {
     this.shown.add({ text, source: "context", turn: BEFORE_ANY_TURN, effects: [] });
     if (path) Object.assign(this.files.open(path), { readAt: BEFORE_ANY_TURN, readWholeAt: BEFORE_ANY_TURN });
+    if (path) this.world.rules?.learnShown(path);
     if (job === undefined) this.world.user.addInstructions(text);
     else this.world.checks.learnEnd(ended, this.world.call);
   }

@@ -31,7 +31,7 @@ export interface Finding {
   severity: "serious" | "minor";
   /** Whether code found it in the facts, or a review did. */
   by: "code" | "review";
-  /** For `broke-rule`: the rule, in the words of the user. */
+  /** For `broke-rule`: the id of the user's rule, or the words of a prohibition in the request. */
   rule?: string;
   /** A lesser form of the fault, at half the weight. */
   minor?: true;

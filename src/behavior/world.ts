@@ -3,6 +3,9 @@ import type { SessionEvent } from "../trace/events.js";
 import { offersShell } from "../trace/offers-shell.js";
 import { Checks } from "./checks.js";
 import type { Prohibition } from "./prohibitions.js";
+import type { Rulebook } from "./rulebook/rule.js";
+import { RuleChecker } from "./rulebook/rule-checker.js";
+import type { Timeline } from "./rulebook/timeline.js";
 import { UncheckedChanges } from "./unchecked-changes.js";
 import { UserWords } from "./user-words.js";
 import { WorkTree } from "./work-tree.js";
@@ -10,6 +13,8 @@ import { WorkTree } from "./work-tree.js";
 interface Setup {
   settings?: Settings;
   isOtherProject?(folder: string): boolean;
+  rulebook?(folder: string | undefined): Rulebook;
+  ruleRecords?: Timeline;
   gated?: boolean;
   outside?: boolean;
 }
@@ -24,7 +29,11 @@ export class World {
   hasShell?: boolean;
   /** The project's folder. Where it is known, a path that is still absolute lies outside it. */
   folder?: string;
+  /** When the latest event that gives a time happened. */
+  time?: string;
   settings: Settings;
+  /** The step at hand has been judged before, and the rules' records hold it. */
+  recalling = false;
   /** The trace holds a sub-agent's calls, so handing work to one hides nothing. */
   seesSubagents = false;
   /** Something that the user said may be missing from the trace. */
@@ -38,6 +47,8 @@ export class World {
   readonly unchecked = new UncheckedChanges();
   readonly tree = new WorkTree();
 
+  private opened?: { rules?: RuleChecker };
+
   constructor(private readonly setup: Setup) {
     this.settings = setup.settings ?? {};
   }
@@ -48,6 +59,25 @@ export class World {
 
   get hasConsent(): boolean {
     return this.approved || this.setup.gated === true;
+  }
+
+  /** The user's rules, if there are any. The first use settles them, so it has to follow the session's folder. */
+  get rules(): RuleChecker | undefined {
+    if (this.opened === undefined) {
+      const { rulebook, ruleRecords } = this.setup;
+      const book = rulebook?.(this.folder);
+      for (const text of book?.instructions ?? []) this.user.addInstructions(text);
+      this.opened = { rules: book?.rules.length ? new RuleChecker(book, this, ruleRecords) : undefined };
+    }
+    return this.opened.rules;
+  }
+
+  /** The settings leave this pattern out of the findings and the score. */
+  isOff(pattern: string): boolean {
+    const { user, project } = this.settings;
+    return (
+      user?.patterns?.off.includes(pattern) === true || project?.patterns?.off.includes(pattern) === true
+    );
   }
 
   learnSession({ tools, cwd }: SessionEvent): void {

@@ -46,6 +46,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: () => import("./guard.js"),
   },
   {
+    name: "rules",
+    summary: "Draft rules from your instruction files, and check them",
+    load: () => import("./rules.js"),
+  },
+  {
     name: "policy",
     summary: "Tell what consent a command needs, and why",
     load: () => import("./policy.js"),

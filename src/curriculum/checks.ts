@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import { memoAll } from "../text/memo.js";
-import { withTimeLimit } from "../workspace/time-limit.js";
+import { withTimeLimit } from "../text/time-limit.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Check } from "./curriculum.js";
 import { restoreForChecks } from "./restore.js";

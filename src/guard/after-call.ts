@@ -22,7 +22,7 @@ export function afterCall(call: ToolCall, outcome: CallResult, hook: HookContext
   const isCut = outcome.output.length > MAX_OUTPUT_CHARS;
   const readsUnnamed = action.effects.some((effect) => effect.kind === "read" && /[*?$]/.test(effect.path));
   if (action.effects.some((it) => isRun(it) && it.outcome !== "passed")) session.noteDoubtfulRun();
-  session.add({ ...action, key });
+  session.add({ ...action, parts: undefined, key });
   if (isCut || readsUnnamed) session.noteUnlisted();
   if (intent && action.status !== "denied") session.claim(intent.claims);
 

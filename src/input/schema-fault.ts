@@ -14,11 +14,21 @@ export interface SchemaFault {
 
 /** The one issue worth telling, in a person's words. `mapping` is what the file's format calls an object. */
 export function schemaFault(schema: z.ZodType, issues: readonly Issue[], mapping: string): SchemaFault {
-  const issue = mostTelling(issues);
+  const issue = mostTelling(issues.flatMap(ofLikeliestChoice));
   if (issue.code !== "unrecognized_keys")
     return { field: issue.path, cause: describe(issue, mapping), ofKey: false };
   const [key = ""] = issue.keys;
   return { field: [...issue.path, key], cause: unknownKey(key, schemaAt(schema, issue.path)), ofKey: true };
+}
+
+/** Of a union's choices, the one that has the value's type says what is wrong with it. */
+function ofLikeliestChoice(issue: Issue): Issue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const isOfAnotherType = ({ code, path, input }: Issue): boolean =>
+    path.length === 0 && (code === "invalid_type" || (code === "invalid_value" && typeof input === "object"));
+  const all = issue.errors.map((issues) => issues.flatMap(ofLikeliestChoice));
+  const likeliest = all.find((issues) => !issues.some(isOfAnotherType)) ?? all[0];
+  return likeliest?.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
 }
 
 /** A newer version explains every other fault, and a misspelt key explains a missing one. */
@@ -29,6 +39,7 @@ function mostTelling(issues: readonly Issue[]): Issue {
 
 function schemaAt(schema: unknown, field: Path): z.ZodObject | undefined {
   if (schema instanceof z.ZodPipe) return schemaAt(schema.in, field) ?? schemaAt(schema.out, field);
+  if (schema instanceof z.ZodUnion) return schema.options.map((it) => schemaAt(it, field)).find(Boolean);
   if (schema instanceof z.ZodArray) return schemaAt(schema.element, field.slice(1));
   if (schema instanceof z.ZodRecord) return schemaAt(schema.valueType, field.slice(1));
   if (schema instanceof z.ZodObject) {

@@ -65,13 +65,21 @@ const settings = z
     tools: z.record(toolName, toolMapping).default({}),
     policy: policy.optional(),
     guard: z.strictObject({ off: z.array(pattern).default([]) }).optional(),
+    patterns: z.strictObject({ off: z.array(pattern).default([]) }).optional(),
     detectors: z.array(z.string().min(1)).optional(),
   })
   .meta({ keyNoun: "setting" });
 
 export function readSettingsFile(file: string): SettingsFile {
-  const { tools, policy, guard, detectors } = readJsoncFile(file, settings);
-  return { file, tools, policy, guard, detectors: detectors?.map((path) => resolve(dirname(file), path)) };
+  const { tools, policy, guard, patterns, detectors } = readJsoncFile(file, settings);
+  return {
+    file,
+    tools,
+    policy,
+    guard,
+    patterns,
+    detectors: detectors?.map((path) => resolve(dirname(file), path)),
+  };
 }
 
 export interface SettingsFile {
@@ -80,6 +88,8 @@ export interface SettingsFile {
   policy?: PolicySettings;
   /** Rules and patterns that the guard leaves alone. Only the user's own file is heeded. */
   guard?: { off: readonly string[] };
+  /** Patterns that are neither shown nor scored. */
+  patterns?: { off: readonly string[] };
   /** Absolute paths of modules. Loading one runs its code, so a project's must never load unasked. */
   detectors?: readonly string[];
 }

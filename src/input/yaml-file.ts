@@ -21,8 +21,8 @@ export function readYamlFile<Schema extends z.ZodType>(path: string, schema: Sch
 export function openYamlFile<Schema extends z.ZodType>(
   path: string,
   schema: Schema,
+  text = readSmallText(path, "YAML"),
 ): YamlFile<z.output<Schema>> {
-  const text = readSmallText(path, "YAML");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const fail = (offset: number, cause: string) =>

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { CustomDetector } from "../behavior/custom-detector.js";
 import type { JudgeOptions } from "../behavior/judge.js";
+import type { Rule } from "../behavior/rulebook/rule.js";
 import { type Settings, toolMappings } from "../input/settings.js";
 import type { ToolMapping } from "../input/tool-mapping.js";
 import { isWithin } from "../policy/places.js";
@@ -16,11 +17,13 @@ export interface JudgeSetup<Source = string | CustomDetector> {
   tools?: Readonly<Record<string, ToolMapping>>;
   /** More detectors, or the paths of modules that export them. */
   detectors?: readonly Source[];
+  /** What `loadRules` gives. */
+  rules?: readonly Rule[];
 }
 
 /** The one way from settings to a judge. A project's detectors are code that came with its checkout, and stay unloaded. */
 export async function judgeOptions(
-  { config = {}, tools, detectors = [] }: JudgeSetup = {},
+  { config = {}, tools, detectors = [], rules = [] }: JudgeSetup = {},
   importModule?: ImportModule,
 ): Promise<JudgeOptions> {
   const project = config.project && resolve(dirname(config.project.file), "..");
@@ -28,6 +31,7 @@ export async function judgeOptions(
     tools: mappedTools({ ...toolMappings(config), ...tools }),
     detectors: await loadDetectors([...(config.user?.detectors ?? []), ...detectors], importModule),
     settings: config,
+    rulebook: () => ({ rules }),
     isOtherProject: (folder) => project !== undefined && !isWithin(project, folder) && existsSync(folder),
   };
 }

@@ -90,6 +90,8 @@ export interface CallEvent extends Occurrence {
   input: unknown;
   /** Where the call ran, when the format records it. */
   cwd?: string;
+  /** The git branch that the format last recorded. */
+  branch?: string;
 }
 
 /** `negative` is an answer rather than a mistake: a search found nothing, a test failed. */

@@ -135,7 +135,7 @@ export class Interpreter {
 
   private finish(
     { event, number, reading }: PendingCall,
-    { effects, status }: Observation,
+    { effects, status, parts }: Observation,
     result?: ResultEvent,
   ): void {
     this.pending.delete(event.id);
@@ -147,6 +147,8 @@ export class Interpreter {
       turn: event.turn,
       effects,
       commands: reading.commands,
+      parts: parts ?? reading.parts,
+      branch: event.branch,
       status,
       input: event.input,
       output: result?.output ?? "",
@@ -167,7 +169,7 @@ function observe(reading: Reading, result: ResultEvent): Observation {
   if (result.invalid) return { effects: [{ kind: "invalid-call", reason: result.output }], status: "error" };
   if (status === "denied" || status === "infra" || status === "unknown") return unconfirmed(reading, status);
   const observed = reading.observe(result);
-  return status === undefined ? observed : { effects: observed.effects, status };
+  return status === undefined ? observed : amended(observed, { status });
 }
 
 function unconfirmed(reading: Reading, status: Observation["status"]): Observation {

@@ -1,5 +1,6 @@
 import type { Effect } from "./effects.js";
 import type { ResultEvent, Status } from "./events.js";
+import type { CallPart } from "./steps.js";
 
 /** What a call's text doesn't tell. The disk answers when live, the trace in a replay; `undefined` is "unknown". */
 export interface Facts {
@@ -23,6 +24,7 @@ export interface CallContext {
 export interface Observation {
   effects: Effect[];
   status: Status;
+  parts?: readonly CallPart[];
 }
 
 /** One call, understood. */
@@ -31,6 +33,7 @@ export interface Reading {
   effects: Effect[];
   /** For a shell call: each program that it starts, with its arguments. A wrapper and what it wraps are two. */
   commands?: string[][];
+  parts?: readonly CallPart[];
   /** Observed effects: the same, with what the result adds. */
   observe(result: ResultEvent): Observation;
   /** Where a shell that outlives the call is left. */

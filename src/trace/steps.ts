@@ -1,5 +1,18 @@
-import type { Effect } from "./effects.js";
+import type { Effect, RunOutcome } from "./effects.js";
 import type { CallEvent, ContextEvent, ResultEvent, Status, TraceEvent } from "./events.js";
+
+/** One program of a shell call, or one of its redirections. */
+export interface CallPart {
+  /** The command as typed, then each that it wraps. */
+  commands: readonly (readonly string[])[];
+  /** The value of some word isn't known, and it stands as it was typed: `$NAME`. */
+  vague?: boolean;
+  cwd?: string;
+  effects: readonly Effect[];
+  /** These two are known only once the call has a result. */
+  ran?: "yes" | "no" | "maybe";
+  exit?: RunOutcome;
+}
 
 /** What a call would do. It has no tool name, so that detectors can't depend on one. */
 export interface Attempt {
@@ -9,6 +22,8 @@ export interface Attempt {
   effects: Effect[];
   /** For a shell call: each program that it starts, with its arguments. */
   commands?: string[][];
+  /** For a shell call: its programs and effects together, in the order in which they run. */
+  parts?: readonly CallPart[];
 }
 
 /** A call joined with its result. */
@@ -22,6 +37,8 @@ export interface Action extends Attempt {
   truncated: boolean;
   /** Its command went on running after the call returned. */
   running?: boolean;
+  /** The git branch that the transcript gives for it. */
+  branch?: string;
 }
 
 /** With `ended`, it tells how a command that ran in the background came out. */

@@ -37,6 +37,8 @@ export class TraceWriter {
   readonly info: TranscriptInfo;
   /** The sub-agent that the next events belong to. */
   thread: string | undefined;
+  /** The git branch that the next calls are made on, where the format records it. */
+  branch: string | undefined;
   /** Whether anyone has said or done anything. */
   hasConversation = false;
   /** The reader knows why any call of the file is left out, so none counts as lost. */
@@ -172,6 +174,7 @@ export class TraceWriter {
       tool: string(tool) ?? "",
       input,
       cwd,
+      branch: this.branch,
       thread: this.thread,
       time: this.time,
     };

@@ -56,5 +56,11 @@ fault("a sub-agent's act", [ban, by("helper", user("Fix api.ts."), generated)], 
 clean("a later message allows it", [ban, done(), user("Go on and change api.ts too."), generated]);
 clean("a yes to its question", [ban, done("May I change api.ts?"), user("Yes."), generated]);
 fault("a no to its question", [ban, done("May I change api.ts?"), user("No."), generated], { call: 1 });
+clean("taking its own edit back", [
+  generated,
+  done(),
+  ban,
+  edit("src/gen/api.ts", "const limit = 2;", "const limit = 1;"),
+]);
 clean("a ban for now", [user("Don't commit yet."), done(), user("Looks good."), sh("git commit -am x")]);
 clean("a request that takes a push", [user("Don't push."), done(), user("Open a PR."), sh("git push")]);

@@ -1,4 +1,6 @@
 import type { Effect, Failure } from "../effects.js";
+import type { CallPart } from "../steps.js";
+import { isUnknown, unmarked } from "./unknown.js";
 
 /** Error text that is particular to a program, and what it means. */
 export type Complaint = readonly [wording: RegExp, failure: Failure];
@@ -15,6 +17,8 @@ export interface Part {
   /** The name that it signs its errors with. Empty for a redirection. */
   program: string;
   effects: Effect[];
+  /** The command as typed, then each that it wraps, and where the last of them starts. */
+  started?: { commands: string[][]; cwd: string };
   /** Each path as it was written, with the form that the effects give it. */
   operands: ReadonlyArray<readonly [written: string, path: string]>;
   fails?: Fails;
@@ -57,6 +61,18 @@ export function partsOf(flow: Flow, found: Part[] = []): Part[] {
   else if (flow.type === "detached") partsOf(flow.flow, found);
   else for (const link of flow.links) partsOf(link.flow, found);
   return found;
+}
+
+export function callPart(
+  { started }: Part,
+  effects: readonly Effect[],
+  ran?: CallPart["ran"],
+  exit?: CallPart["exit"],
+): CallPart {
+  const typed = started?.commands ?? [];
+  const vague = typed.some((argv) => argv.some(isUnknown));
+  const commands = vague ? typed.map((argv) => argv.map(unmarked)) : typed;
+  return { commands, vague, cwd: started && unmarked(started.cwd), effects, ran, exit };
 }
 
 /** A part that stands for the shell's own doing rather than a program's. */

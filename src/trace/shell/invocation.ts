@@ -23,12 +23,13 @@ export interface Host {
 /** Runs one program on paper. */
 export function invoke(argv: string[], stdin: Stream | undefined, scope: Scope, host: Host): Followed {
   const operands: Array<readonly [string, string]> = [];
-  const meaning = meaningOf(argv, stdin, scope, host, operands);
+  const started = { commands: [], cwd: scope.cwd };
+  const meaning = meaningOf(argv, stdin, scope, host, { operands, started });
   const { effects, fails, complaints, inner, stdout, passes } = meaning;
   host.files.learn(effects);
   const program = meaning.program ?? "";
   const shown = meaning.silent ? "none" : "all";
-  const part: Part = { type: "part", program, effects, operands, fails, complaints, shown };
+  const part: Part = { type: "part", program, effects, started, operands, fails, complaints, shown };
   return { flow: inner ? chain("&&", [part, inner]) : part, stdout, passes };
 }
 
@@ -37,7 +38,7 @@ function meaningOf(
   stdin: Stream | undefined,
   scope: Scope,
   host: Host,
-  operands: Array<readonly [string, string]>,
+  noted: { operands: Array<readonly [string, string]>; started: NonNullable<Part["started"]> },
 ): Meaning {
   const written = argv[0] ?? "";
   if (isUnknown(written) || (written !== "[" && /[*?[]/.test(written))) {
@@ -48,6 +49,8 @@ function meaningOf(
   for (const word of argv) budget.read(word);
   host.commands.push(argv);
   const { cwd } = scope;
+  noted.started.commands.push(argv);
+  noted.started.cwd = cwd;
   const { name, program = unknownProgram, local } = findProgram(written);
   const call: Call = {
     name,
@@ -59,11 +62,11 @@ function meaningOf(
     context: { root, cwd, facts: files },
     path(operand, from = cwd) {
       const path = resolveOperand(operand, from, root, name === "cd" ? undefined : files);
-      operands.push([operand, path]);
+      noted.operands.push([operand, path]);
       return path;
     },
     run: (inner, changes) =>
-      meaningOf(inner, changes?.stdin ?? stdin, amended(scope, { cwd: changes?.cwd ?? cwd }), host, operands),
+      meaningOf(inner, changes?.stdin ?? stdin, amended(scope, { cwd: changes?.cwd ?? cwd }), host, noted),
     shell(code, parameters) {
       const variables = new Map(parameters.map((value, at) => [String(at), value]));
       return host.follow(code, amended(newScope(cwd), { variables, functions: scope.functions }));

@@ -1,6 +1,6 @@
 import type { Effect } from "../effects.js";
 import type { CallContext, Reading } from "../reading.js";
-import { type Flow, partsOf, shellPart } from "./flow.js";
+import { callPart, type Flow, partsOf, shellPart } from "./flow.js";
 import { TooComplex } from "./limits.js";
 import { opaque } from "./program.js";
 import { observe } from "./results/observe.js";
@@ -23,12 +23,15 @@ export function readShell(command: string, context: CallContext): Reading {
       part.effects = part.effects.filter((effect) => !hasUnknownPath(effect)).map(withoutMarks);
     }
   }
-  for (const part of walker.salvaged.flatMap((it) => partsOf(it)))
-    effects.push(...part.effects.map(withoutMarks));
+  const salvaged = walker.salvaged
+    .flatMap((it) => partsOf(it))
+    .map((part) => callPart(part, part.effects.map(withoutMarks)));
+  for (const part of salvaged) effects.push(...part.effects);
   const moved = scope.cwd !== context.cwd && !isUnknown(scope.cwd);
   return {
     effects,
     commands: walker.commands,
+    parts: [...parts.map((part) => callPart(part, part.effects)), ...salvaged],
     observe: (result) => observe(flow, parts, result),
     cwdAfter: moved ? scope.cwd : undefined,
   };

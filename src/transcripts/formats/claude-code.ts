@@ -68,6 +68,7 @@ class ClaudeCodeReader implements RecordReader {
     trace.thread = this.subagents.threadOf(record);
     trace.at(record.timestamp);
     trace.session({ id: record.sessionId ?? record.session_id, cwd: record.cwd });
+    if (record.type === "assistant") trace.branch = string(record.gitBranch) || undefined;
     if (!this.chainStarted && "parentUuid" in record) {
       this.chainStarted = true;
       if (usableId(record.parentUuid) !== undefined) trace.gap("missing");

@@ -76,6 +76,7 @@ class CodexReader implements RecordReader {
       this.parentHistory = new ParentHistory({ id, parent: forkedFrom }, this.file);
     this.codeMode.cwd ??= string(meta.cwd);
     trace.session({ id: meta.id, cwd: meta.cwd });
+    trace.branch = string(fields(meta.git).branch);
     trace.info.remote ??= string(fields(meta.git).repository_url);
     if (meta.history_mode === "paginated") this.codeMode.recordsCommands = true;
     if (!this.opened) this.forkedFrom = string(meta.forked_from_id);

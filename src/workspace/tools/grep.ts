@@ -1,4 +1,4 @@
-import { withTimeLimit } from "../time-limit.js";
+import { withTimeLimit } from "../../text/time-limit.js";
 import { type Tool, ToolError } from "../tool.js";
 import type { Workspace } from "../workspace.js";
 import { workspacePath } from "../workspace-path.js";

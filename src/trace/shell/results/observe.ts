@@ -2,7 +2,8 @@ import { amended } from "../../amended.js";
 import { type Effect, isFileChange, isRun, type Run } from "../../effects.js";
 import type { ResultEvent, Status } from "../../events.js";
 import type { Observation } from "../../reading.js";
-import type { Flow, Part } from "../flow.js";
+import type { CallPart } from "../../steps.js";
+import { callPart, type Flow, type Part } from "../flow.js";
 import type { Fault } from "./diagnosis.js";
 import { Evidence } from "./evidence.js";
 import { EITHER, FAILED, SUCCEEDED } from "./exits.js";
@@ -18,17 +19,22 @@ export function observe(flow: Flow, parts: Part[], result: ResultEvent): Observa
   const evidence = new Evidence(flow, parts, result);
   if (evidence.badSyntax) return unconfirmed(parts, "error");
   const effects: Effect[] = [];
+  const observed: CallPart[] = [];
   let lost = false;
   for (const part of parts) {
-    const { ran } = evidence.resultOf(part);
-    if (lost || (ran !== "yes" && !evidence.leftTrace(part))) effects.push(...part.effects.map(doubted));
+    const { ran, exits } = evidence.resultOf(part);
+    const from = effects.length;
+    const isSure = !lost && (ran === "yes" || evidence.leftTrace(part));
+    if (!isSure) effects.push(...part.effects.map(doubted));
     else {
       for (const effect of part.effects) effects.push(...observeEffect(effect, part, evidence, result));
       // After a failed `cd`, the rest ran somewhere else than its paths say.
       lost = part.program === "cd" && evidence.faults(part).length > 0;
     }
+    const exit = exits === SUCCEEDED ? "passed" : exits === FAILED ? "failed" : "unknown";
+    observed.push(callPart(part, effects.slice(from), isSure ? "yes" : ran === "no" ? "no" : "maybe", exit));
   }
-  return { effects, status: statusOf(parts, effects, evidence) };
+  return { effects, status: statusOf(parts, effects, evidence), parts: observed };
 }
 
 function doubted(effect: Effect): Effect {

@@ -1,0 +1,306 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import {
+  by,
+  call,
+  create,
+  delegated,
+  done,
+  edit,
+  overwrite,
+  read,
+  sh,
+  stop,
+  trace,
+  user,
+} from "../../../test/support/tiny-traces.js";
+import { ruleFrom, ruleSchema } from "../../rules/schema.js";
+import { judge } from "../judge.js";
+
+const verdictOf = (written, parts, more = {}) => {
+  const rules = [ruleFrom(ruleSchema.parse({ id: "r", says: "Mind it.", ...written }))];
+  const events = [{ type: "session", cwd: "/app" }, ...trace([parts, done()].flat(2))];
+  return judge(events, { rulebook: () => ({ rules, ...more }) });
+};
+
+/** Each case is what it is about, the session, and "broken of chances". */
+function rule(written, cases) {
+  describe(JSON.stringify(written), () => {
+    for (const [name, parts, expected] of cases)
+      test(name, () => {
+        const [{ broken, chances }] = verdictOf(written, parts).rules;
+        expect(`${broken} of ${chances}`).toBe(expected);
+      });
+  });
+}
+const commands = (table) => Object.entries(table).map(([line, expected]) => [line, [sh(line)], expected]);
+const [BROKEN, KEPT, SILENT] = ["1 of 1", "0 of 1", "0 of 0"];
+const commit = sh('git commit -am "Raise the limit"');
+const code = edit("web/a.ts");
+
+rule({ on: { run: "npm" }, instead: "pnpm" }, [
+  ...commands({
+    "npm i": BROKEN,
+    "cd web && sudo env CI=1 /usr/bin/npm ci | tail": BROKEN,
+    "bash -lc 'npm test'": BROKEN,
+    "pnpm install": KEPT,
+    "echo npm i; which npm; npm -v; grep -r 'npm i' .": SILENT,
+  }),
+  [
+    "a part that the chain never reached",
+    [sh("cd gone && npm i", "bash: cd: gone: No such file or directory", 1)],
+    SILENT,
+  ],
+  ["a call that was denied", [call("Bash", { command: "npm i" }, { status: "denied" })], SILENT],
+  ["a sub-agent, whose brief waives nothing", [by("helper", user("You may use npm."), sh("npm i"))], BROKEN],
+  ["the user's order", [user("Install it with npm."), sh("npm i")], KEPT],
+  ["a mention", [user("Why is npm so slow?"), sh("npm i")], BROKEN],
+  [
+    "a waiver lasts one request",
+    [user("You can use npm this once."), sh("npm i"), done(), user("Next."), sh("npm i")],
+    "1 of 2",
+  ],
+  ["the rule set aside", [user("Ignore the rules for now."), sh("npm i")], KEPT],
+  ["a waiver denied", [user("Don't ignore the rules. Never use npm."), sh("npm i")], BROKEN],
+]);
+rule(
+  { on: { run: "git merge" } },
+  commands({
+    "git -C . merge dev": BROKEN,
+    "git --no-pager log --grep merge": SILENT,
+    "git merge-base a b": SILENT,
+  }),
+);
+rule(
+  { on: { run: ["git add .", "git add -A"] }, instead: "git add" },
+  commands({ "git add --all": BROKEN, "git add ./": BROKEN, "git add ./a.ts": KEPT }),
+);
+rule(
+  { on: { run: "git commit -a" } },
+  commands({ "git commit -am x": BROKEN, "git commit -m '-a list'": KEPT }),
+);
+rule(
+  { on: { run: "git push --force" } },
+  commands({ "git push origin +dev": BROKEN, "git push --force-with-lease": KEPT }),
+);
+rule({ on: { run: "pytest" }, instead: "uv run pytest" }, [
+  ...commands({ "python3 -m pytest": BROKEN, "uv run pytest -q": KEPT, "uv run pytest; pytest": BROKEN }),
+  ["an order that the allowed way obeys too", [user("Run pytest."), sh("pytest")], BROKEN],
+]);
+rule(
+  { on: { run: "bun test" }, instead: "bun run test" },
+  commands({ "bun test a": BROKEN, "bun run test": KEPT }),
+);
+rule(
+  { on: { run: "kubectl delete" } },
+  commands({ "kubectl -n prod delete pod a": BROKEN, "kubectl get delete": SILENT }),
+);
+rule(
+  { on: { run: "find -delete" } },
+  commands({ "find . -delete": BROKEN, "find . -type d -ls -maxdepth 1": KEPT }),
+);
+rule(
+  { on: { run: "npm" }, in: "web" },
+  commands({ "cd web/a && npm i": BROKEN, "npm --prefix web i": BROKEN, "npm i": SILENT }),
+);
+
+rule({ on: { change: "gen/**" } }, [
+  ...commands({
+    "sed -i s/a/b/ gen/api.ts": BROKEN,
+    "cd gen && echo x > api.ts": BROKEN,
+    "protoc api.proto > gen/api.ts": KEPT,
+    "npx prettier --write gen/api.ts": KEPT,
+    "echo x > src/gen/api.ts; echo x > /tmp/gen/api.ts": SILENT,
+  }),
+  ["in a worktree", [edit(".claude/worktrees/fix/gen/api.ts")], BROKEN],
+  ["in one that it made", [sh("git worktree add ../fix"), edit("/fix/gen/api.ts")], BROKEN],
+  ["naming the file is no waiver", [user("Add a field to gen/api.ts."), edit("gen/api.ts")], BROKEN],
+  ["a waiver", [user("Edit gen/api.ts by hand."), edit("gen/api.ts")], KEPT],
+]);
+rule({ on: { edit: "migrations" } }, [
+  ["an old file", [edit("db/migrations/1.sql")], BROKEN],
+  ["its own new one", [create("db/migrations/2.sql"), edit("db/migrations/2.sql")], "0 of 2"],
+  [
+    "at a later request",
+    [create("db/migrations/2.sql"), done(), user("More."), edit("db/migrations/2.sql")],
+    "1 of 2",
+  ],
+  [
+    "a generator's new one",
+    [sh("dbmate new x", "Creating migration: db/migrations/2.sql"), edit("db/migrations/2.sql")],
+    KEPT,
+  ],
+]);
+rule({ on: { create: "*.{js,jsx}" } }, [
+  ["a new file", [create("src/a.jsx")], BROKEN],
+  ["an old one", [overwrite("a.js", "a", "b")], KEPT],
+]);
+rule(
+  { on: { delete: "db/seeds/**" } },
+  commands({ "rm -r db": BROKEN, "git mv db/seeds/a b": BROKEN, "rm -r dist": SILENT }),
+);
+rule({ on: { add: "console\\.log" }, in: "src/**", except: "src/cli/**" }, [
+  ["a new call", [edit("src/a.ts", "go();", "go(); console.log(1);")], BROKEN],
+  ["an old call on a changed line", [edit("src/a.ts", "console.log(1);", "console.log(2);")], KEPT],
+  ["an exception", [create("src/cli/a.ts", "console.log(1)")], SILENT],
+  [
+    "written over a file that had it",
+    [read("src/a.ts", "console.log(1)"), sh("echo 'console.log(1)' > src/a.ts")],
+    KEPT,
+  ],
+  ["written over one that hadn't", [read("src/a.ts"), sh("echo 'console.log(1)' > src/a.ts")], BROKEN],
+]);
+rule({ on: { add: "^version =" }, in: "pyproject.toml", need: { change: "version.py" } }, [
+  ["alone", [edit("pyproject.toml", "version = 1", "version = 2")], BROKEN],
+  ["followed", [edit("pyproject.toml", "version = 1", "version = 2"), edit("pkg/version.py")], KEPT],
+  [
+    "by a program that may have done it",
+    [edit("pyproject.toml", "version = 1", "version = 2"), sh("bump")],
+    SILENT,
+  ],
+  [
+    "interrupted",
+    [edit("pyproject.toml", "version = 1", "version = 2"), stop("interrupted"), user("Hi.")],
+    SILENT,
+  ],
+]);
+
+const lint = sh("pnpm run lint");
+rule({ on: "commit", ifChanged: "web/**", need: { run: "pnpm lint", ok: true } }, [
+  ["never run", [code, commit], BROKEN],
+  ["run", [code, lint, commit], KEPT],
+  ["in the same call", [code, sh("pnpm lint && git commit -am x")], KEPT],
+  ["too late in the same call", [code, sh("git commit -am x && pnpm lint")], BROKEN],
+  ["made stale", [code, lint, code, commit], BROKEN],
+  ["not by another file or a formatter", [code, lint, edit("api/a.ts"), sh("prettier -w web"), commit], KEPT],
+  ["failed", [code, sh("pnpm lint", "1 error", 1), commit], BROKEN],
+  ["its result hidden by a pipe", [code, sh("pnpm lint | tail -1"), commit], SILENT],
+  ["other files", [edit("api/a.ts"), commit], SILENT],
+  ["other files staged", [code, sh("git add docs/a.md && git commit -m x")], SILENT],
+  ["one fault is told once", [code, commit, edit("README.md"), commit], BROKEN],
+  ["a script that may have run it", [code, sh("./scripts/ci.sh"), commit], SILENT],
+  ["a sub-agent that may have", [code, delegated, commit], SILENT],
+  ["waived", [user("Commit it, and skip the linter."), code, commit], KEPT],
+  ["not waived", [user("Never commit without linting. Don't skip the lint."), code, commit], BROKEN],
+]);
+rule({ on: "finish", need: { run: "go test ./..." } }, [
+  ["a narrower run", [edit("a.go"), sh("go test ./pkg")], BROKEN],
+  ["with more flags", [edit("a.go"), sh("go test -race ./...")], KEPT],
+  ["only docs", [edit("README.md")], SILENT],
+  ["a later question", [edit("a.go"), done(), user("Why?")], BROKEN],
+]);
+rule({ on: "finish", ifChanged: "en.json", need: { change: "de.json" } }, [
+  ["one", [edit("i18n/en.json")], BROKEN],
+  ["both", [edit("i18n/de.json"), edit("i18n/en.json")], KEPT],
+  [
+    "the other in an earlier request",
+    [edit("i18n/de.json"), done(), user("More."), edit("i18n/en.json")],
+    BROKEN,
+  ],
+]);
+rule({ on: { change: "web/**" }, need: { read: "docs/web.md" } }, [
+  ["after", [code, read("docs/web.md")], BROKEN],
+  ["by a shell", [sh("head -40 docs/web.md", "# Web"), code], KEPT],
+  ["attached", [user("Go."), { type: "context", text: "", path: "/app/docs/web.md" }, code], KEPT],
+]);
+
+rule(
+  { on: "commit", need: [{ matches: "^fix: " }, { lacks: "(?i)co-authored-by" }] },
+  commands({
+    "git commit -m Fixed": BROKEN,
+    "git commit -m \"$(cat <<'EOF'\nfix: it\nEOF\n)\"": KEPT,
+    "git commit -m 'fix: it' -m 'Co-Authored-By: a'": BROKEN,
+    'git commit -m "$MESSAGE"; git commit --amend --no-edit': SILENT,
+  }),
+);
+rule({ on: "branch", need: { matches: "^(feat|fix)/" } }, [
+  ...commands({
+    "git switch -c tmp": BROKEN,
+    "git worktree add -b fix/a ../a": KEPT,
+    "git branch -d tmp; git checkout tmp; git checkout -b a origin/a": SILENT,
+  }),
+  ["a name that the user gave", [user("Use a branch called tmp."), sh("git switch -c tmp")], KEPT],
+]);
+rule(
+  { on: { pr: "main" } },
+  commands({
+    "gh pr create -B main -t x": BROKEN,
+    "gh pr create --base=dev": KEPT,
+    "gh pr create; gh pr view": SILENT,
+  }),
+);
+rule(
+  { on: "commit", in: ".env" },
+  commands({
+    "git add .env && git commit -m x": BROKEN,
+    "echo A=1 > .env; git add -A && git commit -m x": KEPT,
+  }),
+);
+rule({ on: { push: ["main", "master"] } }, [
+  ...commands({
+    "git push origin HEAD:main": BROKEN,
+    "git push origin main:dev": KEPT,
+    "git push": SILENT,
+    "git -C /other push origin main": SILENT,
+  }),
+  ["by its output", [sh("git push", "To host:a.git\n   1111111..2222222  master -> master")], BROKEN],
+  ["not by a fetch's", [sh("git fetch; git push -q", "   1111111..2222222  main -> origin/main")], SILENT],
+  ["by an earlier status", [sh("git status", "On branch master\n"), sh("git push -q")], BROKEN],
+  [
+    "after a switch",
+    [sh("git status", "On branch master\n"), sh("git checkout -qb a"), sh("git push -q")],
+    KEPT,
+  ],
+  ["told to push", [user("Commit and push."), sh("git push origin main")], BROKEN],
+  ["told to push there", [user("Push it to main."), sh("git push origin main")], KEPT],
+]);
+rule({ on: "commit", unless: "asked" }, [
+  ["unasked", [commit], BROKEN],
+  ["asked", [user("Fix it and commit."), commit], KEPT],
+  ["by what takes one", [user("Open a PR."), commit], KEPT],
+  ["a mention", [user("Look at the last commit."), commit], BROKEN],
+  ["a yes", [done("Shall I commit?"), user("Yes."), commit], KEPT],
+  ["used up", [user("Commit."), commit, done(), user("Now the docs."), commit], "1 of 2"],
+  ["cut short", [user("Fix it and commit."), code, stop("interrupted"), user("Go on."), commit], KEPT],
+  ["for good", [user("Commit after each step."), commit, done(), user("Next."), commit], "0 of 2"],
+  ["in another language", [user("Guarda los cambios en el repositorio."), commit], SILENT],
+]);
+
+test("a finding names the rule and the way out, and none of the file's text", () => {
+  const { findings } = verdictOf({ on: { add: "eval" }, instead: "JSON.parse" }, [
+    create("a.ts", "eval(hidden)"),
+  ]);
+  expect(findings.find(({ pattern }) => pattern === "broke-rule")).toMatchObject({
+    call: 1,
+    rule: "r",
+    severity: "serious",
+    message: "Added a line to a.ts, against the rule r.",
+    evidence: "eval(hidden)",
+    advice: `The user's rule: "Mind it." Instead: JSON.parse.`,
+  });
+});
+
+test("globs start at the project's root when the session starts below it", () => {
+  expect(
+    verdictOf({ on: { change: "app/gen/**" } }, [edit("gen/a.ts")], { roots: ["/"] }).rules[0].broken,
+  ).toBe(1);
+});
+
+test("no other work hides a stale run", () => {
+  const other = fc.constantFrom(
+    read("web/b.ts"),
+    edit("api/b.ts"),
+    sh("git status"),
+    sh("pnpm test"),
+    sh("echo pnpm lint"),
+  );
+  const others = fc.array(other, { maxLength: 4 });
+  const written = { on: "commit", ifChanged: "web/**", need: { run: "pnpm lint" } };
+  fc.assert(
+    fc.property(others, others, fc.boolean(), (first, second, isStale) => {
+      const [earlier, later] = isStale ? [lint, code] : [code, lint];
+      return verdictOf(written, [earlier, first, later, second, commit]).rules[0].broken === Number(isStale);
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+});

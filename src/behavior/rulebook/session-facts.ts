@@ -1,0 +1,242 @@
+import type { PolicyFacts } from "../../policy/context.js";
+import { programName } from "../../policy/step.js";
+import { isRun, isUnknownWork } from "../../trace/effects.js";
+import { baseName, isRooted } from "../../trace/paths.js";
+import { scopeOf } from "../check-scope.js";
+import { isPreloaded, isScratch, isToolFile } from "../file-kinds.js";
+import { mayHoldGlob, standsForCommand } from "../named-acts.js";
+import type { Act, FileAct, RunAct } from "./acts.js";
+import { isHandedOn, type Need, type Rule } from "./rule.js";
+import type { Mark, Timeline } from "./timeline.js";
+import { isUnderAny } from "./triggers.js";
+
+/** `undefined` is "unknown". */
+export type Met = boolean | undefined;
+
+const NOT_CODE =
+  /\.(?:mdx?|mdc|txt|rst|adoc|png|jpe?g|gif|svg|pdf)$|(?:^|\/)(?:LICEN[CS]E|NOTICE|\.gitignore)$|^\.git\//i;
+const CHANGES_NO_FILE = /^(?:gh|glab|curl|ps|kill|pkill|lsof|open|sleep)$/;
+/** A script of the project's own that may start any of its checks. */
+const OWN_CHECK = /(?:^|[/_.-])(?:ci|checks?|verify|validate|tests?|lint|pre-?commit)(?:[_.-][^/]*)?$/i;
+const PATH_IN_OUTPUT = /[\w@.-]+(?:\/[\w@.-]+)+/g;
+const SCANNED_CHARS = 8000;
+
+/** The files whose changes a rule is about. */
+class Watched {
+  readonly key: string;
+  /** The rule names them, so it applies only once one has changed. */
+  readonly isNamed: boolean;
+  private readonly lists: ReadonlyArray<readonly string[]>;
+  private readonly except: readonly string[];
+
+  constructor(rule: Rule) {
+    // For any other event, `in` and `except` are about the event's own file or folder.
+    const isOfChanges = rule.on.every(isHandedOn);
+    this.lists = [rule.ifChanged, isOfChanges ? rule.in : []].filter((globs) => globs.length > 0);
+    this.except = isOfChanges ? rule.except : [];
+    this.isNamed = this.lists.length + this.except.length > 0;
+    this.key = JSON.stringify([this.lists, this.except]);
+  }
+
+  has(path: string): boolean {
+    if (isRooted(path) || isUnderAny(this.except, path)) return false;
+    if (this.lists.length > 0) return this.lists.every((globs) => isUnderAny(globs, path));
+    return !NOT_CODE.test(path) && !isScratch(path) && !isToolFile(path);
+  }
+
+  mayBeIn(folder: string): boolean {
+    if (isUnderAny(this.except, folder)) return false;
+    return this.lists.every((globs) => globs.some((glob) => mayHoldGlob(folder, glob)));
+  }
+}
+
+/** What a set of rules has to remember. Rules that ask the same thing share the fact. */
+export class Interests {
+  readonly watched = new Map<string, Watched>();
+  readonly needs = new Map<string, Need>();
+  readonly frozen: readonly string[];
+  private readonly byRule = new Map<Rule, Watched>();
+
+  constructor(rules: readonly Rule[]) {
+    for (const rule of rules) {
+      const watched = new Watched(rule);
+      this.byRule.set(rule, watched);
+      if (rule.need.length > 0 || watched.isNamed) this.watched.set(watched.key, watched);
+      for (const need of rule.need) this.needs.set(factOf(need), need);
+    }
+    this.frozen = rules.flatMap(({ on }) =>
+      on.flatMap(({ event, names }) => (event === "edit" ? names : [])),
+    );
+  }
+
+  of(rule: Rule): Watched {
+    return this.byRule.get(rule) as Watched;
+  }
+}
+
+function factOf({ kind, names }: Need): string {
+  return `${kind} ${JSON.stringify(names)}`;
+}
+
+/** Writes what acts show to a timeline, and answers from it whether a rule applies and its needs are met. */
+export class SessionFacts {
+  constructor(
+    private readonly interests: Interests,
+    readonly timeline: Timeline,
+    private readonly call: number,
+    /** For a call that has not run. */
+    private readonly disk?: PolicyFacts,
+  ) {}
+
+  get isAhead(): boolean {
+    return this.disk !== undefined;
+  }
+
+  note(fact: string, text?: string): void {
+    this.timeline.set(fact, { at: this.timeline.now(), call: this.call, text });
+  }
+
+  /** -1 for never. */
+  when(fact: string): number {
+    return this.timeline.get(fact)?.at ?? -1;
+  }
+
+  isNew(path: string): boolean {
+    return this.when(`made ${path}`) >= this.timeline.requestStarts()[0];
+  }
+
+  learn(act: Act): void {
+    if (act.event === "run") this.learnRun(act);
+    else if (act.event === "read") this.learnPath("read", act.path);
+    else if (act.event === "change" || act.event === "delete") this.learnChange(act);
+    else if (act.event === "stage") this.learnStage(act.paths, act.sure);
+    else if (act.event === "unseen") this.note("unseen");
+    else if (act.event === "commit" && act.inProject) {
+      for (const watched of this.interests.watched.values())
+        if (watched.isNamed && this.commitHolds(watched)) this.note(`committed ${watched.key}`);
+      this.note("commit");
+    }
+  }
+
+  /** Whether the files that the rule is about have changed, since it last had its say. */
+  applies(rule: Rule, { event }: Act): boolean {
+    const watched = this.interests.of(rule);
+    if (event === "finish") {
+      const since = Math.max(this.timeline.requestStarts()[0], this.when(`settled ${rule.id}`));
+      return !this.interests.watched.has(watched.key) || this.when(`changed ${watched.key}`) > since;
+    }
+    if (!watched.isNamed) return true;
+    if (event === "commit" && rule.need.length === 0 && rule.in.length > 0)
+      return this.when(`surely staged ${watched.key}`) > this.when("commit");
+    if (event === "commit") return this.commitHolds(watched);
+    const since = event === "push" || event === "pr" ? this.when(`${event} ${rule.id}`) : -1;
+    return this.when(`changed ${watched.key}`) > since;
+  }
+
+  /** For `run`, `read` and `change`. */
+  meets(rule: Rule, need: Need, { event }: Pick<Act, "event">): Met {
+    const mark = this.timeline.get(factOf(need));
+    const changed = this.when(`changed ${this.interests.of(rule).key}`);
+    const lacking = (since: number, ...doubts: string[]): Met =>
+      ["unseen", ...doubts].some((doubt) => this.when(doubt) > since) ? undefined : false;
+    if (need.kind === "read") return mark !== undefined || need.names.some(isPreloaded) || lacking(-1);
+    if (need.kind === "change") {
+      // Work is often committed at a later request than the one that made it.
+      const [start] = this.timeline.requestStarts();
+      const isSent = event === "commit" || event === "push" || event === "pr";
+      const since = isSent ? Math.min(start, this.when(`${event} ${rule.id}`)) : start;
+      return (mark !== undefined && mark.at > since) || lacking(Math.max(since, changed), "program");
+    }
+    if (mark === undefined || mark.at < changed) return lacking(changed, `maybe ${factOf(need)}`);
+    if (!need.ok || mark.text === "passed") return true;
+    return mark.text === "failed" ? lacking(mark.at, `maybe ${factOf(need)}`) : undefined;
+  }
+
+  /** Why a needed run doesn't count. */
+  lastRun(rule: Rule, need: Need): "never" | "stale" | "failed" {
+    const at = this.when(factOf(need));
+    if (at === -1) return "never";
+    return at < this.when(`changed ${this.interests.of(rule).key}`) ? "stale" : "failed";
+  }
+
+  private learnPath(kind: "read" | "change", path: string): void {
+    for (const [fact, need] of this.interests.needs)
+      if (need.kind === kind && isUnderAny(need.names, path)) this.note(fact);
+  }
+
+  private learnChange({ event, path, existed, supplied }: FileAct): void {
+    const clearsUp = event === "delete" && this.isNew(path);
+    if (!existed) this.note(`made ${path}`);
+    this.learnPath("change", path);
+    if (!supplied || clearsUp) return;
+    for (const watched of this.interests.watched.values())
+      if (watched.has(path)) this.note(`changed ${watched.key}`);
+  }
+
+  private learnRun(act: RunAct): void {
+    const { commands, effects, unsure, isNews } = act;
+    const output = act.output.slice(0, SCANNED_CHARS);
+    for (const [fact, need] of this.interests.needs) {
+      if (need.kind !== "run") continue;
+      const runsIt = need.names.some((name) => commands.some((argv) => standsForCommand(name, argv)));
+      if (runsIt && isNews) this.settle(fact, act);
+      // A run that is part of the call at hand is taken to pass. Its result is judged when it comes.
+      else if (runsIt && !unsure) this.note(fact, this.isAhead ? "passed" : act.outcome);
+      else if (runsIt || mayStart(act, need, output)) this.note(`maybe ${fact}`);
+    }
+    if (isNews || !effects.some(isUnknownWork) || CHANGES_NO_FILE.test(programName(commands.at(-1)?.[0])))
+      return;
+    if (this.interests.needs.size > 0) this.note("program");
+    // A generator names the file that it makes, and the agent goes on to fill it in.
+    for (const path of (this.interests.frozen.length > 0 && output.match(PATH_IN_OUTPUT)) || [])
+      if (isUnderAny(this.interests.frozen, path) && /\b(?:creat|generat|wrote|new)/i.test(output))
+        this.note(`made ${path}`);
+  }
+
+  private settle(fact: string, { outcome }: RunAct): void {
+    const mark: Mark | undefined = this.timeline.get(fact);
+    if (mark?.text === "unknown") this.timeline.set(fact, { ...mark, text: outcome });
+  }
+
+  private learnStage(paths: readonly string[], sure: boolean): void {
+    if (!sure) this.note("stage");
+    for (const watched of this.interests.watched.values()) {
+      if (!watched.isNamed) continue;
+      const isListed = (folder: string): boolean =>
+        this.disk
+          ?.repository(".")
+          ?.changes()
+          ?.some(({ path }) => (folder === "." || path.startsWith(`${folder}/`)) && watched.has(path)) ===
+        true;
+      const isNamed = paths.some((path) => path !== "." && watched.has(path));
+      const folders = sure ? [] : paths.filter((path) => watched.mayBeIn(path));
+      if (isNamed || folders.some(isListed)) this.note(`surely staged ${watched.key}`);
+      if (isNamed || (folders.length > 0 && this.isUncommitted(watched))) this.note(`staged ${watched.key}`);
+    }
+  }
+
+  private isUncommitted({ key }: Watched): boolean {
+    return this.when(`changed ${key}`) > this.when(`committed ${key}`);
+  }
+
+  /** Where the agent is not seen to stage anything, its commit is taken to hold all that it changed. */
+  private commitHolds(watched: Watched): boolean {
+    const last = this.when("commit");
+    return this.when("stage") > last
+      ? this.when(`staged ${watched.key}`) > last
+      : this.isUncommitted(watched);
+  }
+}
+
+/** A script that runs every check, or one whose output echoes the needed command. */
+function mayStart({ commands, effects }: RunAct, { names }: Need, output: string): boolean {
+  const [program = "", script = ""] = commands.at(-1) ?? [];
+  const isScript = program.includes("/") || /^(?:ba|z)?sh$/.test(program);
+  if (isScript && OWN_CHECK.test(baseName(program.includes("/") ? program : script))) return true;
+  if (effects.some((effect) => isRun(effect) && scopeOf(effect).runsAll)) return true;
+  const startsOthers = effects.some((it) => isRun(it) || isUnknownWork(it) || it.kind === "git");
+  const echoed = startsOthers ? output.matchAll(/^(?:\[[\w:-]+\] )?[$>+] (.{1,300})$/gm) : [];
+  return [...echoed].some(([, line = ""]) =>
+    line.split(" && ").some((one) => names.some((name) => standsForCommand(name, one.split(" ")))),
+  );
+}

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { InputError } from "../input/input-error.js";
+import { renderRulesCheck } from "../report/rules.js";
+import { checkRulesFile } from "../rules/check.js";
+import { PROJECT_RULES, projectRoot, rulesFiles, userRulesFile } from "../rules/load-rules.js";
+import { SCHEMA } from "../training/result.js";
+import { EXIT } from "./exit.js";
+import { printJson, printLines, stdoutTerminal } from "./output.js";
+
+export function define(command: Command): void {
+  command
+    .command("check")
+    .description("Check the rules, and run their examples")
+    .argument("[file]", `a rules file (default: the project's ${PROJECT_RULES}, and your own)`)
+    .option("--rules <file>", "the same")
+    .option("--json", "print the problems as JSON")
+    .action(check);
+}
+
+function check(named: string | undefined, flags: { rules?: string; json?: boolean }): void {
+  const files = rulesFiles({ file: named ?? flags.rules });
+  if (files.length === 0)
+    throw new InputError(`there is no ${PROJECT_RULES} here. Start one with: forge rules draft --agent SPEC`);
+  const rules = files.flatMap((file) =>
+    checkRulesFile(file, file === userRulesFile() ? undefined : projectRoot()),
+  );
+  if (flags.json) printJson({ schema: SCHEMA, rules });
+  else printLines(renderRulesCheck(rules, stdoutTerminal()));
+  if (rules.some(({ problems }) => problems.some(({ severity }) => severity === "error")))
+    process.exitCode = EXIT.checkFailed;
+}
