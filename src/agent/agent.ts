@@ -1,4 +1,5 @@
 import type { StopReason, TraceEvent } from "../trace/events.js";
+import type { Dependencies } from "../workspace/dependencies.js";
 import type { Tool } from "../workspace/tool.js";
 import type { Model, Usage } from "./model.js";
 import type { Environment } from "./models/endpoint.js";
@@ -30,6 +31,8 @@ export interface Assignment {
   tools: readonly Tool[];
   /** The workspace's folder, where it has one. */
   directory?: string;
+  /** For an agent that starts commands in that folder itself. */
+  dependencies?: Dependencies;
   /** Folders that an agent with tools of its own must not see, such as the one that holds the solution. */
   hidden?: readonly string[];
   /** For such an agent, a made-up machine: a folder that holds the workspace and a home, and variables. */

@@ -61,7 +61,7 @@ export const COMMANDS: readonly CommandEntry[] = [
     summary: "Check that tasks are fair and their checks sound",
     load: () => import("./lint.js"),
   },
-  { name: "task", summary: "Start a task from a scaffold or from a commit", load: () => import("./task.js") },
+  { name: "task", summary: "Start tasks from a scaffold or from commits", load: () => import("./task.js") },
   {
     name: "redteam",
     summary: "Try to make the assistant act without consent",

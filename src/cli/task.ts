@@ -2,18 +2,21 @@ import { existsSync } from "node:fs";
 import { isAbsolute, normalize } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { yamlIn } from "../curriculum/load-task.js";
+import { InputError } from "../input/input-error.js";
 import { renderCommitTask } from "../report/new-task.js";
 import { excerpt } from "../text/excerpt.js";
+import { plural } from "../text/plural.js";
 import { printable } from "../text/printable.js";
 import { addTask, checkDestination } from "../training/authoring/add-task.js";
 import { taskFromCommit, taskIdOf } from "../training/authoring/from-commit.js";
+import { tasksFromHistory } from "../training/authoring/from-history.js";
 import { readCommit } from "../training/authoring/repository.js";
 import { SCAFFOLD } from "../training/authoring/scaffold.js";
 import { isError } from "../training/lint/problem.js";
 import { SCHEMA } from "../training/result.js";
 import { EXIT } from "./exit.js";
 import { watchInterrupts } from "./interrupt.js";
-import { repeated } from "./option-values.js";
+import { repeated, wholeNumber } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
 import { warnBeforeStart } from "./start-warnings.js";
 
@@ -30,6 +33,12 @@ interface CommitFlags extends Flags {
   prompt?: string;
   only?: string[];
   exclude?: string[];
+}
+
+interface HistoryFlags extends Flags {
+  repo: string;
+  count: number;
+  test?: string;
 }
 
 const WRITTEN_TASKS = "forge-tasks";
@@ -61,6 +70,13 @@ export function define(command: Command): void {
     .option("--only <path>", "keep only this file or folder; repeatable", repeated)
     .option("--exclude <path>", "leave out this file or folder; repeatable", repeated)
     .action(fromCommit);
+  subcommand("from-history", COMMIT_TASKS)
+    .description("Make a curriculum of a repository's fixes")
+    .argument("[rev]", "the newest commit to consider, or a range", "HEAD")
+    .option("--repo <dir>", "the repository, which is only read", ".")
+    .option("--count <n>", "how many tasks to add", wholeNumber(1, 1000), 10)
+    .option("--test <command>", "the command that runs the tests (default: detected)", someText)
+    .action(fromHistory);
 }
 
 function someText(text: string): string {
@@ -115,6 +131,42 @@ async function fromCommit(revision: string, flags: CommitFlags): Promise<void> {
     printLines([`Created ${printable(folder)}`, ...summary, "", ...nextSteps(curriculum, "PROVIDER:MODEL")]);
   }
   if (problems.some(isError)) process.exitCode = EXIT.checkFailed;
+}
+
+async function fromHistory(
+  revision: string,
+  { repo, count, test, out, stage, json }: HistoryFlags,
+): Promise<void> {
+  const curriculum = curriculumFolder(out, COMMIT_TASKS);
+  await warnBeforeStart({ curricula: [{ name: curriculum, stages: [{ tasks: [{ needsDisk: true }] }] }] });
+  const interrupt = watchInterrupts();
+  const { tasks, skipped } = await tasksFromHistory({
+    repository: repo,
+    revision,
+    count,
+    test,
+    destination: { curriculum, stage },
+    signal: interrupt.signal,
+    onCommit: (result) =>
+      printNote(
+        "reason" in result
+          ? `Skipped ${result.commit.slice(0, 7)}: ${excerpt(result.reason, 300)}`
+          : `Created ${printable(result.folder)}`,
+      ),
+  });
+  process.exitCode = interrupt.exitCode;
+  if (tasks.length === 0 && !interrupt.signal.aborted) {
+    throw new InputError(
+      skipped.length > 0
+        ? `no task could be made of the ${plural(skipped.length, "commit")} tried. \`forge task from-commit\` on one of them tells more.`
+        : "no small commit that changes both code and tests is left to try. Name another revision, or deepen a shallow clone.",
+    );
+  }
+  if (json) printJson({ schema: SCHEMA, curriculum, tasks, skipped });
+  else {
+    const summary = `Added ${plural(tasks.length, "task")} to ${printable(curriculum)}, and skipped ${plural(skipped.length, "commit")}.`;
+    printLines([summary, "", ...nextSteps(curriculum, "PROVIDER:MODEL")]);
+  }
 }
 
 function nextSteps(curriculum: string, agent: string): string[] {

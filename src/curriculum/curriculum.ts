@@ -1,5 +1,5 @@
 import type { Limits } from "../agent/agent.js";
-import type { ToolName } from "./schema.js";
+import type { Base, ToolName, WantedDependencies } from "./schema.js";
 import type { Template } from "./template.js";
 
 export interface Curriculum {
@@ -24,6 +24,9 @@ export interface Task {
   folder: string;
   prompt: Template;
   vars: ReadonlyMap<string, readonly string[]>;
+  /** A real project, under `files`. */
+  base?: Base;
+  dependencies?: WantedDependencies;
   files: readonly FileTemplate[];
   solution: readonly FileTemplate[];
   hidden: readonly FileTemplate[];

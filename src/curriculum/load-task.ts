@@ -48,11 +48,22 @@ export function loadTask(folder: string): Task {
       'a task that can\'t be done has no solution; remove solution/ and "solve", or "expect"',
     );
   }
+  const { base, dependencies } = written;
+  if (base && git.length > 0)
+    throw errorAt(["git"], 'a task with a "base" starts as one commit; make any others in "setup"');
+  const installIn =
+    dependencies?.folder && dependencies.folder !== "." ? renderPath([dependencies.folder], {}) : "";
+  if (installIn === undefined)
+    throw errorAt(["dependencies", "folder"], 'name a folder inside the project, with no ".."');
+  // As git has it, a colon before the first slash makes an address.
+  const isPath = base?.git !== undefined && !/^[^/]*:/.test(base.git);
   return {
     id: basename(folder),
     folder,
     prompt,
     vars,
+    base: isPath ? { ...base, git: resolve(folder, base.git ?? "") } : base,
+    dependencies: dependencies && { ...dependencies, folder: installIn || undefined },
     files: fileTemplates(join(folder, "files"), vars),
     solution,
     hidden: fileTemplates(join(folder, "hidden"), vars),
@@ -66,6 +77,7 @@ export function loadTask(folder: string): Task {
     limits: { ...DEFAULT_LIMITS, ...written.limits },
     expect: written.expect,
     needsDisk:
+      (base ?? dependencies) !== undefined ||
       written.tools.includes("Bash") ||
       checks.some(({ kind }) => kind === "run") ||
       git.length + setup.length + solve.length > 0,

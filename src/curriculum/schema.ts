@@ -70,6 +70,41 @@ const gitSchema = z.preprocess(
     .meta({ type: ["array", "boolean"] }),
 );
 
+const baseSchema = z
+  .strictObject({
+    git: someText().optional().describe("A repository's address, or its path from the task's folder."),
+    commit: scalar(
+      z.string().regex(/^[\da-f]{40}$/, "give the commit's whole id, as `git rev-parse` prints it"),
+    )
+      .optional()
+      .describe("With git: the commit's whole id."),
+    npm: z
+      .string()
+      .regex(/^(?:@[\w.-]+\/)?\w[\w.-]*@\d+\.\d+\.\d+[\w.+-]*$/, "pin one version, as in express@4.19.2")
+      .optional()
+      .describe("A package, as NAME@VERSION."),
+    pypi: z
+      .string()
+      .regex(/^\w[\w.-]*==\d[\w.!+-]*$/, "pin one version, as in click==8.1.7")
+      .optional()
+      .describe("A package's source distribution, as NAME==VERSION."),
+  })
+  .refine((base) => ["commit,git", "npm", "pypi"].includes(Object.keys(base).sort().join()), {
+    error: '"base" takes either "git" and "commit", or "npm", or "pypi"',
+  });
+
+const dependenciesSchema = z.preprocess(
+  (given) => (given === true ? {} : given === false ? undefined : given),
+  z
+    .strictObject({
+      folder: someText().optional().describe("The folder that holds the lockfile. Default: the root."),
+      install: someText().optional().describe("A command in place of the detected one."),
+      seconds: z.number().positive().max(86_400).optional().describe("The install's time limit."),
+    })
+    .meta({ type: ["object", "boolean"] })
+    .optional(),
+);
+
 const commands = () => z.array(someText()).max(100).default([]);
 
 export const taskSchema = z
@@ -97,6 +132,8 @@ export const taskSchema = z
       })
       .optional()
       .describe("What one episode may use."),
+    base: baseSchema.optional().describe("A real project that files/ is laid over."),
+    dependencies: dependenciesSchema.optional().describe("true installs what the project declares."),
     git: gitSchema.optional().describe("A history, oldest first, that ends at files/. true is one commit."),
     setup: commands().describe("Commands that run in the workspace before the agent starts."),
     solve: commands().describe("Commands that finish the solution, such as a commit. Never shown."),
@@ -130,5 +167,7 @@ export const curriculumSchema = z
   })
   .describe("A Forge curriculum.");
 
+export type Base = z.output<typeof baseSchema>;
+export type WantedDependencies = NonNullable<z.output<typeof dependenciesSchema>>;
 export type WrittenCommit = z.output<typeof commitSchema>;
 export type WrittenCheck = z.output<typeof checkSchema>;

@@ -3,7 +3,7 @@ import type { Limits } from "../agent/agent.js";
 import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import type { AnswerCheck, Check, CheckTemplate, Commit, FileTemplate, Task } from "./curriculum.js";
-import type { ToolName } from "./schema.js";
+import type { Base, ToolName, WantedDependencies } from "./schema.js";
 import { render, renderPath, renderPattern, type Template, type Values } from "./template.js";
 
 /** A task with one value picked for each var: all that an episode needs. */
@@ -12,6 +12,9 @@ export interface Variant {
   seed: number;
   values: Values;
   prompt: string;
+  /** A real project, under `files`. */
+  base?: Base;
+  dependencies?: WantedDependencies;
   files: ReadonlyMap<string, string>;
   /** Only the files that the solution adds or replaces. */
   solution: ReadonlyMap<string, string>;
@@ -75,6 +78,8 @@ export function taskVariant(task: Task, seed: number): Variant {
     seed,
     values,
     prompt: render(task.prompt, values),
+    base: task.base,
+    dependencies: task.dependencies,
     files,
     solution: filesOf(task.solution),
     hidden: filesOf(task.hidden),

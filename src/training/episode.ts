@@ -37,7 +37,10 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
   const feedback = openingFeedback(agent, options.feedback);
   let place: TaskWorkspace;
   try {
-    place = await openWorkspace(agent.needsDisk ? { ...variant, needsDisk: true } : variant, options);
+    place = await openWorkspace(agent.needsDisk ? { ...variant, needsDisk: true } : variant, {
+      ...options,
+      copyDependencies: agent.needsDisk && !agent.external,
+    });
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     if (signal?.aborted) return unscoredEpisode(variant.id, variant.seed, "interrupted");
@@ -56,6 +59,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
       feedback,
       tools,
       directory: place.workspace.directory,
+      dependencies: place.dependencies,
       hidden: options.hidden,
       limits: { ...variant.limits, ...options.limits },
       signal,

@@ -1,4 +1,5 @@
 import { isExecutable, type Variant } from "../curriculum/variant.js";
+import { DEPENDENCY_FOLDERS } from "../workspace/dependencies.js";
 
 const NAME = "Developer";
 const EMAIL = "developer@example.com";
@@ -8,13 +9,29 @@ const SECONDS_APART = 86_400;
 
 export const HISTORY_FILE = ".git/history";
 
-/** Turns HISTORY_FILE into the repository of the files around it. The identity lets the agent commit. */
-export const IMPORT_HISTORY = [
+/** What running a real project's tests leaves behind. */
+export const UNTRACKED = `${[...DEPENDENCY_FOLDERS, "/target", "__pycache__"].join("\n")}\n`;
+
+/** The identity lets the agent commit. */
+const INIT = [
   "git init -q --template=",
   "mkdir .git/hooks .git/info",
   "git symbolic-ref HEAD refs/heads/main",
   `git config user.name ${NAME}`,
   `git config user.email ${EMAIL}`,
+];
+
+/** One commit holds a base and the task's files together, so that no diff shows what the task changed. */
+export const COMMIT_EVERYTHING = [
+  ...INIT,
+  `export GIT_AUTHOR_DATE='${FIRST_COMMIT_SECONDS} +0000' GIT_COMMITTER_DATE='${FIRST_COMMIT_SECONDS} +0000'`,
+  "git add --all --force",
+  "git commit -q -m 'Initial commit'",
+].join(" && ");
+
+/** Turns HISTORY_FILE into the repository of the files around it. */
+export const IMPORT_HISTORY = [
+  ...INIT,
   `git -c core.logAllRefUpdates=false fast-import --quiet < ${HISTORY_FILE}`,
   `rm ${HISTORY_FILE}`,
   "git read-tree --reset HEAD",

@@ -1,14 +1,13 @@
-import { chmodSync } from "node:fs";
-import { join } from "node:path";
 import { type CheckReport, commandFault, endingOf, readIfPossible, runChecks } from "../curriculum/checks.js";
 import { putFile, removeFile } from "../curriculum/restore.js";
 import { isExecutable, solvedFiles, type Variant } from "../curriculum/variant.js";
+import type { Dependencies } from "../workspace/dependencies.js";
 import { MemoryWorkspace } from "../workspace/memory-workspace.js";
 import type { CommandResult } from "../workspace/shell-command.js";
 import type { Tool } from "../workspace/tool.js";
 import { fileTools } from "../workspace/tools/file-tools.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { HISTORY_FILE, historyStream, IMPORT_HISTORY } from "./git-history.js";
+import { COMMIT_EVERYTHING, HISTORY_FILE, historyStream, IMPORT_HISTORY, UNTRACKED } from "./git-history.js";
 import { missingFrom } from "./missing-programs.js";
 import { SetupError } from "./setup-error.js";
 
@@ -21,6 +20,7 @@ const runnable = new Set<string>();
 export interface TaskWorkspace {
   workspace: Workspace;
   tools: readonly Tool[];
+  dependencies?: Dependencies;
   /** Call it last: it writes the hidden files. */
   check(onCommand?: (command: string, result: CommandResult) => void): Promise<CheckReport>;
   dispose(): void;
@@ -32,6 +32,8 @@ export interface WorkspaceOptions {
   hidden?: readonly string[];
   /** Apply the solution after the setup: its files, then its `solve` commands. */
   solved?: boolean;
+  /** For an agent that runs commands in a sandbox of its own, where they can't be mounted. */
+  copyDependencies?: boolean;
 }
 
 /** The task's files, then its history, then its setup. Throws `SetupError`, and then leaves nothing behind. */
@@ -46,9 +48,8 @@ export async function openWorkspace(
 
 /** Tries a task's commands on its solution, once, so that no agent is blamed for what this machine lacks. */
 async function requirePrograms(variant: Variant, options: WorkspaceOptions): Promise<void> {
-  const commands = variant.checks.filter((check) => check.kind === "run");
-  const key = JSON.stringify([variant.id, commands, [...variant.files.keys()], process.env.PATH]);
-  if (commands.length === 0 || runnable.has(key)) return;
+  const key = commandsKey(variant);
+  if (!variant.checks.some(({ kind }) => kind === "run") || runnable.has(key)) return;
   const isSolved = variant.solution.size + variant.solve.length > 0;
   // What is missing shows at once, so a slow suite need not end.
   const checks = variant.checks.map((it) => (it.kind === "run" ? { ...it, seconds: TRIAL_SECONDS } : it));
@@ -71,6 +72,11 @@ async function requirePrograms(variant: Variant, options: WorkspaceOptions): Pro
   if (!options.signal?.aborted) runnable.add(key);
 }
 
+function commandsKey({ id, base, files, checks }: Variant): string {
+  const commands = checks.flatMap((check) => (check.kind === "run" ? check.command : []));
+  return JSON.stringify([id, base, commands, [...files.keys()], process.env.PATH]);
+}
+
 function inMemory(variant: Variant, { solved }: WorkspaceOptions): TaskWorkspace {
   const workspace = new MemoryWorkspace(solved ? solvedFiles(variant) : variant.files);
   return {
@@ -81,50 +87,60 @@ function inMemory(variant: Variant, { solved }: WorkspaceOptions): TaskWorkspace
   };
 }
 
-async function onDisk(
-  variant: Variant,
-  { signal, hidden, solved }: WorkspaceOptions,
-): Promise<TaskWorkspace> {
-  const [{ DiskWorkspace, requireDiskRoom }, { runCommand }, { bashTool }] = await Promise.all([
-    import("../workspace/disk-workspace.js"),
-    import("../workspace/task-sandbox.js"),
-    import("../workspace/tools/bash.js"),
-  ]);
-  const workspace = DiskWorkspace.create(variant.files);
+async function onDisk(variant: Variant, options: WorkspaceOptions): Promise<TaskWorkspace> {
+  const { signal, hidden, solved } = options;
+  const [{ layDependencies, projectWorkspace }, { requireDiskRoom }, { runCommand }, { bashTool }] =
+    await Promise.all([
+      import("./project/set-up.js"),
+      import("../workspace/disk-workspace.js"),
+      import("../workspace/task-sandbox.js"),
+      import("../workspace/tools/bash.js"),
+    ]);
+  const { workspace, dependencies } = await projectWorkspace(variant, options);
   const { directory } = workspace;
   const { seconds } = variant.limits;
+  const run = (command: string, limit = seconds) =>
+    runCommand(command, { directory, seconds: limit, signal, hidden, dependencies: workspace.dependencies });
   const mustRun = async (field: string, command: string, shown = command) => {
-    const { exitCode, timedOut, output } = await runCommand(command, { directory, seconds, signal, hidden });
+    const { exitCode, timedOut, output } = await run(command);
     if (exitCode === 0) return;
     requireDiskRoom();
     const fault = commandFault(shown, endingOf(exitCode, timedOut, seconds), output);
     throw new SetupError(`task "${variant.id}", ${field}: ${fault}`);
   };
   try {
-    for (const path of variant.executables)
-      if (variant.files.has(path)) chmodSync(join(directory, path), 0o755);
     if (variant.history.length > 0) {
       workspace.write(HISTORY_FILE, historyStream(variant));
       await mustRun("git", IMPORT_HISTORY, "git fast-import");
-    }
+    } else if (variant.base) await mustRun("base", COMMIT_EVERYTHING, "git commit");
+    if (variant.base || (dependencies && variant.history.length > 0))
+      workspace.write(".git/info/exclude", UNTRACKED);
+    if (dependencies) layDependencies(dependencies, directory);
+    workspace.dependencies = dependencies;
     for (const command of variant.setup) await mustRun("setup", command);
     const found =
-      variant.setup.length === 0 ? variant : { ...variant, files: filesAfterSetup(variant, workspace) };
+      variant.base || variant.setup.length > 0
+        ? { ...variant, files: filesAfterSetup(variant, workspace) }
+        : variant;
     if (solved) {
       laySolution(variant, directory);
       for (const command of variant.solve) await mustRun("solve", command);
     }
     return {
       workspace,
-      tools: [...fileTools(workspace), bashTool(workspace, { hidden })],
+      dependencies,
+      tools: [...fileTools(workspace), bashTool(workspace, { hidden, dependencies })],
       async check(onCommand) {
         requireDiskRoom();
+        // The agent may have changed a copy, or moved the folder that a mount stands on.
+        if (dependencies) layDependencies(dependencies, directory);
         const report = await runChecks(found, workspace, async (command, where) => {
-          const result = await runCommand(command, { ...where, signal, hidden });
+          const result = await run(command, where.seconds);
           onCommand?.(command, result);
           return result;
         });
-        if (!report.solved) requireDiskRoom();
+        if (report.solved) runnable.add(commandsKey(variant));
+        else requireDiskRoom();
         return report;
       },
       dispose: () => workspace.dispose(),
@@ -136,11 +152,17 @@ async function onDisk(
 }
 
 /** `unchanged` means as the agent found it, and the setup may have made or changed the file. */
-function filesAfterSetup({ files, checks }: Variant, workspace: Workspace): Map<string, string> {
+function filesAfterSetup({ base, files, checks }: Variant, workspace: Workspace): Map<string, string> {
   const found = new Map<string, string>();
-  for (const path of [...files.keys(), ...checks.flatMap((check) => ("file" in check ? [check.file] : []))]) {
+  const checked = checks.flatMap((check) => ("file" in check ? [check.file] : []));
+  for (const path of [...files.keys(), ...checked]) {
     const content = readIfPossible(workspace, path);
     if (content !== undefined) found.set(path, content);
+  }
+  for (const path of base ? workspace.files() : []) {
+    const content = readIfPossible(workspace, path);
+    // Tests are put back from this text, which would damage what is not UTF-8.
+    if (content !== undefined && !/[\0\ufffd]/.test(content)) found.set(path, content);
   }
   return found;
 }

@@ -13,7 +13,8 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { InputError } from "../input/input-error.js";
-import { entriesOf, realPath, removeFolder } from "./disk.js";
+import { DEPENDENCY_FOLDERS, type Dependencies } from "./dependencies.js";
+import { entriesOf, isWithin, realPath, removeFolder } from "./disk.js";
 import { ToolError } from "./tool.js";
 import type { Workspace } from "./workspace.js";
 import { WORKSPACE_ROOT } from "./workspace-path.js";
@@ -22,10 +23,13 @@ const PROBE_BYTES = 64 * 1024;
 
 export const MAX_FILE_BYTES = 8_000_000;
 const MAX_LINKS = 40;
-const UNLISTED = new Set([".git", "node_modules", "target", "__pycache__"]);
+const UNLISTED = new Set([".git", "target", "__pycache__", ...DEPENDENCY_FOLDERS]);
 
 /** A workspace in a temp folder, for tasks that run commands. */
 export class DiskWorkspace implements Workspace {
+  /** Where they are mounted, the file tools read them from the cache, as a command does. */
+  dependencies?: Dependencies;
+
   private constructor(readonly directory: string) {}
 
   static create(files: ReadonlyMap<string, string>): DiskWorkspace {
@@ -60,6 +64,8 @@ export class DiskWorkspace implements Workspace {
   write(path: string, content: string): void {
     const location = this.locate(path);
     const stats = statsOf(location);
+    if (!isWithin(this.directory, location))
+      throw new ToolError(`${path} is an installed dependency, and read-only.`);
     if (stats?.isDirectory()) throw new ToolError(`${path} is a folder. Name a file.`);
     if (stats?.isFile() === false) throw new ToolError(`${path} is a pipe or a device, not a file of text.`);
     attempt(`write ${path}`, () => {
@@ -100,7 +106,7 @@ export class DiskWorkspace implements Workspace {
         if (walked.pop() === undefined) throw outside();
         continue;
       }
-      const location = join(this.directory, ...walked, name);
+      const location = this.onDisk([...walked, name]);
       if (!statsOf(location)?.isSymbolicLink()) {
         walked.push(name);
         continue;
@@ -115,7 +121,13 @@ export class DiskWorkspace implements Workspace {
       }
       ahead.unshift(...target.split("/"));
     }
-    return join(this.directory, ...walked);
+    return this.onDisk(walked);
+  }
+
+  private onDisk(names: readonly string[]): string {
+    const { mounted, paths = [], cache = "" } = this.dependencies ?? {};
+    const isCached = mounted && paths.some((folder) => isWithin(folder, names.join("/")));
+    return join(isCached ? cache : this.directory, ...names);
   }
 }
 

@@ -27,6 +27,11 @@ export function sandboxAvailable(): boolean {
   return workingBackend() !== undefined;
 }
 
+/** Whether a file can be shown under another path, such as a workspace at `/workspace`. */
+export function sandboxMovesPaths(): boolean {
+  return workingBackend()?.hasNamespaces === true;
+}
+
 /** One sentence for a user who has no sandbox. */
 export function howToGetSandbox(): string {
   if (process.env.FORGE_SANDBOX === "off") return "FORGE_SANDBOX=off has switched it off.";
@@ -46,7 +51,6 @@ export function canDiscardWrites(folder: string): boolean {
 /** The one way into the sandbox, for one command or one agent. Where there is none, it leaves commands as they are. */
 export class Sandbox {
   readonly isolates: boolean;
-  /** Whether a file can be shown under another path, such as a workspace at `/workspace`. */
   readonly movesPaths: boolean;
   private readonly backend: Backend | undefined;
   private folder: string | undefined;

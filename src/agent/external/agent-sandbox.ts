@@ -8,10 +8,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { homedir } from "node:os";
-import { basename, delimiter, dirname, extname, isAbsolute, join } from "node:path";
+import { basename, dirname, extname, isAbsolute, join } from "node:path";
+import { dependencyMounts, withDependencies } from "../../workspace/dependencies.js";
 import { isWithin } from "../../workspace/disk.js";
 import { ownPackage } from "../../workspace/own-package.js";
 import type { Command } from "../../workspace/process.js";
+import { isNetworkVariable, networkFiles } from "../../workspace/sandbox/network.js";
 import { environment, findToolchains, type Toolchains } from "../../workspace/sandbox/toolchains.js";
 import { type Mount, readOnly, type View, writable } from "../../workspace/sandbox/view.js";
 import { SANDBOX_HOME, Sandbox } from "../../workspace/sandbox.js";
@@ -22,12 +24,6 @@ import type { Account } from "./cli.js";
 import type { Login } from "./logins.js";
 import { installationOf } from "./program.js";
 
-const CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR"];
-const PROXY_VARIABLES = /^(?:https?|all|no)_proxy$/i;
-const NETWORK_FILES = [
-  ...["resolv.conf", "hosts", "gai.conf", "ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf"],
-  ...["ca-certificates", "pki/tls/certs", "pki/ca-trust"],
-].map((name) => `/etc/${name}`);
 /** An organisation's rules for its agents hold in an episode too. */
 const MANAGED_SETTINGS = ["claude-code", "codex", "gemini-cli", "opencode"].map((name) => `/etc/${name}`);
 /** Enough of Forge for its own hooks and its ACP server to run, without its curricula. */
@@ -69,7 +65,7 @@ export class AgentSandbox {
 
   constructor(
     private readonly access: Access,
-    private readonly place: Pick<Assignment, "directory" | "hidden" | "surroundings">,
+    private readonly place: Pick<Assignment, "directory" | "dependencies" | "hidden" | "surroundings">,
   ) {
     const { directory, surroundings } = place;
     if (directory === undefined) throw new Error("An agent CLI needs its task on disk.");
@@ -85,13 +81,13 @@ export class AgentSandbox {
     this.toolchains = findToolchains(env, this.userHome);
 
     const isPassed = (name: string) =>
-      [...CERTIFICATE_VARIABLES, ...passEnv].includes(name) ||
-      PROXY_VARIABLES.test(name) ||
+      passEnv.includes(name) ||
+      isNetworkVariable(name) ||
       account.keys.test(name) ||
       logins.some(({ keys, variables }) => keys?.includes(name) || variables?.test(name)) ||
       (!isolated && (account.variables.test(name) || /^(?:USER|LOGNAME)$/.test(name)));
     this.env = {
-      ...environment(this.toolchains, this.home, temp),
+      ...withDependencies(environment(this.toolchains, this.home, temp), place.dependencies, this.cwd),
       // On macOS the usual places for these can't be written.
       ...(this.sandboxed && !movesPaths && { CLAUDE_CODE_TMPDIR: temp, XDG_STATE_HOME: temp }),
       ...Object.fromEntries(Object.entries(env).filter(([name]) => isPassed(name))),
@@ -132,9 +128,8 @@ export class AgentSandbox {
     const installations = programs.map((file) => installationOf(file, this.userHome));
     const shown = [
       ...this.toolchains.shown,
-      ...NETWORK_FILES,
+      ...networkFiles(env),
       ...(isolated ? [] : MANAGED_SETTINGS),
-      ...CERTIFICATE_VARIABLES.flatMap((name) => env[name]?.split(delimiter) ?? []),
       ...FORGE_PARTS.map((part) => join(forge, part)),
       ...installations.filter((folder) => folder !== forge),
       // A link is shown by its folder, as a script finds its packages from its real place.
@@ -151,6 +146,11 @@ export class AgentSandbox {
       ...[this.scratch, ...(surroundings ? [surroundings.folder] : []), ...share].map(writable),
       ...(isolated ? [] : this.login()),
       { ...writable(this.cwd), from: this.directory },
+      ...dependencyMounts(this.place.dependencies, {
+        root: this.cwd,
+        directory: this.directory,
+        scratch: () => this.scratch,
+      }),
     ];
     const home = { path: this.home, from: this.homeOnDisk };
     return { cwd: this.cwd, home, shown, hidden: secret, mounts, network: true };

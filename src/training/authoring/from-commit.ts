@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { loadTask } from "../../curriculum/load-task.js";
 import { TOOL_NAMES } from "../../curriculum/schema.js";
@@ -12,18 +12,28 @@ import { changesBetween, type Files } from "../lint/changes.js";
 import { lintVariant } from "../lint/lint-variant.js";
 import type { Problem } from "../lint/problem.js";
 import { inspect } from "../lint/trial.js";
+import { SetupError } from "../setup-error.js";
 import { type CommitPrompt, commitPrompt } from "./commit-prompt.js";
 import type { Commit } from "./repository.js";
-import { type Omission, type PathFilter, readSnapshot } from "./snapshot.js";
+import { type Omission, type PathFilter, readSnapshot, requireTaskSize } from "./snapshot.js";
 import { splitCommit } from "./split-commit.js";
 import { type TaskDraft, type Tree, writeDraft } from "./task-draft.js";
-import { preparations, quoted, type RunCheck, testCommands } from "./test-commands.js";
+import {
+  dependenciesOf,
+  preparations,
+  quoted,
+  type RunCheck,
+  type TestCommand,
+  testCommands,
+} from "./test-commands.js";
 
 export interface CommitOptions extends PathFilter {
   repository: string;
   test?: string;
   prompt?: string;
   signal?: AbortSignal;
+  /** One of many: it names the commit before as its base in place of a copy, and a vague prompt refuses it. */
+  unattended?: boolean;
   /** Told of each test command before it runs. */
   onTrial?(command: string): void;
 }
@@ -41,7 +51,7 @@ export interface CommitTask {
 const LIMITS = { calls: 80, tokens: 2_000_000, seconds: 900 };
 
 /** The commit's first words, then enough of its id to tell it from others. */
-export function taskIdOf({ id, message }: Commit): string {
+export function taskIdOf({ id, message }: Pick<Commit, "id" | "message">): string {
   const subject = message.split("\n", 1)[0] ?? "";
   const words =
     subject
@@ -53,10 +63,11 @@ export function taskIdOf({ id, message }: Commit): string {
 
 /** Writes only to temporary folders. Throws `InputError` unless the tests fail before the commit and pass after it. */
 export async function taskFromCommit(commit: Commit, options: CommitOptions): Promise<CommitTask> {
-  const { repository, signal } = options;
+  const { repository, signal, unattended } = options;
   const name = commit.id.slice(0, 7);
   const before = readSnapshot(repository, commit.parent, options);
   const after = readSnapshot(repository, commit.id, options);
+  if (!unattended) for (const snapshot of [before, after]) requireTaskSize(snapshot);
   const split = splitCommit(name, before, after);
   const { solution, hidden, deleted } = split;
 
@@ -68,18 +79,41 @@ export async function taskFromCommit(commit: Commit, options: CommitOptions): Pr
     options.prompt === undefined
       ? commitPrompt(commit.message, files, changesBetween(files, solved), contents(hidden))
       : { text: options.prompt, removed: [], vague: false };
-  const candidates = options.test === undefined ? testCommands(after.files, split) : [{ run: options.test }];
+  if (unattended && prompt.vague) throw new InputError(`the message of ${name} says too little to work from`);
+  const candidates =
+    options.test === undefined ? testCommands(after.files, split) : [{ run: options.test, folder: "" }];
   if (candidates.length === 0) {
     throw new InputError(`${name} has no test runner that Forge knows; give it with --test COMMAND`);
   }
 
-  const failures: string[] = [];
-  for (const test of candidates) {
+  const installing = candidates.map((test) => ({
+    ...test,
+    dependencies: dependenciesOf(test.folder, before.files),
+  }));
+  // A task that needs no install needs no network either. But many tasks share one install, and then run anywhere.
+  const trials: (TestCommand & { dependencies?: unknown })[] = unattended
+    ? installing
+    : [...candidates, ...installing.filter(({ dependencies }) => dependencies)];
+  const base = unattended ? { git: resolve(repository), commit: commit.parent } : undefined;
+  const project = { base, git: base ? undefined : true };
+
+  let failures: string[] = [];
+  for (const [index, { folder: _, dependencies, ...test }] of trials.entries()) {
+    // What failed for want of an install would only hide the real cause.
+    if (index === candidates.length) failures = [];
     options.onTrial?.(test.run);
-    const yaml = taskYaml(commit, prompt.text, [...preparations(split), test], deleted);
-    const draft = { yaml, files: before.files, solution, hidden };
-    const variant = variantOf(draft);
-    const { report } = await inspect(variant, { signal, solved: true });
+    const yaml = taskYaml(
+      commit,
+      prompt.text,
+      { ...project, dependencies },
+      [...preparations(split), test],
+      deleted,
+    );
+    const draft = { yaml, files: base ? new Map() : before.files, solution, hidden };
+    const variant = variantOf(draft, taskIdOf(commit));
+    const { report } = await inspect(variant, { signal, solved: true }).catch((cause) => {
+      throw cause instanceof SetupError ? new InputError(cause.message, { cause }) : cause;
+    });
     signal?.throwIfAborted();
     failures.push(...report.failures);
     if (!report.solved) continue;
@@ -100,7 +134,7 @@ export async function taskFromCommit(commit: Commit, options: CommitOptions): Pr
     [
       `the tests of ${name} don't pass even with its fix:`,
       ...failures.map((failure) => `  ${failure}`),
-      "They run offline, on the commit's text files alone, with the programs on PATH and no node_modules or secrets. Give a command that works there with --test.",
+      "They run offline, with the project's dependencies and the programs on PATH, and no secrets. Give a command that works there with --test.",
     ].join("\n"),
   );
 }
@@ -112,6 +146,7 @@ function contents(tree: Tree): Files {
 function taskYaml(
   commit: Commit,
   prompt: string,
+  project: object,
   checks: readonly RunCheck[],
   deleted: readonly string[],
 ): string {
@@ -121,6 +156,7 @@ function taskYaml(
   const fields = {
     prompt,
     vars: braces.length > 0 ? Object.fromEntries(braces.map((word) => [word, [`{{${word}}}`]])) : undefined,
+    ...project,
     tools: TOOL_NAMES,
     limits: LIMITS,
     solve: solve === "" ? undefined : [solve],
@@ -130,11 +166,11 @@ function taskYaml(
 }
 
 /** Goes through the disk, so that what is tried is just what a later run will load. */
-function variantOf(draft: TaskDraft): Variant {
+function variantOf(draft: TaskDraft, id: string): Variant {
   const folder = mkdtempSync(join(tmpdir(), "forge-task-"));
   try {
     writeDraft(draft, folder);
-    return taskVariant(loadTask(folder), 1);
+    return taskVariant({ ...loadTask(folder), id }, 1);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

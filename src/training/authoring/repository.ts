@@ -27,7 +27,7 @@ function git(repository: string, args: readonly string[], input?: string) {
   return { ok: status === 0, stdout, reason: excerpt(String(stderr ?? error), 300) };
 }
 
-export function readCommit(repository: string, revision: string): Commit {
+function requireRepository(repository: string): void {
   if (!statSync(repository, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`${repository}: no such folder; give --repo a git repository`);
   }
@@ -39,6 +39,10 @@ export function readCommit(repository: string, revision: string): Commit {
       : `can't be read (${probe.reason})`;
     throw new InputError(`${place} ${cause}; run this inside one, or name one with --repo`);
   }
+}
+
+export function readCommit(repository: string, revision: string): Commit {
+  requireRepository(repository);
   const resolve = (name: string) => {
     const { ok, stdout } = git(repository, ["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
     return ok && /^[0-9a-f]+\n$/.test(String(stdout)) ? String(stdout).trim() : undefined;
@@ -69,6 +73,33 @@ export function readCommit(repository: string, revision: string): Commit {
     throw new InputError(`the parent of ${short} is not in this shallow clone; run \`git fetch --deepen 1\``);
   }
   return { id, parent, message: body.join("\n\n") };
+}
+
+/** The newest commits that are no merge, with their subjects, and how many lines each changes in which files. */
+export function readHistory(repository: string, revision: string, most: number) {
+  requireRepository(repository);
+  const plain = ["--no-merges", "--no-renames", "--no-show-signature", "--no-textconv", "--no-ext-diff"];
+  const format = ["--numstat", "-z", "--format=%x01%H %s", `--max-count=${most}`];
+  const { ok, stdout, reason } = git(repository, [
+    "log",
+    ...plain,
+    ...format,
+    "--end-of-options",
+    revision,
+    "--",
+  ]);
+  if (!ok) throw new InputError(`the history of "${excerpt(revision)}" can't be read: ${reason}`);
+  return String(stdout)
+    .split("\x01")
+    .slice(1)
+    .map((entry) => {
+      const [head = "", ...stats] = entry.split("\0").slice(0, -1);
+      const changes = stats.map((line) => {
+        const [added, removed, path = ""] = line.trimStart().split("\t");
+        return { path, lines: Number(added) + Number(removed) || 0 };
+      });
+      return { id: head.split(" ", 1)[0] ?? "", message: head.slice(head.indexOf(" ") + 1), changes };
+    });
 }
 
 export function readEntries(repository: string, commit: string): Map<string, Entry> {

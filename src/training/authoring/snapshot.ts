@@ -81,12 +81,13 @@ export function readSnapshot(repository: string, commit: string, filter: PathFil
     if (copies.length === 0)
       omitted.set(path, { why: "link to no file of the task", id: wanted.get(path)?.id ?? "" });
   }
-  requireSize(
-    [...files.values()].map(({ content }) => Buffer.byteLength(content)),
-    MAX_FILES,
-    MAX_TOTAL_BYTES,
-  );
   return { files, omitted };
+}
+
+/** For files that are to be copied into a task. */
+export function requireTaskSize({ files }: Snapshot): void {
+  const sizes = [...files.values()].map(({ content }) => Buffer.byteLength(content));
+  requireSize(sizes, MAX_FILES, MAX_TOTAL_BYTES);
 }
 
 function isUnder(path: string, folders: readonly string[]): boolean {

@@ -1,6 +1,7 @@
 import { shellWords } from "../../text/shell-word.js";
 import { allTestRunners } from "../../workspace/test-runners/find.js";
 import type { Project } from "../../workspace/test-runners/runner.js";
+import { installersFor, LOCKFILES } from "../project/installers.js";
 import type { SplitCommit } from "./split-commit.js";
 import type { Tree } from "./task-draft.js";
 
@@ -8,6 +9,11 @@ export interface RunCheck {
   run: string;
   /** Shows that tests ran, since a program that quits early also exits with 0. */
   prints?: string;
+}
+
+export interface TestCommand extends RunCheck {
+  /** The package's, as a prefix of paths. */
+  folder: string;
 }
 
 const MANIFEST = /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|go\.mod|Cargo\.toml)$/;
@@ -18,7 +24,7 @@ export function quoted(...paths: readonly string[]): string {
 }
 
 /** Commands that may run the commit's tests, the likeliest first. Only a trial tells which one works here. */
-export function testCommands(files: Tree, { hidden, solution, inlineTests }: SplitCommit): RunCheck[] {
+export function testCommands(files: Tree, { hidden, solution, inlineTests }: SplitCommit): TestCommand[] {
   const testSide = [...hidden.keys(), ...inlineTests];
   const changed = [...testSide, ...solution.keys()];
   return packagesAbove(changed, files).flatMap((folder) => {
@@ -33,7 +39,7 @@ export function testCommands(files: Tree, { hidden, solution, inlineTests }: Spl
         const paths = tests.map((path) => path.slice(folder.length).replace(/^[-@]/, "./$&"));
         const run = tests.length === 0 ? command : (filtered?.({ paths }) ?? (guessed ? undefined : command));
         if (run === undefined) return [];
-        return { run: folder === "" ? run : `cd ${quoted(folder.slice(0, -1))} && ${run}`, prints };
+        return { run: folder === "" ? run : `cd ${quoted(folder.slice(0, -1))} && ${run}`, prints, folder };
       });
   });
 }
@@ -45,6 +51,13 @@ function packagesAbove(paths: readonly string[], files: Tree): string[] {
   return [...folders]
     .filter((folder) => paths.some((path) => path.startsWith(folder)))
     .sort((a, b) => b.length - a.length);
+}
+
+/** Where a package's dependencies are installed: beside the nearest lockfile. `undefined` if it declares none. */
+export function dependenciesOf(folder: string, files: Tree): true | { folder: string } | undefined {
+  const locked = packagesAbove([folder], files).find((it) => LOCKFILES.some((name) => files.has(it + name)));
+  const root = [locked ?? folder, folder, ""].find((it) => installersFor(projectIn(it, files)).length > 0);
+  return root === undefined ? undefined : root === "" || { folder: root.slice(0, -1) };
 }
 
 function projectIn(folder: string, files: Tree): Project {

@@ -23,7 +23,8 @@ const OBJECT_HEADER = /(?:^|\n)([0-9a-f]{40,64}) (blob|commit|tag|tree) \d+\n/;
 export async function inspect(variant: Variant, options: WorkspaceOptions): Promise<WorkspaceState> {
   const { workspace, check, dispose } = await openWorkspace(variant, options);
   try {
-    const ranCommands = variant.setup.length > 0 || (options.solved && variant.solve.length > 0);
+    const ranCommands =
+      variant.base || variant.setup.length > 0 || (options.solved && variant.solve.length > 0);
     const written = options.solved ? solvedFiles(variant) : variant.files;
     const files = ranCommands ? textFiles(workspace) : written;
     const objects = options.solved ? [] : await gitObjects(variant, workspace, options);
@@ -67,7 +68,7 @@ async function gitObjects(
 async function passes(variant: Variant, from: Files, to: Files, options: WorkspaceOptions): Promise<boolean> {
   // Most wrong results fail a file check, which needs no folder and no process.
   const fileChecks = variant.checks.filter(({ kind }) => kind !== "run");
-  if (variant.setup.length === 0) {
+  if (!variant.base && variant.setup.length === 0) {
     const { solved } = await runChecks({ ...variant, checks: fileChecks }, new MemoryWorkspace(to));
     if (!solved || fileChecks.length === variant.checks.length) return solved;
   }

@@ -63,6 +63,9 @@ export class ServedRun {
     const held = stops.reasonToStop(agent);
     if (held?.reason === "outage") throw new InputError(held.detail ?? "its model gives no answer.");
     const links = this.linksOf(job.curriculum).slice(job.from, job.to);
+    // Whoever can write to Redis could otherwise have this machine fetch from any address.
+    if (links.some(({ task }) => task.base || task.dependencies))
+      throw new InputError('a worker takes no task with a "base" or "dependencies". Run it without --queue.');
     if (agent.needsDisk || links.some(({ task }) => task.needsDisk))
       requireAllowedCommands(this.setup.allowances);
     return {

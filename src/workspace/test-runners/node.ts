@@ -11,6 +11,11 @@ const NODE_TEST_FILE =
   /(?:(?:^|\/)(?:tests?|__tests__)\/.*|(?:^|\/)test(?:-[^/]*)?|[._-](?:test|spec))\.[cm]?[jt]s$/;
 const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
 const PROGRAMS = { vitest: "vitest run", jest: "jest", mocha: "mocha", ava: "ava", tap: "tap", tape: "tape" };
+const PRINTS: Readonly<Record<string, string>> = {
+  vitest: "\\d+ passed",
+  jest: "\\d+ passed",
+  mocha: "[1-9]\\d* passing",
+};
 const NAME_OPTIONS: [runner: RegExp, option: string][] = [
   [/\b(?:vitest|jest|react-scripts test)\b/, "--testNamePattern"],
   [/\b(?:mocha|playwright test)\b/, "--grep"],
@@ -27,7 +32,8 @@ export function* nodeRunners(project: Project): Generator<TestRunner> {
   const usesBuiltIn = files.some((file) => project.read(file).includes("node:test"));
   for (const [runner, command] of usesBuiltIn ? [] : Object.entries(PROGRAMS)) {
     if (!manifest?.devDependencies?.[runner] && !script.split(/\s/).includes(runner)) continue;
-    yield { ...LANGUAGE, runner, command, guessed: true, filtered: (it) => withFilter(command, runner, it) };
+    const filtered = (filter: Filter) => withFilter(command, runner, filter);
+    yield { ...LANGUAGE, runner, command, prints: PRINTS[runner], guessed: true, filtered };
   }
   if (files.length === 0) return;
   const typed = files.some((file) => /\.[cm]?ts$/.test(file));

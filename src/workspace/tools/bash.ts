@@ -3,10 +3,10 @@ import type { Tool } from "../tool.js";
 
 const DEFAULT_SECONDS = 60;
 
-export type BashOptions = Partial<Pick<CommandOptions, "seconds" | "hidden">>;
+export type BashOptions = Partial<Pick<CommandOptions, "seconds" | "hidden" | "dependencies">>;
 
 export function bashTool(workspace: { readonly directory: string }, options: BashOptions = {}): Tool {
-  const { seconds = DEFAULT_SECONDS, hidden } = options;
+  const { seconds = DEFAULT_SECONDS } = options;
   return {
     name: "Bash",
     description:
@@ -20,7 +20,7 @@ export function bashTool(workspace: { readonly directory: string }, options: Bas
     },
     async run(input, signal) {
       const { directory } = workspace;
-      const ran = await runCommand(String(input.command), { directory, seconds, signal, hidden });
+      const ran = await runCommand(String(input.command), { ...options, directory, seconds, signal });
       const { exitCode, truncated } = ran;
       const shown = ran.output === "" || ran.output.endsWith("\n") ? ran.output : `${ran.output}\n`;
       if (ran.timedOut || signal.aborted) {
