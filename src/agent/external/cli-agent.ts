@@ -93,6 +93,7 @@ function headlessAgent(cli: Cli, settings: CliSettings): OutsideAgent {
     launch({ sandboxed, env, scratch, save }, instructions) {
       const { isolated } = access;
       const launch = cli.launch({
+        argv,
         model,
         server,
         system,

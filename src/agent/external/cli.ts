@@ -4,6 +4,8 @@ import type { Environment } from "../models/endpoint.js";
 
 /** What one episode asks of a CLI. */
 export interface LaunchOptions {
+  /** The program, with the words that the user's `command` gave it. */
+  argv: readonly string[];
   model?: string;
   /** A server in place of the vendor's. It gets `key`, and never the user's login. */
   server?: { url: string; key: string };

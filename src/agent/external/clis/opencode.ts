@@ -11,11 +11,7 @@ const VERSION_MILLISECONDS = 60_000;
 const isFirstMajor = new Map<string, boolean>();
 
 /** The two major versions share their program's name, and each rejects the other's flags. */
-function flagsFor({
-  argv = ["opencode"],
-  env,
-  scratch,
-}: LaunchOptions & { argv?: readonly string[] }): string[] {
+function flagsFor({ argv, env, scratch }: LaunchOptions): string[] {
   const [program = "", ...words] = argv;
   const key = argv.join(" ");
   if (!isFirstMajor.has(key)) {
