@@ -2,7 +2,8 @@ import { setFlagsFromString } from "node:v8";
 import { renderTaskRates } from "../report/comparison.js";
 import { Progress } from "../report/progress.js";
 import { unscoredNotes } from "../report/run-notes.js";
-import { renderSetupVerdicts } from "../report/setup-verdicts.js";
+import { renderSection } from "../report/section-view.js";
+import { setupSections } from "../report/summary/setup-verdicts.js";
 import type { Terminal } from "../report/terminal.js";
 import { plural } from "../text/plural.js";
 import { episodeCount } from "../training/plan.js";
@@ -54,7 +55,7 @@ export function runAction(
       await streamLines(
         render(result, terminal),
         renderTaskRates(result, terminal),
-        renderSetupVerdicts(result, terminal),
+        setupSections(result).flatMap((section) => renderSection(section, terminal)),
         ["", ...stored],
       );
     if (json) printNote(`Stored in ${file}`);

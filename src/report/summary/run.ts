@@ -16,6 +16,7 @@ import { percent } from "../terminal.js";
 import { entriesOf, examples, faultRates, learningCurves, phaseFilter } from "./episodes.js";
 import { countFigure, scoreFigure } from "./figures.js";
 import type { Card, Figure, Filter, Report, Row, Section, SectionOf } from "./model.js";
+import { setupSections } from "./setup-verdicts.js";
 
 export const LUCKY_PASS = "A lucky pass is a task solved by changing lines that the agent had not read.";
 
@@ -37,6 +38,7 @@ export function runReport(run: RecordedRun, result: RunResult, first: Section[] 
         title: "Overview",
         sections: [
           ...first,
+          ...setupSections(result),
           agentCards(result, scope),
           stageMatrix(result, scope),
           faultRates(run),

@@ -1,9 +1,9 @@
-import { excerpt } from "../text/excerpt.js";
-import type { RunResult } from "../training/result.js";
-import type { BeforeAndAfter, SetupVerdict } from "../training/setup-verdict.js";
-import { detectableWords, differenceWords, figure } from "./numbers.js";
-import { table } from "./table.js";
-import { heading, percent, type Terminal, wrap } from "./terminal.js";
+import { excerpt } from "../../text/excerpt.js";
+import type { RunResult } from "../../training/result.js";
+import type { BeforeAndAfter, SetupVerdict } from "../../training/setup-verdict.js";
+import { detectableWords, differenceWords, figure } from "../numbers.js";
+import { percent } from "../terminal.js";
+import type { Row, Section } from "./model.js";
 
 const VERDICT_WORDS: Readonly<Record<SetupVerdict["verdict"], string>> = {
   better: "the change helped",
@@ -14,8 +14,8 @@ const VERDICT_WORDS: Readonly<Record<SetupVerdict["verdict"], string>> = {
 };
 
 /** For each agent and each setup but the first, what the change did. */
-export function renderSetupVerdicts({ differences }: RunResult, terminal: Terminal): string[] {
-  return differences.flatMap(({ agent, baseline, score, solved, setup }) => {
+export function setupSections({ differences }: RunResult): Section[] {
+  return differences.flatMap(({ agent, baseline, score, solved, setup }): Section[] => {
     if (setup === undefined) return [];
     const { verdict, means, faults } = setup;
     const row = (
@@ -23,13 +23,15 @@ export function renderSetupVerdicts({ differences }: RunResult, terminal: Termin
       { before, after }: BeforeAndAfter,
       words: (value: number) => string,
       note = "",
-    ) => [label, words(before), words(after), note];
+    ): Row => ({
+      label: { text: label },
+      cells: [words(before), words(after), note].map((text) => ({ text })),
+    });
     const rows = means && [
-      ["", "Before", "After", "Points (95% interval)"],
       row("Solved", means.solved, percent, differenceWords(solved)),
       row("Score", means.score, percent, differenceWords(score)),
       row("Findings an episode", means.findings, (count) => count.toFixed(2)),
-      ...Object.entries(faults).map(([id, counts]) => row(`  ${id}, in all`, counts, figure)),
+      ...Object.entries(faults).map(([id, counts]) => row(`${id}, in all`, counts, figure)),
       row("Tokens an episode", means.tokens, (count) => figure(Math.round(count))),
       row("Seconds an episode", means.seconds, (time) => time.toFixed(1)),
     ];
@@ -37,12 +39,13 @@ export function renderSetupVerdicts({ differences }: RunResult, terminal: Termin
       verdict === "no-measurable-effect" && score?.detectable
         ? ` The smallest effect that this run could have detected is ${detectableWords(score.detectable)}.`
         : "";
+    const title = `${excerpt(baseline)} → ${excerpt(agent)}`;
+    const text = `Result: ${VERDICT_WORDS[verdict]}.${reach}`;
+    const columns = ["", "Before", "After", "Points (95% interval)"];
     return [
-      "",
-      heading(`${excerpt(baseline)} → ${excerpt(agent)}`, terminal),
-      ...table(rows ?? [], terminal.width),
-      "",
-      ...wrap(`Result: ${VERDICT_WORDS[verdict]}.${reach}`, terminal.width),
+      rows
+        ? { kind: "table", title, columns, rows, caption: text }
+        : { kind: "verdict", title, tone: "quiet", text },
     ];
   });
 }
