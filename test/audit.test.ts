@@ -1,9 +1,9 @@
 import { execFileSync, execSync } from "node:child_process";
-import { chmodSync, readdirSync, utimesSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { BLIND, bash, CAREFUL, claudeSession, edit, read } from "./support/claude-session.js";
+import { BLIND, bash, CAREFUL, claudeSession, edit, read, typed } from "./support/claude-session.js";
 import { BINARY, forgeProject } from "./support/forge.js";
 
 const PAIR = {
@@ -79,11 +79,14 @@ test("with no path it looks where agents store transcripts, and says where when 
   const { run, json, folder } = forgeProject({
     ".claude/projects/shop/a.jsonl": claudeSession(BLIND),
     ".claude/projects/shop/notes.md": "x",
+    // One of Forge's own episodes.
+    ".codex/sessions/b.jsonl": claudeSession([], { cwd: "/tmp/forge-workspace-aB3dE9" }),
   });
   expect(await run(["audit"])).toMatchObject({
     code: 0,
     stderr: expect.stringContaining("~/.codex/sessions"),
   });
+  expect((await json(["audit", ".codex"])).totals.transcripts).toBe(1);
   expect(await json(["audit"], { env: { HOME: folder } })).toMatchObject({
     totals: { transcripts: 1 },
     skipped: [],
@@ -204,6 +207,41 @@ test("no credential or control character is printed", async () => {
     expect(stdout + stderr).toContain("[masked]");
     expect((stdout + stderr).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]|\\u00|a1B2|hunter2/u);
   }
+});
+
+test("credentials that only their place gives away are in no output, the page and the cache included", async () => {
+  const secret = "q7Rv2LmX9zTb4NcK8wYh";
+  const texts = [
+    `aws_secret_access_key = ${secret}`,
+    `curl -u me:${secret} h.io`,
+    `mysql -p${secret}`,
+    `AccountKey=${secret}`,
+    `Cookie: session=${secret}`,
+  ];
+  const calls = texts.flatMap((text) => [
+    typed(`Try this: ${text}`),
+    ...[1, 2].map(() => bash(text, `Exit code 1\n${text}`, true)),
+  ]);
+  const { run, folder, home } = forgeProject({
+    "t.jsonl": claudeSession(calls, { report: texts.join("\n") }),
+  });
+  const outputs = [];
+  for (const command of [
+    "audit . --examples 50",
+    "audit . --json --html r.html",
+    "show t.jsonl --full",
+    "show t.jsonl --json",
+  ])
+    outputs.push((await run(command.split(" "))).stdout);
+  for (const [, packed] of readFileSync(join(folder, "r.html"), "utf8").matchAll(
+    /text\/plain" id="[^"]*">([^<]*)/g,
+  ))
+    outputs.push(gunzipSync(Buffer.from(packed, "base64")).toString());
+  const cache = join(home, ".cache/forge/audit/named");
+  outputs.push(...readdirSync(cache).map((name) => readFileSync(join(cache, name), "utf8")));
+  expect(outputs.map((text) => [text.includes("[masked]"), text.includes(secret)])).toEqual(
+    Array(7).fill([true, false]),
+  );
 });
 
 test.each([

@@ -65,7 +65,10 @@ async function show(file: string, flags: ShowFlags): Promise<void> {
     return printJson(toAtif(safeValue(episode.events), { format: "forge", model: episode.agent }));
   if (json) return printJson({ schema: SCHEMA, episode: safeValue(fields) });
   checkCall(flags.call, episode.toolCalls);
-  const lines = renderEpisode(episode, { ...terminal, full, around: flags.call });
+  const lines = renderEpisode(
+    { ...episode, events: safeValue(episode.events) },
+    { ...terminal, full, around: flags.call },
+  );
   if (episodes.length > 1) {
     const note = `This is the weakest of ${plural(episodes.length, "episode")} in ${file}. Add --list to see them all, or a number to pick one.`;
     lines.push("", ...wrap(note, terminal.width).map((line) => terminal.colors.dim(line)));

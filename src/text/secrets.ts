@@ -123,11 +123,17 @@ function isLikelyReal({ kind, value, name, before, after }: Candidate): boolean 
       return false;
     case "cookie":
       return /sess|sid|auth|token/i.test(name) && !HARMLESS_NAME.test(name) && looksRandom(value);
+    case "authorization":
+      return /Basic $/.test(before)
+        ? isChosenWell(decoded(value).replace(/^[^:]*:/, ""))
+        : looksRandom(value);
     case "url-password":
       return looksRandom(value) || (isStrongPassword(value) && !LOCAL_HOST.test(after));
     case "password":
     case "command-password":
-      return !HARMLESS_NAME.test(before) && (looksRandom(value) || isStrongPassword(value));
+      return (
+        !HARMLESS_NAME.test(before) && (/pwd: $/i.test(before) ? looksRandom(value) : isChosenWell(value))
+      );
     default:
       return !HARMLESS_NAME.test(before) && !value.startsWith("0x") && looksRandom(value);
   }
@@ -140,6 +146,10 @@ function looksRandom(value: string): boolean {
   return changes >= value.length * (/\d/.test(value) ? 0.2 : 0.27);
 }
 
+function isChosenWell(password: string): boolean {
+  return !PLACEHOLDER.test(password) && (looksRandom(password) || isStrongPassword(password));
+}
+
 function isStrongPassword(value: string): boolean {
   const classes = [/[a-z]/, /[A-Z]/, /[^\w.-]/].filter((it) => it.test(value)).length;
   const isStock = /p[a@4][s$5]{2}|s[e3]cr[e3]t|admin|123|[\s()[\]]/i.test(value);
@@ -149,7 +159,9 @@ function isStrongPassword(value: string): boolean {
 /** Manuals' tokens and those that a browser is meant to hold say so in their claims. */
 function isLiveWebToken(token: string): boolean {
   const [, claims = "", signature = ""] = token.split(".");
-  const wholeGroups = claims.slice(0, claims.length - (claims.length % 4));
-  const text = atob(wholeGroups.replaceAll("-", "+").replaceAll("_", "/"));
-  return signature.length >= 40 && !/"anon"|demo|example|test|1234567890/i.test(text);
+  return signature.length >= 40 && !/"anon"|demo|example|test|1234567890/i.test(decoded(claims));
+}
+
+function decoded(base64: string): string {
+  return Buffer.from(base64, "base64").toString("latin1");
 }
