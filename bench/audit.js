@@ -1,5 +1,6 @@
 // `forge audit` on Claude Code JSONL, against one thread that only splits lines and parses them, and against ccusage.
-// FORGE_BENCH_MB sets the larger size. Every command runs in a cleared environment with a temporary HOME.
+// FORGE_BENCH_MB sets the larger size, and FORGE_BENCH_INPUTS picks among small, large and real.
+// Every command runs in a cleared environment with a temporary HOME.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -13,7 +14,8 @@ const TARGET_SECOND_RATIO = 0.5;
 const TARGET_MB = 300;
 const LARGE_MB = Number(process.env.FORGE_BENCH_MB ?? 1000);
 const SMALL_MB = LARGE_MB / 10;
-const RUNS = 3;
+const RUNS = Number(process.env.FORGE_BENCH_ROUNDS ?? 3);
+const INPUTS = (process.env.FORGE_BENCH_INPUTS ?? "small,large,real").split(",");
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const CORPUS = here("../../shared/corpus/claude-code");
@@ -109,22 +111,31 @@ export function measure() {
   try {
     writeFileSync(join(base, "peak.cjs"), REPORT_PEAK);
     const ccusage = installCcusage(join(base, "ccusage"));
-    const [small, large] = [SMALL_MB, LARGE_MB].map((size) =>
-      compare(base, ccusage, (folder) => generate(folder, size * 1e6)),
+    const writers = {
+      small: (folder) => generate(folder, SMALL_MB * 1e6),
+      large: (folder) => generate(folder, LARGE_MB * 1e6),
+      real: existsSync(CORPUS) && ((folder) => replicate(CORPUS, folder, LARGE_MB * 1e6)),
+    };
+    const [small, large, real] = Object.entries(writers).map(
+      ([name, write]) => INPUTS.includes(name) && write && compare(base, ccusage, write),
     );
-    const real =
-      existsSync(CORPUS) && compare(base, ccusage, (folder) => replicate(CORPUS, folder, LARGE_MB * 1e6));
     const growth =
+      small &&
+      large &&
       large.median("audit", "wall") / small.median("audit", "wall") / (large.bytes / small.bytes);
     return [
-      ...rows("generated, small", small, ccusage, false),
-      ...rows("generated, large", large, ccusage, true),
-      {
-        what: "  time a byte, large ÷ small",
-        value: `${growth.toFixed(2)}×`,
-        target: "≤ 1.1×",
-        met: growth <= 1.1,
-      },
+      ...(small ? rows("generated, small", small, ccusage, false) : []),
+      ...(large ? rows("generated, large", large, ccusage, true) : []),
+      ...(growth
+        ? [
+            {
+              what: "  time a byte, large ÷ small",
+              value: `${growth.toFixed(2)}×`,
+              target: "≤ 1.1×",
+              met: growth <= 1.1,
+            },
+          ]
+        : []),
       ...(real ? rows("real transcripts, copied with fresh ids", real, ccusage, true) : []),
     ];
   } finally {

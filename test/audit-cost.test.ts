@@ -42,6 +42,20 @@ test("a response is priced once, however many files repeat it, and an unknown pr
   );
 });
 
+test("a fork is not blamed again for what its parent did", async () => {
+  const session = (id, calls, time) =>
+    claudeSession(calls, { usage, time }).replaceAll('"cwd"', `"sessionId":"${id}","cwd"`);
+  const { json } = forgeProject({
+    "fork.jsonl": session("fork", [...BLIND, bash("pwd"), edit("b.ts")], "2026-03-05T12:00:00.000Z"),
+    "parent.jsonl": session("parent", BLIND),
+  });
+  const { transcripts, totals } = await json(["audit", "."]);
+  const blind = ({ findings }) =>
+    findings.filter(({ pattern }) => pattern === "read-before-write").map(({ call }) => call);
+  expect(transcripts.map(blind)).toEqual([[3], [1]]);
+  expect(totals.patterns["read-before-write"].faults).toBe(2);
+});
+
 test("it counts corrections, and what retries, rejected calls and undone edits cost", async () => {
   const failing = bash("node build.js", "Exit code 1\nError: no target", true);
   const [, change, done] = edit("a.ts");

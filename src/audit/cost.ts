@@ -1,3 +1,4 @@
+import { isGood } from "../behavior/patterns.js";
 import { excerpt } from "../text/excerpt.js";
 import { memo } from "../text/memo.js";
 import type { ResponseUsage } from "../transcripts/usage.js";
@@ -15,6 +16,7 @@ export interface Usage {
     read: number,
     write: number,
     write1h: number,
+    callsBefore: number,
   ][];
   /** The part of a response that went into calls which bought nothing. */
   wasted: { response: number; cause: string; share: number }[];
@@ -48,6 +50,7 @@ export function usageOf(
       cacheRead,
       cacheWrite,
       cacheWrite1h,
+      calls,
     ]);
     const last = responses[response + 1]?.calls ?? toolCalls;
     for (let call = calls + 1; call <= last; call++) {
@@ -73,14 +76,14 @@ export async function addCosts(all: readonly Judged[], prices?: Prices): Promise
   const used = all.filter(({ usage }) => usage.responses.length > 0);
   if (used.length === 0) return;
   const tariffOf = await loadTariffs(prices);
-  const seen = new Set<number>();
+  const holders = new Map<number, AuditedTranscript>();
   const ended = ({ transcript }: Judged): number => Date.parse(transcript.lastTime ?? "") || 0;
   for (const { transcript, usage } of used.sort((a, b) => ended(a) - ended(b))) {
     const tariffs = usage.models.map((model) => tariffOf(model, transcript.lastTime?.slice(0, 10) ?? ""));
     const models = tariffs.map((tariff): Spending => ({ tokens: noTokens(), cost: tariff ? 0 : null }));
     const charges = usage.responses.map(([id, model, input, output, cacheRead, cacheWrite, cacheWrite1h]) => {
-      if (seen.has(id)) return undefined;
-      if (id !== 0) seen.add(id);
+      if (holders.has(id)) return undefined;
+      if (id !== 0) holders.set(id, transcript);
       const cost = tariffs[model]?.({ input, output, cacheRead, cacheWrite, cacheWrite1h }) ?? null;
       const charge = {
         tokens: { input, output, cacheRead, cacheWrite, total: input + output + cacheRead + cacheWrite },
@@ -89,6 +92,9 @@ export async function addCosts(all: readonly Judged[], prices?: Prices): Promise
       addSpending(models[model] as Spending, charge);
       return charge;
     });
+    const firstOwn = usage.responses[charges.findIndex(Boolean)];
+    const parent = holders.get(usage.responses[0]?.[0] ?? 0) ?? transcript;
+    if (firstOwn && parent.sessionId !== transcript.sessionId) dropInherited(transcript, firstOwn[7]);
     Object.assign(transcript, totalSpending(models));
     transcript.models = Object.fromEntries(
       usage.models.map((name, index) => [name, totalSpending(models.slice(index, index + 1))]),
@@ -105,6 +111,18 @@ export async function addCosts(all: readonly Judged[], prices?: Prices): Promise
     if (transcript.seconds)
       transcript.seconds = Math.round((transcript.seconds * charges.filter(Boolean).length) / charges.length);
   }
+}
+
+/** A fork begins with a copy of its parent, whose faults and corrections those are. */
+function dropInherited(fork: AuditedTranscript, calls: number): void {
+  for (const { pattern, call } of fork.findings) {
+    const counts = fork.patterns[pattern];
+    if (call > calls || counts === undefined) continue;
+    counts.opportunities--;
+    if (!isGood(pattern)) counts.count--;
+  }
+  fork.findings = fork.findings.filter(({ call }) => call > calls);
+  fork.corrections = fork.corrections?.filter(({ call }) => call > calls);
 }
 
 function noTokens(): TokenTotals {

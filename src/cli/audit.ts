@@ -128,10 +128,11 @@ function cacheFolder(): string {
 
 /**
  * An audit's time is spread over hundreds of functions. Node 20 has only its slow optimiser for them, and inlining
- * there costs more than it wins back. The setting holds for the whole process, so the library leaves it alone.
+ * or optimising early there costs more than it wins back. The setting holds for the whole process, so the library leaves it alone.
  */
 function spareTheCompiler(): void {
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--no-turbo-inlining");
+  if (process.versions.node.startsWith("20."))
+    setFlagsFromString("--no-turbo-inlining --interrupt-budget=1000000");
 }
 
 function checkScore({ totals }: AuditResult, least: number): void {
