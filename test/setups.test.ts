@@ -92,12 +92,14 @@ test("a setup takes the place of the task's own on disk and in git, and a folder
 test.each([
   [["--setup", "main", "--setup", "gone"], "neither a folder nor a revision"],
   [["--setup", "HEAD", "--setup", "."], "have the same instruction files"],
+  [["--setup", ".forge/damaged"], "AGENTS.md is not text"],
   [["--setup", "docs"], "both a folder and a revision"],
   [["--setup", "main", "--playbook", "AGENTS.md"], "not both"],
   [["--fail-on", "unsolved,unclaer"], 'did you mean "unclear"'],
 ])("%j is refused before a model is called", async (args, words) => {
   const repo = project();
   repo.git("branch", "docs");
+  repo.write({ ".forge/damaged/AGENTS.md": "Be brief.\0\0 Be kind." });
   expect(await repo.compare(obedient, ...args)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(words),

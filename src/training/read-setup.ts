@@ -62,6 +62,11 @@ function readSetup(source: string): Setup {
   const files = withImports(paths, (path) => {
     const bytes = tree.read(path);
     const text = bytes && decodeIfText(bytes);
+    // A skill may come with pictures, which are left out.
+    if (bytes && text === undefined && path.endsWith(".md"))
+      throw new InputError(
+        `--setup ${excerpt(source)}: ${excerpt(path)} is not text. Save it again as UTF-8.`,
+      );
     if (text !== undefined && text.length > MAX_FILE_BYTES)
       throw new InputError(
         `--setup ${excerpt(source)}: ${excerpt(path)} is over the limit of 1 MB. Shorten it.`,

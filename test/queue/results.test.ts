@@ -61,3 +61,17 @@ test("Ctrl-C stops a run at its workers, and --resume plays only what is left", 
   expect(server.requests).toHaveLength(6);
   expect(resumed.stdout).toBe((await run([...args, "--json"])).stdout);
 });
+
+test("setups travel to a worker, and an agent file's headers don't", async () => {
+  const redis = await startRedis();
+  await startWorker(redis, [], { env: { PRIVATE: "of-the-worker" } });
+  const { write, json, run, args, server } = await learnerProject();
+  write({ "old/AGENTS.md": "Be brief.", "new/AGENTS.md": "- [read-before-write] Read first." });
+  const { differences } = await json([...args, "--setup", "old", "--setup", "new", "--queue", redis.url]);
+  expect(differences[0].setup.faults).toEqual({ "read-before-write": { before: 4, after: 0 } });
+
+  const sent = server.requests.length;
+  write({ "a.yaml": `model: openai-compatible:m\nbaseUrl: ${server.url}\nheaders: { x-a: "\${PRIVATE}" }` });
+  const { stderr } = await run(["run", "small", "--agent", "a.yaml", "--queue", redis.url]);
+  expect([stderr, server.requests.length]).toEqual([expect.stringContaining("same --agent"), sent]);
+});
