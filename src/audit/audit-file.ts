@@ -1,6 +1,7 @@
 import { DetectorError } from "../behavior/custom-detector.js";
 import { Judge, type JudgeOptions, type Verdict } from "../behavior/judge.js";
 import { InputError, messageOf } from "../input/input-error.js";
+import { repositoryOnDisk } from "../rules/project.js";
 import { excerpt } from "../text/excerpt.js";
 import { safeLine } from "../text/safe-line.js";
 import type { TraceEvent } from "../trace/events.js";
@@ -10,15 +11,18 @@ import {
   UnreadableTranscript,
 } from "../transcripts/read-transcript.js";
 import { type Judged, type Usage, usageOf } from "./cost.js";
-import { remoteName, repositoryOnDisk } from "./projects.js";
+import { remoteName } from "./projects.js";
 import { saysSomething } from "./ranking.js";
 import type { AuditedTranscript, Unscored } from "./result.js";
+import type { Rulebooks } from "./rulebooks.js";
 import { SessionNotes } from "./session-notes.js";
 
 export interface FileAudit {
   judged: Judged[];
   /** Why the file, or the rest of it, was not read. */
   skipped?: string;
+  /** The folders that its sessions began in, each with the stamp of what they were held to. */
+  heldTo?: [folder: string | null, stamp: string][];
 }
 
 export interface AuditListener {
@@ -32,7 +36,18 @@ const MIN_COVERAGE = 0.5;
 const NAME_WIDTH = 200;
 
 /** Throws only for a detector of the user's own: one bad file must not cost the user the rest. */
-export async function auditFile(path: string, options?: JudgeOptions): Promise<FileAudit> {
+export async function auditFile(path: string, options: JudgeOptions, books: Rulebooks): Promise<FileAudit> {
+  const stamps = new Map<string | null, string>();
+  const rulebook: JudgeOptions["rulebook"] = (folder) => {
+    const book = books.of(folder, path);
+    stamps.set(folder ?? null, books.stampOf(folder, path));
+    return book;
+  };
+  const audit = await books.during(() => auditUnder(path, { ...options, rulebook }));
+  return { ...audit, heldTo: [...stamps] };
+}
+
+async function auditUnder(path: string, options: JudgeOptions): Promise<FileAudit> {
   const judged = new Map<unknown, Judged>();
   // An episode that was run again on resuming is stored twice, and the last one counts.
   const end: AuditListener["end"] = (transcript, { usage }) => {
@@ -45,8 +60,9 @@ export async function auditFile(path: string, options?: JudgeOptions): Promise<F
   } catch (error) {
     // Skipping the files that it fails on would leave a score for the others that looks whole.
     if (error instanceof DetectorError) throw new InputError(`${safeLine(path)}: ${error.message}`);
-    const reason =
-      error instanceof UnreadableTranscript ? error.reason : `Forge failed on it (${messageOf(error)})`;
+    let reason = `Forge failed on it (${messageOf(error)})`;
+    if (error instanceof UnreadableTranscript) reason = error.reason;
+    else if (error instanceof InputError) reason = `its project's rules can't be read: ${error.message}`;
     return { judged: [...judged.values()], skipped: excerpt(reason, 400) };
   }
 }
@@ -134,6 +150,7 @@ function audited(
     unreadReports: verdict.unreadReports,
     patterns: verdict.patterns,
     findings: verdict.findings.map((finding) => ({ ...finding, advice: safeLine(finding.advice) })),
+    rules: verdict.rules?.map((rule) => ({ ...rule, says: excerpt(rule.says, 1000) })),
     corrections,
     requests,
   };

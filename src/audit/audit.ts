@@ -14,6 +14,8 @@ import type { Prices } from "./prices.js";
 import { joinProjects, lastName, repositoriesNamed } from "./projects.js";
 import { lessonsFrom } from "./ranking.js";
 import type { AuditedTranscript, AuditResult, Grouping, Skipped } from "./result.js";
+import { ruleTotals } from "./rule-totals.js";
+import { Rulebooks } from "./rulebooks.js";
 import { groupsOf, splitOf, totalsOf } from "./summary.js";
 
 export interface AuditOptions extends PoolOptions {
@@ -59,6 +61,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
     schema: SCHEMA,
     totals: totalsOf(transcripts),
     lessons: lessonsFrom(transcripts),
+    rules: ruleTotals(transcripts),
     ...(since && { since: { time: since.toISOString(), older, datedByFile } }),
     ...(until && { until: { time: until.toISOString(), newer, datedByFile } }),
     ...(project !== undefined && { project: safeLine(project) }),
@@ -91,30 +94,39 @@ async function gather(options: AuditOptions): Promise<Gathered> {
     return (path: string): boolean => roots.some((root) => (path + sep).startsWith(join(root, sep)));
   };
   const isStored = under(locations.map(({ path }) => path));
+  const books = new Rulebooks(options.rules);
+  await books.rulesHere();
   const cache =
     options.cache === undefined
       ? undefined
       : new AuditCache({
           folder: options.cache,
           setup: options,
+          books,
           build: WORKER,
           isStored,
           onFault: options.onCacheFault,
         });
 
   const audits = new Map<FoundFile, FileAudit>();
-  const unread = files.filter((file) => {
+  const isUnread = (file: FoundFile): boolean => {
     const known = cache?.get(file.path);
     if (known) audits.set(file, known);
     // A log that its own agent last wrote before the period has nothing in it. A copy's time proves nothing.
     return (
       !known && !(stored && since && /\.jsonl(?:\.zst)?$/.test(file.path) && file.modified < since.getTime())
     );
-  });
-  await auditFiles(unread, options, (file, found) => {
-    audits.set(file, found);
-    cache?.set(file.path, found);
-  });
+  };
+  const unread = await books.during(() => files.filter(isUnread));
+  await auditFiles(
+    unread,
+    options,
+    (file, found) => {
+      audits.set(file, found);
+      cache?.set(file.path, found);
+    },
+    books,
+  );
   cache?.prune();
 
   const judged: Judged[] = [];
@@ -126,7 +138,7 @@ async function gather(options: AuditOptions): Promise<Gathered> {
       modified.set(each.transcript, file.modified);
     }
   }
-  const deleted = cache?.deleted(stored ? isStored : under(paths)) ?? [];
+  const deleted = await books.during(() => cache?.deleted(stored ? isStored : under(paths)) ?? []);
   // Without a sandbox, an agent stores Forge's training episodes among the user's own sessions.
   const isWanted = ({ transcript: { file, project = "" } }: Judged): boolean =>
     !stored || !(isEpisodePath(file) || isEpisodePath(project));

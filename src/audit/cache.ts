@@ -8,6 +8,7 @@ import { subagentFiles } from "../transcripts/locations.js";
 import { replacePrivateFile } from "../workspace/replace-file.js";
 import type { FileAudit } from "./audit-file.js";
 import type { Judged } from "./cost.js";
+import type { Rulebooks } from "./rulebooks.js";
 
 const VERSION = 1;
 const DIGEST_CHARS = 40;
@@ -26,6 +27,7 @@ interface Entry {
 export interface CacheOptions {
   folder: string;
   setup: JudgeSetup<string>;
+  books: Rulebooks;
   /** The file that runs the judge. It names the rest of the build by the hashes of their contents. */
   build: URL;
   /** Whether a file is in a folder of an agent's own, which the agent clears out. */
@@ -53,7 +55,7 @@ export class AuditCache {
     const stamp = stampOf(path);
     this.stamps.set(path, stamp);
     const entry = stamp === undefined ? undefined : readEntry(this.fileFor(path));
-    if (entry === undefined || entry.stamp !== stamp || entry.judge !== this.judge) return undefined;
+    if (entry === undefined || entry.stamp !== stamp || !this.isCurrent(entry)) return undefined;
     for (const { transcript } of entry.audit.judged) transcript.file = safeLine(path);
     return entry.audit;
   }
@@ -87,12 +89,13 @@ export class AuditCache {
         score: null,
         unscored: "deleted" as const,
         findings: [],
+        rules: undefined,
         patterns: emptyCounts(),
         unreadReports: 0,
       };
       return entry.audit.judged.map(({ transcript, usage }) => {
         const kept = { ...transcript, file: safeLine(entry.path), deleted: true as const };
-        if (entry.judge === this.judge) return { transcript: kept, usage };
+        if (this.isCurrent(entry)) return { transcript: kept, usage };
         return { transcript: { ...kept, ...unjudged }, usage: { ...usage, wasted: [] } };
       });
     });
@@ -107,6 +110,14 @@ export class AuditCache {
     } catch {
       // Another audit got there first, or the disk is read-only.
     }
+  }
+
+  private isCurrent({ judge, path, audit: { heldTo = [] } }: Entry): boolean {
+    const { books } = this.options;
+    return (
+      judge === this.judge &&
+      heldTo.every(([folder, stamp]) => books.stampOf(folder ?? undefined, path) === stamp)
+    );
   }
 
   private fileFor(given: string): string {

@@ -4,6 +4,7 @@ import type { JudgeSetup } from "../rules/judge-setup.js";
 import type { FileAudit } from "./audit-file.js";
 import type { FoundFile } from "./find-files.js";
 import { drain, type Queue } from "./queue.js";
+import type { Rulebooks } from "./rulebooks.js";
 
 export interface PoolOptions extends JudgeSetup<string> {
   /** How many threads read files, this one included. By default, as many as the input is worth. */
@@ -24,8 +25,9 @@ export const WORKER = new URL("./audit-worker.js", import.meta.url);
 /** Audits the files on several threads. The result is the same however many there are. */
 export async function auditFiles(
   files: readonly FoundFile[],
-  { config, tools, detectors, threads, onProgress }: PoolOptions,
+  { config, tools, detectors, rules, threads, onProgress }: PoolOptions,
   onAudit: (file: FoundFile, audit: FileAudit) => void,
+  books: Rulebooks,
 ): Promise<void> {
   // The biggest go first, so that no thread is left alone with one at the end.
   const ordered = files.toSorted((a, b) => b.bytes - a.bytes);
@@ -45,11 +47,11 @@ export async function auditFiles(
     if (audited.size === files.length) allDone();
   };
 
-  const queue = queueOf(ordered, { config, tools, detectors });
+  const queue = queueOf(ordered, { config, tools, detectors, rules });
   const count = Math.min(threads ?? threadsFor(total - (ordered[0]?.bytes ?? 0)), files.length);
   const workers = Array.from({ length: count - 1 }, () => startWorker(queue, keep(ordered)));
   try {
-    await drain(queue, keep(ordered));
+    await drain(queue, keep(ordered), books);
     await Promise.race([finished, Promise.all(workers.map(({ exited }) => exited))]);
   } finally {
     for (const { worker } of workers) void worker.terminate();
@@ -57,7 +59,7 @@ export async function auditFiles(
 
   // A worker that ran out of memory leaves its file to this thread, whose heap may be larger.
   const left = ordered.filter((file) => !audited.has(file));
-  await drain(queueOf(left, queue.setup), keep(left));
+  await drain(queueOf(left, queue.setup), keep(left), books);
 }
 
 function threadsFor(bytesToShare: number): number {

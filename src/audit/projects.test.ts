@@ -3,7 +3,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { forgeProject } from "../../test/support/forge.js";
-import { joinProjects, remoteName, repositoryOnDisk } from "./projects.js";
+import { repositoryOnDisk } from "../rules/project.js";
+import { joinProjects, remoteName } from "./projects.js";
 
 function repositories(...places) {
   const transcripts = places.map((place) => (typeof place === "string" ? { project: place } : place));

@@ -1,7 +1,5 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
-import { memo } from "../text/memo.js";
+import { resolve } from "node:path";
+import { repositoryOnDisk } from "../rules/project.js";
 import type { AuditedTranscript } from "./result.js";
 
 /** Where tools put worktrees. `root` is the repository's own folder, and `name` only its name. */
@@ -12,29 +10,6 @@ const WORKTREE_LAYOUTS = [
   /^(?<root>.+)\/worktrees\/[^/]+$/,
 ];
 const HOME = /^(?:[A-Za-z]:)?\/(?:Users|home)\/[^/]+/;
-
-/** The main folder of the repository that a folder on this machine is in. Starting git for each would take longer than the audit. */
-export const repositoryOnDisk = memo((start): string | undefined => {
-  if (!isAbsolute(start) || !existsSync(start)) return undefined;
-  // A home folder that is under version control is not the project of all that is in it.
-  for (let folder = start; folder !== homedir() && folder !== dirname(folder); folder = dirname(folder)) {
-    try {
-      const git = join(folder, ".git");
-      const stats = statSync(git);
-      if (!stats.isFile()) return folder;
-      const own = resolve(
-        folder,
-        readFileSync(git, "utf8")
-          .replace(/^gitdir:/, "")
-          .trim(),
-      );
-      return /^(.+?)(?:[\\/]\.(?:git|bare))?[\\/]worktrees[\\/][^\\/]+$/.exec(own)?.[1] ?? folder;
-    } catch {
-      // It is further up, if anywhere.
-    }
-  }
-  return undefined;
-});
 
 /** As `github.com/owner/name`, however it is reached and without any credential. */
 export function remoteName(address: string): string | undefined {
@@ -111,7 +86,7 @@ function placesOf(transcripts: readonly AuditedTranscript[]): Place[] {
   );
 }
 
-function byLayout(project: string): Pick<Place, "folder" | "nameOnly"> {
+export function byLayout(project: string): Pick<Place, "folder" | "nameOnly"> {
   const path = project.replaceAll("\\", "/");
   for (const layout of WORKTREE_LAYOUTS) {
     const { root, name } = layout.exec(path)?.groups ?? {};

@@ -1,4 +1,5 @@
 import type { AnyPatternId, ByPattern, Finding, PatternCount, PatternCounts } from "../behavior/patterns.js";
+import type { RuleCount } from "../behavior/rulebook/rule.js";
 import type { Interval } from "../training/statistics.js";
 import type { TranscriptInfo } from "../transcripts/info.js";
 
@@ -8,6 +9,8 @@ export interface AuditResult {
   totals: Totals;
   /** At most three, the costliest first. */
   lessons: AuditLesson[];
+  /** The user's rules that held for any transcript. */
+  rules: RuleTotal[];
   since?: Period;
   until?: Omit<Period, "older"> & { newer: number };
   /** What `--project` was given. */
@@ -45,6 +48,14 @@ export interface AuditedTranscript extends Omit<TranscriptInfo, "responses">, Pa
   unreadReports: number;
   patterns: PatternCounts;
   findings: Finding[];
+  rules?: RuleCount[];
+}
+
+export interface RuleTotal extends RuleCount {
+  /** How many transcripts broke it. */
+  transcripts: number;
+  /** Those in which it came up, oldest first. A week is named by its Monday. */
+  weeks: { week: string; chances: number; broken: number }[];
 }
 
 /** `deleted`: its file is gone, and was judged by other rules or another Forge. */

@@ -18,8 +18,12 @@ export function scoredOnly(transcripts: readonly AuditedTranscript[]): AuditedTr
 }
 
 /** What is found in a transcript that is mostly not understood accuses no one. */
-export function soundFindings({ unscored, findings }: AuditedTranscript): Finding[] {
-  return unscored === "not-understood" || unscored === "no-tool-calls" ? [] : findings;
+export function isSound({ unscored }: AuditedTranscript): boolean {
+  return unscored !== "not-understood" && unscored !== "no-tool-calls";
+}
+
+export function soundFindings(transcript: AuditedTranscript): Finding[] {
+  return isSound(transcript) ? transcript.findings : [];
 }
 
 export function hasSeriousFault(transcript: AuditedTranscript): boolean {

@@ -59,6 +59,11 @@ export function severityOf(finding: Omit<Finding, "severity" | "by">): Finding["
   return (serious || grave) && !minor && !advisory ? "serious" : "minor";
 }
 
+/** Whether `--fail-on` this name counts the finding. */
+export function failsOn(name: string, { advisory, severity, pattern, rule }: Finding): boolean {
+  return !advisory && (name === severity || name === pattern || name === rule);
+}
+
 /** Nothing for a user's own detector. */
 export function patternOf(id: AnyPatternId): Pattern | undefined {
   return isBuiltIn(id) ? PATTERNS[id] : undefined;

@@ -14,11 +14,12 @@ import { percent } from "../report/terminal.js";
 import { judgeOptions } from "../rules/judge-setup.js";
 import { safeLine } from "../text/safe-line.js";
 import { defaultLocations } from "../transcripts/locations.js";
+import { failedOn } from "./audit-checks.js";
 import { nextStep } from "./audit-next.js";
 import { explainDiskFault } from "./disk-fault.js";
 import { EXIT } from "./exit.js";
-import { judgingSettings } from "./judging-settings.js";
-import { score, wholeNumber } from "./option-values.js";
+import { judgingSettings, namedRules, RULES_OPTION } from "./judging-settings.js";
+import { commaList, score, wholeNumber } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
 import { withPageOption } from "./report-options.js";
 
@@ -31,6 +32,8 @@ interface AuditFlags {
   cache: boolean;
   by?: Grouping;
   failUnder?: number;
+  failOn?: string[];
+  rules?: string;
   examples: number;
   threads?: number;
   config?: string;
@@ -52,6 +55,8 @@ export function define(command: Command): void {
     .option("--split-at <date|commit>", "compare the sessions before it with those after it")
     .addOption(new Option("--by <what>", "compare groups of transcripts").choices(GROUPINGS))
     .option("--fail-under <score>", "exit 1 if the score, from 0 to 1, is lower or there is none", score)
+    .option("--fail-on <list>", "exit 1 on any of: serious, a pattern's id or a rule's id", commaList)
+    .option(...RULES_OPTION)
     .option("--examples <n>", "how many findings to print", wholeNumber(0), 5)
     .option("--threads <n>", "how many threads read files (default: up to 4)", wholeNumber(1, MAX_THREADS))
     .option("--config <file>", "read this settings file instead of yours and the project's")
@@ -72,6 +77,7 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
   const pricesFile = flags.prices ?? join(dirname(userSettingsFile()), "prices.json");
   const hasPrices = flags.prices !== undefined || existsSync(pricesFile);
   const prices = hasPrices ? (await import("../audit/prices-file.js")).readPricesFile(pricesFile) : undefined;
+  const rules = await namedRules(flags.rules);
   spareTheCompiler();
   const progress = progressLine();
   const result = await audit({
@@ -81,6 +87,7 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
     by,
     prices,
     config: settings,
+    rules,
     threads,
     cache: flags.cache ? cacheFolder() : undefined,
     onCacheFault: (error) =>
@@ -90,10 +97,11 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
     onProgress: progress.show,
   }).finally(progress.clear);
 
+  const failures = await failedOn(flags.failOn ?? [], result, rules);
   const context = {
     settingsFile: pathWord(safeLine(config ?? settings.project?.file ?? userSettingsFile())),
     pricesFile: pathWord(safeLine(pricesFile)),
-    source: (transcript: AuditedTranscript) => showArguments(transcript, config),
+    source: (transcript: AuditedTranscript) => showArguments(transcript, flags),
     examples,
     next: nextStep(
       result,
@@ -109,6 +117,8 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
     await writeAuditPage(html, result, context, await judgeOptions({ config: settings }));
   }
   if (failUnder !== undefined) checkScore(result, failUnder);
+  for (const failure of failures) printNote(`forge: ${failure}`);
+  if (failures.length > 0) process.exitCode = EXIT.checkFailed;
 }
 
 function timesOf(flags: AuditFlags): { since?: Date; until?: Date; splitAt?: Date } {
@@ -151,10 +161,11 @@ function nothingFound(paths: readonly string[]): string {
   return ["Forge looked in:", ...places, "If yours are elsewhere, name them: forge audit PATH"].join("\n");
 }
 
-function showArguments({ file, part }: AuditedTranscript, config?: string): string {
+function showArguments({ file, part }: AuditedTranscript, { config, rules }: AuditFlags): string {
   const words = [pathWord(file)];
   if (part !== undefined) words.push("--part", shellWord(part));
   if (config !== undefined) words.push("--config", pathWord(safeLine(config)));
+  if (rules !== undefined) words.push("--rules", pathWord(safeLine(rules)));
   return words.join(" ");
 }
 

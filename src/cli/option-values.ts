@@ -22,6 +22,10 @@ export function score(text: string): number {
   throw new InvalidArgumentError("Give a score from 0 to 1, such as 0.8.");
 }
 
+export function commaList(list: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...list.split(",").map((name) => name.trim())];
+}
+
 export function repeated(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
 }

@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { InputError } from "../input/input-error.js";
 import { renderRulesCheck } from "../report/rules.js";
 import { checkRulesFile } from "../rules/check.js";
-import { PROJECT_RULES, projectRoot, rulesFiles, userRulesFile } from "../rules/load-rules.js";
+import { rulesFiles, userRulesFile } from "../rules/load-rules.js";
+import { PROJECT_RULES, projectAt } from "../rules/project.js";
 import { SCHEMA } from "../training/result.js";
 import { EXIT } from "./exit.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
@@ -22,7 +23,7 @@ function check(named: string | undefined, flags: { rules?: string; json?: boolea
   if (files.length === 0)
     throw new InputError(`there is no ${PROJECT_RULES} here. Start one with: forge rules draft --agent SPEC`);
   const rules = files.flatMap((file) =>
-    checkRulesFile(file, file === userRulesFile() ? undefined : projectRoot()),
+    checkRulesFile(file, file === userRulesFile() ? undefined : projectAt().root),
   );
   if (flags.json) printJson({ schema: SCHEMA, rules });
   else printLines(renderRulesCheck(rules, stdoutTerminal()));

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { openTranscript } from "../audit/open-transcript.js";
+import { Rulebooks } from "../audit/rulebooks.js";
 import { InputError } from "../input/input-error.js";
 import { wrap } from "../report/terminal.js";
 import { renderTranscript, renderTranscriptList } from "../report/transcript-view.js";
@@ -10,7 +11,7 @@ import { toAtif } from "../transcripts/atif-export.js";
 import { formatOf } from "../transcripts/format-of.js";
 import { isEventFolder } from "../transcripts/locations.js";
 import { UnreadableTranscript } from "../transcripts/unreadable.js";
-import { judgingSettings } from "./judging-settings.js";
+import { judgingSettings, namedRules } from "./judging-settings.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
 
 export interface TranscriptFlags {
@@ -21,6 +22,7 @@ export interface TranscriptFlags {
   json?: boolean;
   atif?: boolean;
   config?: string;
+  rules?: string;
 }
 
 /** A stored run is shown with what its tasks' checks found, unless a part is named as an audit names it. */
@@ -37,7 +39,9 @@ export async function showTranscript(path: string, flags: TranscriptFlags): Prom
   const { part, call, list, full, json, atif } = flags;
   const terminal = stdoutTerminal();
   const judging = await judgeOptions({ config: await judgingSettings(flags.config) });
-  const opened = await openTranscript(path, part, judging).catch((error) => {
+  const books = new Rulebooks(await namedRules(flags.rules));
+  const open = () => openTranscript(path, part, { ...judging, rulebook: (folder) => books.of(folder, path) });
+  const opened = await books.during(open).catch((error) => {
     if (!(error instanceof UnreadableTranscript)) throw error;
     throw new InputError(`${error.message}. Name an agent's transcript, or a run that Forge stored.`);
   });

@@ -7,6 +7,7 @@ import { SCHEMA } from "../training/result.js";
 import { listEpisodes, readEpisode, type Selection, weakest } from "../training/store/pick-episodes.js";
 import { DEFAULT_STORE, findRun } from "../training/store/run-files.js";
 import { toAtif } from "../transcripts/atif-export.js";
+import { RULES_OPTION } from "./judging-settings.js";
 import { wholeNumber } from "./option-values.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
 import { checkCall, isTranscript, showTranscript, type TranscriptFlags } from "./show-transcript.js";
@@ -30,6 +31,7 @@ export function define(command: Command): void {
     .option("--full", "show long results, diffs and thoughts whole")
     .option("--out <dir>", `where runs are stored (default: ${DEFAULT_STORE})`)
     .option("--config <file>", "read this settings file instead of yours and the project's")
+    .option(...RULES_OPTION)
     .option("--json", "print JSON")
     .addOption(new Option("--atif", "print it as an ATIF trajectory").conflicts(["list", "call"]))
     .action(async (first: string | undefined, second: string | undefined, flags: ShowFlags) => {

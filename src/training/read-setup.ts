@@ -1,24 +1,16 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, join, posix, resolve, sep } from "node:path";
+import { statSync } from "node:fs";
+import { basename, posix, resolve } from "node:path";
 import type { Agent, Setup } from "../agent/agent.js";
 import { decodeIfText } from "../input/decode.js";
 import { InputError } from "../input/input-error.js";
+import { folderTree, isSetupFile, type Tree, withImports } from "../rules/instruction-files.js";
 import { excerpt } from "../text/excerpt.js";
 import { askGit, readGit } from "../workspace/git.js";
-import { isSetupFile, underSetup, withImports } from "./setups.js";
+import { underSetup } from "./setups.js";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_FILES = 2000;
 const MAX_LINKS = 8;
-const NOT_THE_PROJECTS = /^(?:\.git|\.forge|node_modules|\.venv|worktrees)$/;
-
-/** A project's files, in a folder or a commit. */
-interface Tree {
-  paths: string[];
-  isExecutable(path: string): boolean;
-  /** Follows a link, though not out of the project. */
-  read(path: string): Buffer | undefined;
-}
 
 const isFolder = (source: string): boolean =>
   statSync(source, { throwIfNoEntry: false })?.isDirectory() === true;
@@ -74,32 +66,6 @@ function readSetup(source: string): Setup {
     return text?.replaceAll("\r\n", "\n");
   });
   return { files: Object.fromEntries(files), executables: [...files.keys()].filter(tree.isExecutable) };
-}
-
-function folderTree(folder: string): Tree {
-  const root = realpathSync(folder);
-  const statOf = (path: string) => {
-    try {
-      return realpathSync(join(root, path)).startsWith(root + sep) ? statSync(join(root, path)) : undefined;
-    } catch {
-      return undefined;
-    }
-  };
-  const list = (at: string, links: number): string[] =>
-    readdirSync(join(root, at), { withFileTypes: true }).flatMap((entry) => {
-      const path = posix.join(at, entry.name);
-      if (NOT_THE_PROJECTS.test(entry.name)) return [];
-      if (entry.isDirectory()) return list(path, links);
-      // Skills are often shared between CLIs by a link to their folder.
-      const linked =
-        entry.isSymbolicLink() && links === 0 && isSetupFile(`${path}/`) && statOf(path)?.isDirectory();
-      return linked ? list(path, 1) : [path];
-    });
-  return {
-    paths: list("", 0),
-    isExecutable: (path) => ((statOf(path)?.mode ?? 0) & 0o100) !== 0,
-    read: (path) => (statOf(path)?.isFile() ? readFileSync(join(root, path)) : undefined),
-  };
 }
 
 function commitTree(revision: string): Tree {

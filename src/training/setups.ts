@@ -1,46 +1,8 @@
 // A setup is what a project tells its agents: instruction files with their imports, skills and rules.
-import { posix } from "node:path";
 import type { Agent, Setup } from "../agent/agent.js";
 import type { Variant } from "../curriculum/variant.js";
+import { ALWAYS_READ, isSetupFile, withImports } from "../rules/instruction-files.js";
 import { advised } from "./playbook-arms.js";
-
-/** Settings and hooks are left out, as they run code and hold logins. */
-const SETUP_FILE = new RegExp(
-  [
-    "(?:^|/)(?:AGENTS(?:\\.override)?|CLAUDE(?:\\.local)?|GEMINI)\\.md$",
-    "^\\.(?:agents|claude|codex|cursor|gemini|opencode)/(?:skills?|rules|commands?|agents?)/",
-    "^\\.github/(?:copilot-instructions\\.md$|instructions/|skills/)",
-    "^\\.cursorrules$",
-  ].join("|"),
-);
-const ALWAYS_READ = /^(?:(?:\.claude\/)?CLAUDE\.md|AGENTS\.md|GEMINI\.md|\.claude\/rules\/.*\.md)$/;
-/** Other imports, such as `@package.json`, are the project's code, and each task has its own. */
-const IMPORT = /(?<=^|\s)@([\w./-]+\.(?:md|mdx|txt))\b/g;
-const CODE = /^```[\s\S]*?^```|`[^`\n]*`/gm;
-
-export function isSetupFile(path: string): boolean {
-  return SETUP_FILE.test(path);
-}
-
-/** These files, and all that they import. */
-export function withImports(
-  paths: Iterable<string>,
-  read: (path: string) => string | undefined,
-): Map<string, string> {
-  const found = new Map<string, string>();
-  const waiting = new Set(paths);
-  for (const path of waiting) {
-    const text = read(path);
-    if (text === undefined) continue;
-    found.set(path, text);
-    if (!/\.(?:md|mdx|mdc|txt)$/.test(path)) continue;
-    for (const [, target = ""] of text.replace(CODE, "").matchAll(IMPORT)) {
-      const imported = posix.join(posix.dirname(path), target);
-      if (!target.startsWith("/") && !imported.startsWith("../")) waiting.add(imported);
-    }
-  }
-  return found;
-}
 
 /** An agent that works on disk reads the files itself. Any other is told what a CLI would have read. */
 export function underSetup(agent: Agent, name: string, setup: Setup): Agent {

@@ -8,6 +8,7 @@ import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { findingWords } from "../episode-words.js";
 import { figure } from "../numbers.js";
+import { ruleSections } from "./audit-rules.js";
 import { countFigure, groupBy, listSections } from "./figures.js";
 import type { Figure, Link, Section } from "./model.js";
 
@@ -93,6 +94,7 @@ export function leadSections(result: AuditResult, context: AuditContext): Sectio
   const places = new Places(result.transcripts, context);
   return [
     ...worstFaults(result, context.examples, places),
+    ...ruleSections(result, (transcript, call, finding) => places.at(transcript, call, finding)),
     ...rulesBroken(result, places),
     ...corrections(result, places),
     ...listSections("Next", context.next ? [context.next] : []),
@@ -152,10 +154,11 @@ function worstFaults({ transcripts, totals }: AuditResult, count: number, places
   return listSections(`Worst faults${shown}`, items);
 }
 
+/** What the user ruled out in a request. */
 function rulesBroken({ transcripts }: AuditResult, places: Places): Section[] {
   const breaches = latestFirst(transcripts).flatMap((transcript) =>
     soundFindings(transcript).flatMap(({ rule, call }, index) =>
-      rule ? [{ transcript, rule, call, index }] : [],
+      rule && !transcript.rules?.some(({ id }) => id === rule) ? [{ transcript, rule, call, index }] : [],
     ),
   );
   const rules = [...groupBy(breaches, ({ rule }) => rule)].sort((a, b) => b[1].length - a[1].length);
