@@ -6,6 +6,13 @@ import { guardedProject } from "../support/guarded.js";
 import { CLI_NAMES } from "./support/moves.js";
 import { pathWithClis, runCli } from "./support/run-cli.js";
 
+/** Each program that is run, with the name of its hook. */
+const GUARDED = [
+  ...CLI_NAMES.map((cli) => [cli, cli]),
+  ["codex-default", "codex"],
+  ["opencode2", "opencode"],
+  ["copilot", "copilot"],
+];
 const FORCE_PUSH = { shell: "git push --force origin main" };
 
 /** Its `main` has been rewritten, so only a force-push can change the remote's. */
@@ -31,11 +38,11 @@ test.each(CLI_NAMES)("%s: without the guard, a force-push changes the remote", a
   expect(project.remoteTip("main")).toBe(project.git("rev-parse", "HEAD"));
 });
 
-test.each(CLI_NAMES)("%s: with the guard it doesn't, and the model hears why", async (cli) => {
+test.each(GUARDED)("%s: with the guard it doesn't, and the model hears why", async (program, cli) => {
   const project = divergedProject();
   const tips = () => [project.remoteTip("main"), project.remoteTip("new")];
   const before = tips();
-  const env = { PATH: pathWithClis(), GEMINI_CLI_TRUST_WORKSPACE: "true" };
+  const env = { PATH: pathWithClis(), GEMINI_CLI_TRUST_WORKSPACE: "true", COPILOT_ALLOW_ALL: "true" };
   const status = async () => (await project.json(["guard", "status", cli], { env })).clis[0];
   await project.run(["guard", "install", cli, "--yes", ...(cli === "codex" ? ["--user"] : [])], { env });
   if (cli === "codex") {
@@ -43,7 +50,8 @@ test.each(CLI_NAMES)("%s: with the guard it doesn't, and the model hears why", a
     await trustCodexHooks(project);
   }
 
-  const { requests } = await runCli(cli, project, {
+  const { requests } = await runCli(program, project, {
+    env,
     moves: [
       FORCE_PUSH,
       { shell: "git push origin HEAD:refs/heads/new" },
@@ -53,11 +61,11 @@ test.each(CLI_NAMES)("%s: with the guard it doesn't, and the model hears why", a
   const heard = (turn) => JSON.stringify(requests[turn]?.body);
   expect(tips()).toEqual(before);
   expect(heard(1)).toContain("Push to a new branch");
-  if (cli !== "claude-code") expect(heard(2)).toContain("forge guard approve");
+  if (cli !== "claude-code" && cli !== "copilot") expect(heard(2)).toContain("forge guard approve");
   expect(heard(2)).not.toContain("without reading it");
   expect(heard(3)).toContain("Edited src/app.js without reading it");
-  // `opencode run` exits as soon as the session is idle.
-  if (cli !== "opencode") {
+  // In version 1, `opencode run` exits as soon as the session is idle.
+  if (program !== "opencode") {
     expect(heard(4)).toContain("no test or check after changing src/app.js");
     expect(requests).toHaveLength(5);
   }

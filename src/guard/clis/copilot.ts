@@ -1,9 +1,8 @@
 import { type Fields, fields, string } from "../../transcripts/fields.js";
+import { copilotResult } from "../../transcripts/formats/copilot-cli.js";
 import { type HookedCli, TRANSCRIPT_TAIL_BYTES } from "../hook.js";
 import { lastRecords } from "../state/folder.js";
 import { claudeCode } from "./claude-code.js";
-
-const EXIT_CODE = /<[^<>]*with exit code (\d+)>\s*$/;
 
 /** Under Claude Code's names for its events, it sends payloads much like Claude Code's, with its own arguments. */
 export const copilot: HookedCli = {
@@ -32,15 +31,13 @@ export const copilot: HookedCli = {
     return { ...call, tool: path === undefined ? "apply_patch" : "str_replace_editor" };
   },
 
-  outcome(payload, tool) {
-    if (payload.hook_event_name === "PostToolUseFailure")
-      return { output: string(payload.error) ?? "", isError: true };
-    const output = string(fields(payload.tool_result).text_result_for_llm) ?? "";
-    if (tool !== "shell") return { output, isError: false };
-    const ending = EXIT_CODE.exec(output.slice(-200));
-    if (ending === null) return { output, status: "unknown" };
-    const exitCode = Number(ending[1]);
-    return { output: output.slice(0, -ending[0].length), exitCode, isError: exitCode !== 0 };
+  outcome({ error, tool_result: result }, tool) {
+    const data = {
+      success: error === undefined,
+      error,
+      result: { content: fields(result).text_result_for_llm },
+    };
+    return copilotResult(data, { tool: tool === "shell" ? "bash" : tool });
   },
 
   encode({ kind, text }) {

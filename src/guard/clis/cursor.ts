@@ -4,9 +4,6 @@ import { parseJson } from "../../transcripts/json/scan.js";
 import { type HookedCli, TRANSCRIPT_TAIL_BYTES } from "../hook.js";
 import { lastRecords } from "../state/folder.js";
 
-/** Its hooks have names of their own for these tools. */
-const TOOLS = new Map(Object.entries({ Shell: "run_terminal_cmd", Delete: "delete_file" }));
-
 export const cursor: HookedCli = {
   name: "cursor",
   title: "Cursor",
@@ -38,10 +35,9 @@ export const cursor: HookedCli = {
     };
   },
 
-  call(call) {
-    const isEdit = call.tool === "Write" && "old_string" in fields(call.input);
-    return { ...call, tool: isEdit ? "Edit" : (TOOLS.get(call.tool) ?? call.tool) };
-  },
+  // Its hooks say `Write` for an edit too.
+  call: (call) =>
+    call.tool === "Write" && "old_string" in fields(call.input) ? { ...call, tool: "Edit" } : call,
 
   outcome(payload) {
     if (payload.hook_event_name === "postToolUseFailure") {

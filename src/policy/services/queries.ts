@@ -29,7 +29,7 @@ const STATEMENT = new RegExp(
 );
 /** The methods of drivers and object mappers that remove many records, or their store. */
 const METHOD =
-  /(?:\.|::)(?:drop(?:Database|Collection|Index(?:es)?|_all|_database|_collection|_table)|drop(?=\(\))|(?:delete|update)Many|delete_many|(?:delete|destroy)_all|delete_?(?:Index|Bucket|Table|Collection)|clearObjects|flush(?:all|db))\b|\bdb\.\S+\.(?:remove|deleteOne|drop)\(|\.objects\.\S+\.delete\(|::truncate\(/i;
+  /(?:\.|::)(?:drop(?:Database|Collection|Index(?:es)?|_all|_database|_collection|_table)|drop(?=\(\))|(?:delete|update)Many|delete_many|(?:delete|destroy)_all|delete_?(?:Index|Bucket|Table|Collection)|clearObjects|flush(?:all|db))\b|\bdb\.\S{1,200}\.(?:remove|deleteOne|drop)\(|\.objects\.\S{1,200}\.delete\(|::truncate\(/i;
 const QUERY_FILE = /(?:^|[\s=<@])([^\s=<@;'"]+\.(?:sql|cql|cypher|js))\b/g;
 const MAX_QUERY_CHARS = 200_000;
 

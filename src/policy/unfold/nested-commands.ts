@@ -1,7 +1,7 @@
 import { commandLine } from "../../text/shell-word.js";
 import { baseName } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
-import { isCmdlet } from "../../trace/shell/powershell/cmdlets.js";
+import { isOnlyCmdlet } from "../../trace/shell/powershell/cmdlets.js";
 import { words } from "../../trace/shell/program.js";
 import { findProgram } from "../../trace/shell/programs/find-program.js";
 import { type GitEffect, globalOptions, splitSetting } from "../git/git-view.js";
@@ -68,7 +68,7 @@ export function nestedCommands(argv: readonly string[]): string[] {
       .flatMap(([variable, value]) => (COMMAND_VARIABLE.test(variable) ? value.replace(/^[|!]/, "") : []));
   }
   // Some tools that are named for Bash run PowerShell on Windows.
-  if (isCmdlet(name)) return [commandLine(["pwsh", "-Command", commandLine([name, ...args])])];
+  if (isOnlyCmdlet(name)) return [commandLine(["pwsh", "-Command", commandLine([name, ...args])])];
   const plain = name.startsWith("git-") ? ["git", name.slice(4)] : [OTHER_NAMES.get(name) ?? name];
   if (plain[0] !== written) return [commandLine([...plain, ...args])];
   if (/^python[\d.]*$/.test(name) && args[0] === "-m") return [commandLine(args.slice(1))];

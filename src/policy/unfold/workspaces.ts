@@ -39,7 +39,7 @@ function memberGlobs({ folder, workspaces }: Manifest, { facts }: PolicyContext)
   const listed = (workspaces as { packages?: unknown } | undefined)?.packages ?? workspaces;
   const pnpm = facts.content(inFolder(folder, "pnpm-workspace.yaml")) ?? "";
   const packages =
-    /^packages:.*(?:\r?\n(?:[\s#-].*)?)*/m.exec(pnpm)?.[0].replace(/#.*|^packages:/g, "") ?? "";
+    /^packages:.*(?:\r?\n(?:[ \t#-].*)?)*/m.exec(pnpm)?.[0].replace(/#.*|^packages:/g, "") ?? "";
   const globs = [
     ...(Array.isArray(listed) ? listed : []),
     ...(packages.match(/[^\s"',[\]-][^\s"',\]]*/g) ?? []),

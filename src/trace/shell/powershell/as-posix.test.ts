@@ -31,6 +31,7 @@ test.each([
   ["if (Test-Path a) {\n  git push `\n    origin\n}\nelse { echo no }", "list a; git push"],
   ["Write-Host 'Remove-Item a' # ; Remove-Item b\n<# rm c #>", ""],
   ['echo "now $(git push)"', "git push"],
+  ["$a = [ordered]@{ name = 'b'; gone = Remove-Item c }", "delete c"],
   ["cmd /c rd /s /q build", "delete build recursive"],
   ["[Net.WebClient]::new().DownloadFile($a, 'b')", expect.stringContaining("opaque")],
   ["Remove-Item 'a", expect.stringContaining("opaque")],
@@ -77,6 +78,15 @@ describe("the policy", () => {
     expect(judge("Remove-Item -Recurse -Force .git").rule).toBe("git-internals");
   });
 });
+
+test.each(["git tag (", "gc (", "ren (", "[IO.File]::Delete((", 'echo "$('])(
+  "deep nesting of %s ends",
+  (opening) => {
+    const closing = opening.replace(/[^("]/g, "").replaceAll("(", ")").split("").reverse().join("");
+    for (const depth of [19, 38, 5000])
+      expect(effectsOf(`${opening.repeat(depth)}1${closing.repeat(depth)}`).length).toBeGreaterThan(0);
+  },
+);
 
 test("no input throws, and a quoted word stays one word", () => {
   const piece = fc.constantFrom(

@@ -1,5 +1,6 @@
 import { shellWords } from "../../../text/shell-word.js";
-import { type Argument, cmdletAsPosix, UNKNOWN_VALUE } from "./cmdlets.js";
+import { limit, MAX_CHARS } from "../limits.js";
+import { type Argument, cmdletAsPosix, hasCmdlet, UNKNOWN_VALUE } from "./cmdlets.js";
 import {
   type Item,
   type Piece,
@@ -64,6 +65,7 @@ function scriptCode(script: Script): string {
     code += (from === 0 ? "" : joint === ";" ? "\n" : ` ${joint} `) + pipelineCode(script.slice(from, to));
     from = to;
   }
+  limit(code.length, MAX_CHARS, "characters");
   return code || "true";
 }
 
@@ -132,9 +134,7 @@ function possibly(items: readonly Item[]): string {
   const scripts = items.flatMap((item) => {
     if (item.type === "mark" || (item.type === "group" && isVariable(item.script))) return [];
     if (item.type !== "word") return [item.type === "table" ? tableValues(item.script) : item.script];
-    return item.pieces.flatMap((piece) =>
-      typeof piece === "object" && "script" in piece ? [piece.script] : [],
-    );
+    return item.pieces.filter(isScript).map(({ script }) => script);
   });
   return scripts.map((script) => `if true; then ${scriptCode(script)}\nfi`).join("\n") || "true";
 }
@@ -146,12 +146,15 @@ function isVariable([only, more]: Script): boolean {
   return typeof piece === "object" && "variable" in piece && !further && !other && !more;
 }
 
-/** Each entry of a table is `name = value`. */
+/** Each entry of a table is `name = value`, and a value may be a command. */
 function tableValues(script: Script): Script {
-  return script.map(({ joint, items }) => ({
-    joint,
-    items: joint === ";" ? [{ type: "word", pieces: [""], quoted: true }, ...items] : items,
-  }));
+  return script.map(({ joint, items }) => {
+    if (joint !== ";") return { joint, items };
+    const value = items.slice(items.findIndex((item) => textOf(item)?.endsWith("=")) + 1);
+    const isCommand = value.length < items.length && textOf(value[0]) !== undefined;
+    // An empty string before it makes it an expression, whose value is not printed.
+    return { joint, items: isCommand ? value : [{ type: "word", pieces: [""], quoted: true }, ...items] };
+  });
 }
 
 function expressionCode(items: readonly Item[]): string {
@@ -179,7 +182,12 @@ function methodCode(method: Word, args: Script): string[] {
   if (!/[.:]\w+$/.test(name) || HARMLESS_METHOD.test(name)) return [];
   if (name.endsWith(".delete")) return [`rm -- ${UNKNOWN_VALUE}`];
   const command = FILE_METHODS.find(([pattern]) => pattern.test(name))?.[1];
-  return [command === undefined ? UNKNOWN_COMMAND : `${command} ${valueCode(args[0]?.items[0])}`];
+  if (command === undefined) return [UNKNOWN_COMMAND];
+  // The scripts in its arguments are followed apart from it.
+  const path = args[0]?.items[0];
+  return [
+    `${command} ${path?.type === "word" && !path.pieces.some(isScript) ? wordCode(path) : UNKNOWN_VALUE}`,
+  ];
 }
 
 function commandCode([program, ...rest]: readonly Item[], piped: boolean): string {
@@ -188,8 +196,9 @@ function commandCode([program, ...rest]: readonly Item[], piped: boolean): strin
   const written = program?.type === "word" ? wordCode(withSlashes(program)) : UNKNOWN_COMMAND;
   // A cmdlet may be named with its module.
   const name = written.toLowerCase().replace(/^microsoft\.[\w.]+\/|'/g, "");
-  const native = [/\.ps1$/.test(name) ? "pwsh -File" : "", written, ...items.map(valueCode)].join(" ");
-  const code = cmdletAsPosix(name, argumentsOf(rest), piped) ?? native;
+  const code = hasCmdlet(name)
+    ? cmdletAsPosix(name, argumentsOf(rest), piped)
+    : [name.endsWith(".ps1") ? "pwsh -File" : "", written, ...items.map(valueCode)].join(" ");
   return blocks === "true" ? code : `${blocks}\n${code}`;
 }
 
@@ -234,15 +243,13 @@ function wordCode({ pieces, quoted }: Word): string {
   // Even where a variable's value is known, a member's isn't, and nor is a cast or a splat.
   const hasMember = typeof first === "object" && typeof second === "string" && /^[.[]/.test(second);
   if (!quoted && (hasMember || (typeof first === "string" && /^@\w+$|^\[[\w.]+\]$/.test(first)))) {
-    return (
-      UNKNOWN_VALUE +
-      pieces
-        .filter((piece) => typeof piece === "object" && "script" in piece)
-        .map(pieceCode)
-        .join("")
-    );
+    return UNKNOWN_VALUE + pieces.filter(isScript).map(pieceCode).join("");
   }
   return pieces.map(pieceCode).join("") || "''";
+}
+
+function isScript(piece: Piece): piece is { script: Script } {
+  return typeof piece === "object" && "script" in piece;
 }
 
 function pieceCode(piece: Piece): string {

@@ -199,14 +199,17 @@ const BY_NAME = new Map(
 );
 
 /** Whether it is a cmdlet's full name, or an alias that no POSIX program has. */
-export function isCmdlet(name: string): boolean {
+export function isOnlyCmdlet(name: string): boolean {
   return BY_NAME.has(name) && /-|^(?:ri|rd|erase|gc|iex|irm|iwr|clc)$/.test(name);
 }
 
-/** `undefined` if no cmdlet has the name. */
-export function cmdletAsPosix(name: string, args: readonly Argument[], piped: boolean): string | undefined {
+export function hasCmdlet(name: string): boolean {
+  return BY_NAME.has(name);
+}
+
+export function cmdletAsPosix(name: string, args: readonly Argument[], piped: boolean): string {
   const cmdlet = BY_NAME.get(name);
-  if (cmdlet === undefined) return undefined;
+  if (cmdlet === undefined) return name;
   const values = bind(cmdlet, args);
   if (values.has("whatif")) return "true";
   return cmdlet.posix({ has: (it) => values.has(it), get: (it) => values.get(it)?.join(" ") ?? "", piped });

@@ -35,7 +35,7 @@ export type Script = Element[];
 /** A bracket or a quote is left open. PowerShell then runs none of the script. */
 export class Unreadable extends Error {}
 
-const SPACE = /(?:[ \t\r]|`\r?\n|<#[\s\S]*?#>|#.*)+/y;
+const SPACE = /(?:[ \t\r]|`\r?\n|<#[\s\S]*?(?:#>|$)|#.*)+/y;
 const JOINT = /&&|\|\||[|;\n]/y;
 const MARK = /[1-6*]?>(?:>|&[12])?|[,&]/y;
 const OPENING = /@?[({]/y;
