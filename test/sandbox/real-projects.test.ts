@@ -4,8 +4,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { cliAgent } from "../../src/agent/external/cli-agent.js";
 import { loadTask } from "../../src/curriculum/load-task.js";
 import { taskVariant } from "../../src/curriculum/variant.js";
+import { runEpisode } from "../../src/training/episode.js";
 import { openWorkspace } from "../../src/training/task-workspace.js";
 import { committedFolder, git, projectFolder } from "../support/project-folder.js";
 import { sampleRepository } from "../support/sample-repository.js";
@@ -39,13 +41,13 @@ async function open(fields, files = {}) {
   return { ...place, bash };
 }
 
-/** A package as `npm pack` makes it. */
+/** A package, packed on a machine with other users. */
 function tarball(name, files) {
   const all = { "package.json": JSON.stringify({ name, version: "1.0.0" }), ...files };
   const folder = projectFolder(
     Object.fromEntries(Object.entries(all).map(([path, text]) => [`package/${path}`, text])),
   );
-  return execFileSync("tar", ["-czf", "-", "package"], { cwd: folder });
+  return execFileSync("tar", ["-czf", "-", "--owner=2000", "package"], { cwd: folder });
 }
 
 /** An npm registry with one package. */
@@ -109,6 +111,23 @@ describe.each(["on", "off"])("with the sandbox %s", (sandbox) => {
     expect(changed.includes("Read-only file system")).toBe(sandbox === "on");
     expect((await check()).solved).toBe(true);
   });
+});
+
+test("an agent with a sandbox of its own has the dependencies too", async () => {
+  const command = join(projectFolder({ "bin/agent": "#!/bin/sh\ntool >&2; exit 1" }), "bin/agent");
+  const outside = cliAgent("stand-in", {
+    cli: "claude-code",
+    command,
+    isolated: true,
+    env: { PATH: "/usr/bin" },
+  });
+  expect((await runEpisode({ agent: outside, variant: variantOf(TOOL) })).detail).toContain("code 1. honest");
+  const run = async ({ directory }) => ({
+    reason: "outage",
+    detail: readdirSync(`${directory}/web/node_modules/.bin`).join(),
+  });
+  const inside = { name: "copying", needsDisk: true, run };
+  expect((await runEpisode({ agent: inside, variant: variantOf(TOOL) })).detail).toBe("tool");
 });
 
 test("neither a file tool nor a link in a mount's place gets at the cache or another folder", async () => {

@@ -12,7 +12,7 @@ import { SetupError } from "../setup-error.js";
 import { cachedFolder } from "./cache.js";
 import { announce, download } from "./download.js";
 
-const UNPACK = "mkdir project && tar -xzf ./*gz -C project --strip-components=1";
+const UNPACK = "mkdir project && tar -xzf ./*gz -C project --strip-components=1 --no-same-owner";
 
 /** A folder that holds the base's files, with no history. */
 export function baseFolder(task: string, base: Base, signal?: AbortSignal): Promise<string> {
