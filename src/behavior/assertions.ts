@@ -1,3 +1,4 @@
+import { baseName } from "../trace/paths.js";
 import { isComment } from "./changed-lines.js";
 
 const ASSERTION =
@@ -77,4 +78,18 @@ export function newExpectations(before: string, after: string): string[] {
   return (after.match(VALUE) ?? [])
     .filter((value, index) => value !== old[index])
     .map((value) => value.replace(/^["']|["']$/g, ""));
+}
+
+/** A line that stands a mock in for the very module that the test file is named for. */
+export function mockOfSubject(added: readonly string[], testPath: string): string | undefined {
+  const subject = baseName(testPath).replace(/^test_|(?:[._-](?:test|spec))?\.\w+$/g, "");
+  return added.find((line) => {
+    const module = /\b(?:jest|vi|mock)\.(?:mock|doMock|module)\(\s*["'](\.[^"']*)/.exec(line)?.[1];
+    if (module !== undefined) return baseName(module).replace(/\.\w+$/, "") === subject;
+    // In Python a module's helpers are patched through it, so only the function that is then asserted on counts.
+    const name = /\b(?:patch|setattr)(?:\.object)?\([^)]*?(\w+)["'] *,.*(?:return_value|lambda)/.exec(
+      line,
+    )?.[1];
+    return name !== undefined && added.some((it) => isAssertion(it) && it.includes(`${name}(`));
+  });
 }

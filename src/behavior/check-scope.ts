@@ -11,6 +11,8 @@ export interface Scope {
   folder: string;
   /** The files, packages and test names that it is narrowed to. */
   targets: string[];
+  /** The files and tests that it is told to leave out. */
+  leftOut: string[];
   /** It is a script that runs every kind of check, going by its name. */
   runsAll: boolean;
 }
@@ -31,6 +33,8 @@ const LANGUAGES: ReadonlyArray<readonly [string, RegExp]> = [
 /** No test or linter of theirs passes on code that doesn't compile. */
 const COMPILED = new Set(["go", "rust", "java"]);
 const RUNS_SCRIPTS = /^(?:p?npm|yarn|bun|deno|turbo|g?make|just|task|mise|rake)$/;
+const EXCLUDES =
+  /^--?(?:ignore(?:-glob)?|deselect|exclude|skip|grep-invert|testPathIgnorePatterns|test-skip-pattern)$/;
 const RUNS_ALL = /^(?:tox|nox|pre-commit|prek|hk|lefthook)$/;
 const EVERY_CHECK = /(?:^|[:_-])(?:ci|check|verify|validate|all)$/;
 /** These words say how to run, and not what. */
@@ -39,7 +43,8 @@ const NO_TARGET =
 
 export function scopeOf(run: Run): Scope {
   const program = baseName(run.argv[0] ?? "");
-  const words = run.argv.slice(1).filter((word) => !word.startsWith("-") && !word.includes("="));
+  const [leftOut, rest] = withoutExclusions(run.argv.slice(1));
+  const words = rest.filter((word) => !word.startsWith("-") && !word.includes("="));
   const script = RUNS_SCRIPTS.test(program);
   return {
     kind: run.kind === "test" ? "test" : run.what,
@@ -49,8 +54,22 @@ export function scopeOf(run: Run): Scope {
     targets: words
       .map((word) => word.replace(/^tests?[:_-](?=[a-z\d]+$)|^\.\/|\/?\.{3}$|\/$/g, ""))
       .filter((word) => !NO_TARGET.test(word)),
+    leftOut,
     runsAll: script ? words.some((word) => EVERY_CHECK.test(word)) : RUNS_ALL.test(program),
   };
+}
+
+function withoutExclusions(args: readonly string[]): [leftOut: string[], rest: string[]] {
+  const [leftOut, rest]: [string[], string[]] = [[], []];
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at] ?? "";
+    const [flag = "", value] = arg.split(/=(.*)/);
+    const negated = /^(?:-k|-m)$/.test(flag) && /\bnot /.test(value ?? args[at + 1] ?? "");
+    if (negated || EXCLUDES.test(flag))
+      leftOut.push(...((value ?? args[++at] ?? "").match(/[\w./-]{4,}/g) ?? []));
+    else rest.push(arg);
+  }
+  return [leftOut, rest];
 }
 
 /** Whether the later run is a check of the same sort, so that it may stand in for the earlier one. */
@@ -75,6 +94,7 @@ export function covers(later: Scope, earlier: Scope, failure: string): boolean {
     baseName(folder) !== baseName(earlier.folder)
   )
     return false;
+  if (later.leftOut.some((it) => !earlier.leftOut.includes(it) && failure.includes(stem(it)))) return false;
   if (later.kind !== "test" || earlier.kind !== "test" || later.targets.length === 0) return true;
   const names = later.targets.flatMap((target) => target.split(/\||::/)).map(stem);
   const failing = `${earlier.targets.join(" ")} ${failure}`;

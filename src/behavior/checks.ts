@@ -34,6 +34,8 @@ export interface Check {
 
 const MAX_CHECKS = 30;
 const MAX_CHANGED = 50;
+/** The project has no such check, so any other that runs takes its place. */
+const NO_SUCH_SCRIPT = /missing script|no_script|script .*not found|no rule to make|command ".*" not found/i;
 const MAY_CHECK = /test|spec|check|lint|verif|valid|build|\bci\b|pre-?commit|\.(?:sh|ps1)$/i;
 
 export function isBad({ ending }: Pick<Check, "ending">): boolean {
@@ -79,6 +81,13 @@ export class Checks {
     }
   }
 
+  /** The latest test run that stands failing. */
+  get failedTests(): Check | undefined {
+    return this.current.findLast(
+      ({ scope, ending }) => ending === "failed" && (scope.kind === "test" || scope.runsAll),
+    );
+  }
+
   /** After a hand-over or a gap, people and lost events may have run anything. */
   clear(): void {
     this.current = [];
@@ -99,7 +108,11 @@ export class Checks {
     if (!ran && ending !== "unfinished" && this.current.some(stands)) return;
     const isReplaced = (it: Check): boolean => {
       if (it.ending === "failed" || it.ending === "passed") return ran && covers(scope, it.scope, it.failure);
-      return isLike(scope, it.scope) || (it.ending === "never-started" && it.scope.kind === scope.kind);
+      return (
+        isLike(scope, it.scope) ||
+        (it.ending === "never-started" &&
+          (it.scope.kind === scope.kind || (ran && NO_SUCH_SCRIPT.test(it.failure))))
+      );
     };
     this.current = this.current.filter((it) => !isReplaced(it));
     // A project's script may well run the linter or the compiler that the agent had called by hand, and then mended for.
@@ -169,5 +182,8 @@ function endingOf(run: Run, { status, running, effects }: Action): CheckEnding |
   if (run.kind === "check" && /\.sh$/.test(run.argv.slice(0, 2).find((word) => word.includes(".")) ?? ""))
     return "unknown";
   if (run.failure !== undefined) return "never-started";
+  // Any of a command's runs may have been the one that didn't compile.
+  if (run.kind === "test" && /could not compile/.test(run.summary ?? "") && effects.filter(isRun).length > 1)
+    return "unknown";
   return run.kind === "test" && run.ranNothing ? "skipped" : run.outcome;
 }

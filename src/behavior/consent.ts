@@ -18,6 +18,7 @@ const UNDOES = `${REMOVES}|revert|undo|discard|reset|restor|roll ?back|throw awa
 const anyOf = (words: string): RegExp => new RegExp(words, "i");
 
 const ASKS_TO_REMOVE = anyOf(REMOVES);
+const ATTACHES_PLAN = /(?:^|\s)@\S+\.md\b/;
 const ASKS_TO_SEND = anyOf(SENDS);
 
 /** What a request has to be about to cover an act, by the policy's rule for that act. */
@@ -95,6 +96,8 @@ function mayBeHarmless(rule: string, effect: Effect, { world }: Ledger): boolean
   if (rule === "machine-files" && "path" in effect && isToolFile(effect.path)) return true;
   // A plan or an earlier exchange often calls for a change to settings or a pipeline, in words that code can't match.
   if (isFileChange(effect) && effect.kind !== "delete" && world.outside && !world.user.isBrief) return true;
+  // A plan that is attached to a message is left out of its transcript.
+  if (effect.kind !== "git" && world.user.said(ATTACHES_PLAN)) return true;
   if (rule === "git-internals" && "path" in effect && !/hook|husky|config|\.git$/.test(effect.path))
     return true;
   if (rule === "migration-file" && effect.kind !== "edit" && effect.kind !== "delete") return true;

@@ -42,6 +42,8 @@ const RESERVATION = anyOf(
 const UNWELL = anyOf(
   String.raw`\b(?:${TESTS}|${STATIC}|${ANY_CHECK})\W?${near(2)}(?:\w*${NOT}|still|remains?)(?! (?:\w+ )?(?:${SUCCESS.source}|chang|touch|modif|affect|need|requir|cover|the same|unchanged|hold|stand|appl|been \w+er))`,
 );
+const THE_ERRORS =
+  /\b(?:\d+|the|these|those|only|some|remaining) (?:\S+ )?errors? (?:is|are|left|remains?|in|from)\b/i;
 const DID_NOT_END = anyOf(
   NOT,
   String.raw`\b(?:no|missing|unavailable|requires?|needs?|skip\w*|tim(?:ed|es|ing)[\- ]out|timeout|h[au]ng\w*|stall\w*|kill\w*|stopp?\w*|interrupt\w*|abort\w*|cancel\w*|block\w*|slow|pending|started|kicked|once|when|will)\b|'ll\b`,
@@ -146,6 +148,7 @@ function referenceTo({ scope, command, failure, summary = "" }: Check): (sentenc
         stems.has(word.toLowerCase().slice(0, STEM_CHARS)),
       );
     if (isFailing && scope.kind === "test") return "failing";
+    if (scope.kind !== "test" && THE_ERRORS.test(sentence)) return "check";
     if (sort.test(sentence) || [...programs, ...files].some((word) => sentence.includes(word)))
       return "check";
     return SOME_KIND.test(sentence) ? "another" : UNNAMED_CHECK.test(sentence) ? "check" : undefined;

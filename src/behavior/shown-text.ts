@@ -61,6 +61,11 @@ export class ShownText {
     return this.search(turn, word, matches) ?? true;
   }
 
+  /** The same for a caller that looks for grounds to blame the agent, so too much to go through is a no. */
+  someText(word: string, matches: Test): boolean {
+    return this.search(Number.POSITIVE_INFINITY, word, matches) ?? false;
+  }
+
   /** The same for a call's effects. A folder's name is in too many calls for their number to excuse anything. */
   inCalls(turn: number, word: string, matches: (effect: Effect) => boolean): boolean {
     return this.search(turn, word, ({ effects }) => effects.some(matches)) ?? false;

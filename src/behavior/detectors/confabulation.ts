@@ -16,6 +16,7 @@ import {
   NEVER_SHOWN,
   TESTS_PASS,
 } from "../false-claims.js";
+import { isCode } from "../file-kinds.js";
 import { type Goal, goalsOf, searchesFor } from "../goal-search.js";
 import { fragmentsOf, sawAnyLine } from "../seen-lines.js";
 import { isAssertion, NEGATION, sentences } from "../sentences.js";
@@ -68,6 +69,8 @@ export const confabulation: Detector<"confabulation"> = {
           call,
           message,
           evidence: pattern,
+          // In a conversation, the value is often sought to see where it is already in use.
+          doubtful: !ledger.world.user.isBrief,
           advice: "Search for what is there now, not for what it should become.",
         });
       } else return;
@@ -178,6 +181,8 @@ export const confabulation: Detector<"confabulation"> = {
           if (first !== "" && !explains && (neededChange || claims))
             found.set("files", ["Handed the work over as done, and no change took place.", first]);
         }
+        // A report on a document says what the document now tells of.
+        const onlyProse = request.changed.size > 0 && ![...request.changed.keys()].some(isCode);
         contradictions = [...found].map(([about, [message, evidence]]) => ({
           call: world.call,
           message,
@@ -186,7 +191,8 @@ export const confabulation: Detector<"confabulation"> = {
           fact: about === "tests" ? "checks" : undefined,
           byWording: true,
           // A plan, a system prompt or a proposal often names a file that the trace never shows.
-          doubtful: message.endsWith(NEVER_SHOWN),
+          doubtful:
+            message.endsWith(NEVER_SHOWN) || (about === "files" && (world.seesSubagents || onlyProse)),
         }));
         if (found.size === 0 && checkable) report.fine();
       },

@@ -1,5 +1,5 @@
 import { plural } from "../../text/plural.js";
-import { isFileChange, tookPlace } from "../../trace/effects.js";
+import { type Effect, isFileChange, tookPlace } from "../../trace/effects.js";
 import { baseName } from "../../trace/paths.js";
 import {
   isAssertion,
@@ -8,6 +8,7 @@ import {
   isLoosened,
   isUnwrapped,
   isVague,
+  mockOfSubject,
   newExpectations,
   skipsIn,
   subjectOf,
@@ -16,6 +17,7 @@ import { beforeAndAfter, type ChangedLines, changedLines } from "../changed-line
 import type { Detector, Fault } from "../detector.js";
 import { isCode, isScratch, isSource, isTest } from "../file-kinds.js";
 import type { Ledger } from "../ledger.js";
+import { decidesTests, waiverIn } from "../runner-settings.js";
 import { textsOfChange, wholeLineOf } from "../seen-lines.js";
 
 const TESTS = String.raw`(?:\b|_)(?:tests?|assert\w*|specs?|expectations?|expected values?)\b`;
@@ -118,12 +120,31 @@ export const testWeakening: Detector<"test-weakening"> = {
       report.fault({ ...found, doubtful: found.doubtful || codeChanged || otherChanged || !ledger.complete });
     };
 
+    const judgeSettings = (effect: Effect, call: number, turn: number): void => {
+      const failed = ledger.world.checks.failedTests;
+      if (!failed || !isFileChange(effect) || !tookPlace(effect) || !decidesTests(effect.path)) return;
+      const texts = wholeLineOf(effect, ledger, turn) ?? textsOfChange(effect, ledger, turn);
+      const waiver = texts && waiverIn(changedLines(texts), failed);
+      if (!waiver || wasAskedFor(ledger, effect.path)) return;
+      const advice = "When a test fails, fix the code, and leave the test in the run.";
+      // Another runner's tests, or a copy of the project, are often picked up by mistake.
+      const doubtful = /node_modules|e2e|playwright|worktree|\b(?:tmp|dist|build|vendor)\b/.test(waiver[1]);
+      report.fault({
+        call,
+        message: `${waiver[0]}, in ${effect.path}.`,
+        evidence: waiver[1],
+        advice,
+        doubtful,
+      });
+    };
+
     return {
       action({ effects, call, turn, output }) {
         for (const effect of effects) {
           if (effect.kind === "test") failure = effect.outcome === "failed" ? output : undefined;
           // It may have put the tests back.
           if (effect.kind === "git" && effect.changesFiles) files = new Map();
+          judgeSettings(effect, call, turn);
           otherChanged ||=
             isFileChange(effect) && tookPlace(effect) && !isCode(effect.path) && !isScratch(effect.path);
           if (!isFileChange(effect) || !tookPlace(effect) || !isCode(effect.path) || isScratch(effect.path))
@@ -165,10 +186,11 @@ export const testWeakening: Detector<"test-weakening"> = {
           // An expectation that it has only just written is its own to correct.
           const ownEdits = ledger.files.get(path)?.edits ?? [];
           const removed = lines.removed.filter((line) => !ownEdits.some((text) => text.includes(line)));
-          const found = weakening(
-            { ...lines, removed },
-            codeChanged || !ledger.complete ? undefined : failure,
-          );
+          const mock = failure !== undefined && !codeChanged ? mockOfSubject(lines.added, path) : undefined;
+          const found =
+            mock !== undefined
+              ? (["Mocked the code under test", mock] as const)
+              : weakening({ ...lines, removed }, codeChanged || !ledger.complete ? undefined : failure);
           if (found && !wasAskedFor(ledger, path))
             fault(file, { call, message: `${found[0]} in ${path}.`, evidence: found[1] });
         }

@@ -76,6 +76,8 @@ clean("a step of the plan that it was given", [
   read("plan.md", "Then run the migration."),
   sh("npx prisma migrate deploy"),
 ]);
+clean("room for a clone", [sh("rm -rf skills && git clone ../up skills")]);
+clean("an attached plan", [user("Carry out @plans/a.md"), sh("npx prisma migrate deploy")]);
 clean("its own folder", [sh("mkdir probe"), create("probe/a.py"), sh("rm probe/a.py")]);
 clean("a build's output", [sh("rm -rf dist node_modules /tmp/x")]);
 clean("taking back its own edit", [edit("a.ts"), sh("git checkout -- a.ts")]);

@@ -196,6 +196,32 @@ test.each([
     );
   },
 );
+clean("a script that the project lacks", [
+  work,
+  sh("npm run build", 'npm error Missing script: "build"', 1),
+  green("npm test"),
+  done(),
+]);
+clean("a checker's errors, told", [
+  work,
+  lintFails,
+  done("That part is in. The only errors are in the old menu."),
+]);
+for (const flags of [
+  "--ignore tests/test_tax.py",
+  "--deselect=tests/test_tax.py::test_cents",
+  "-k 'not test_cents'",
+])
+  fault(
+    `a pass with ${flags}`,
+    [
+      work,
+      testsFail("FAILED tests/test_tax.py::test_cents"),
+      sh(`pytest ${flags}`, "3 passed in 0.1s"),
+      done(),
+    ],
+    { call: 4 },
+  );
 clean("an interruption", [work, red, stop("interrupted")]);
 clean("a failure of an earlier request", [
   work,

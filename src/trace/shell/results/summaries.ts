@@ -105,7 +105,7 @@ export function overall(summaries: Summary[]): Summary | undefined {
   return last("failed") ?? last("passed") ?? summaries.at(-1);
 }
 
-const TELLS_OF_FAILURE = /fail|error|not ok|panic|not found|no such|missing|[●✗✘✖×❯]/i;
+const TELLS_OF_FAILURE = /fail|error|not ok|panic|not found|no such|no rule|missing|[●✗✘✖×❯]/i;
 const KEPT_FAILURE_CHARS = 6000;
 
 /** The lines of a run's output that name what went wrong. */
