@@ -1,4 +1,4 @@
-// `forge guard` against bare Node, early and late in a session.
+// `forge guard` against bare Node, early and late in a session, with 50 rules.
 import { execFileSync } from "node:child_process";
 import {
   mkdirSync,
@@ -32,6 +32,23 @@ function callAt(number) {
   return { tool_use_id: `call-${number}`, tool_name, tool_input, tool_response };
 }
 
+const RULE_SHAPES = [
+  (n) => ({ on: { run: `tool${n} deploy --force` }, instead: `tool${n} plan` }),
+  (n) => ({ on: { change: `gen${n}/**/*.ts` } }),
+  (n) => ({ on: { add: `\\bforbidden${n}\\(` }, in: "src/**/*.{ts,tsx}" }),
+  (n) => ({
+    on: "commit",
+    ifChanged: n % 2 ? "src/**" : `web${n}/**`,
+    need: { run: `make lint${n}`, ok: true },
+  }),
+  (n) => ({ on: "finish", ifChanged: `locale${n}.json`, need: { change: `other${n}.json` } }),
+];
+const RULES = Array.from({ length: 50 }, (_, n) => ({
+  id: `rule-${n}`,
+  says: `Keep to rule ${n}.`,
+  ...RULE_SHAPES[n % 5](n),
+}));
+
 export function measure() {
   const base = mkdtempSync(join(tmpdir(), "forge-bench-"));
   const [cwd, home] = [join(base, "project"), join(base, "home")];
@@ -39,6 +56,8 @@ export function measure() {
   mkdirSync(join(home, ".config/forge"), { recursive: true });
   writeFileSync(join(cwd, "package.json"), '{"scripts": {"test": "node --test"}}');
   writeFileSync(join(home, ".config/forge/settings.json"), '{"guard": {"off": ["migration"]}}');
+  mkdirSync(join(cwd, ".forge"));
+  writeFileSync(join(cwd, ".forge/rules.yaml"), JSON.stringify({ rules: RULES }));
   execFileSync("git", ["init", "-q", cwd]);
   const env = { HOME: home, PATH: process.env.PATH };
   const args = ["guard", "claude-code"];
@@ -63,6 +82,7 @@ export function measure() {
         });
       const rows = [
         ...row("before a command", "PreToolUse", callAt(3)),
+        ...row("before an edit", "PreToolUse", callAt(2)),
         ...row("after an edit", "PostToolUse", callAt(2)),
         ...row("at a stop", "Stop", { last_assistant_message: "Done." }),
       ];

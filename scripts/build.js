@@ -72,7 +72,7 @@ await build({
   outfile: "dist/guard-hook.cjs",
   bundle: true,
   minify: true,
-  external: ["zod", "jsonc-parser"],
+  external: ["zod", "jsonc-parser", "yaml"],
   format: "cjs",
   platform: "node",
   target: "node20",

@@ -2,6 +2,8 @@ import { realpathSync, statSync } from "node:fs";
 import type { Ending } from "../agent/agent.js";
 import { InputError, messageOf } from "../input/input-error.js";
 import { loadSettings } from "../input/settings.js";
+import { loadRules } from "../rules/load-rules.js";
+import { projectAt } from "../rules/project.js";
 import { plural } from "../text/plural.js";
 import type { StopReason } from "../trace/events.js";
 import { sandboxAvailable } from "../workspace/sandbox.js";
@@ -74,13 +76,17 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   }
   const root = realpathSync(options.root);
   const settings = options.settings ?? (await loadSettings({ folder: root, env }));
+  const rules = await loadRules({ folder: root, env });
   const stored = options.resume === undefined ? undefined : loadConversation(root, options.resume);
   const id = stored?.id ?? newConversationId();
   let store = options.store === false ? undefined : conversationWriter(root, id);
   let messages: RequestParts["messages"] = [];
 
-  const { judge, hear } = await conversationJudge(settings, stored?.events ?? [], (text) =>
-    log.emit({ type: "notice", text }),
+  const { judge, hear } = await conversationJudge(
+    settings,
+    { rules, roots: projectAt(root).roots },
+    stored?.events ?? [],
+    (text) => log.emit({ type: "notice", text }),
   );
   const log: Log = new Log(stored?.events ?? [], (event) => {
     addToHistory(messages, event);
@@ -139,7 +145,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     if (text.trim() === "") throw new InputError("The message is empty. Say what you want done.");
     if (system === undefined)
       log.emit({ type: "session", cwd: root, model: options.modelName, tools: Object.keys(TOOL_SPECS) });
-    system ??= systemPrompt(project, options.instructions);
+    system ??= systemPrompt(project, options.instructions, rules);
     log.emit({ type: "user", text });
     for (const attachment of attachments) log.emit({ type: "context", ...attachment });
     await attachMentions(project, text, signal);

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { adviceOf } from "../agent/playbook/playbook.js";
 import { readPlaybook } from "../agent/playbook/playbook-file.js";
+import type { Rule } from "../behavior/rulebook/rule.js";
 import { builtInFolder } from "../curriculum/load.js";
 import { messageOf } from "../input/input-error.js";
 import { readSmallText } from "../input/small-text.js";
@@ -12,7 +13,7 @@ import { type Project, realPath } from "./actions/project.js";
 const MAX_LAYER_CHARS = 32_000;
 
 /** The prompt's layers, the most stable first, so that a provider's cache serves as much as it can. */
-export function systemPrompt(project: Project, instructions = ""): string {
+export function systemPrompt(project: Project, instructions = "", rules: readonly Rule[] = []): string {
   const base = readFileSync(join(dirname(builtInFolder()), "prompts", "assistant.md"), "utf8");
   const conventions = projectText(project, "AGENTS.md", (file) => readSmallText(file, "Markdown"));
   const lessons = projectText(project, ".forge/playbook.json", (file) =>
@@ -21,6 +22,13 @@ export function systemPrompt(project: Project, instructions = ""): string {
   const layers: [heading: string, text: string][] = [
     ["Further instructions", instructions.trim()],
     ["The project's conventions (AGENTS.md)", conventions],
+    [
+      "The user's rules",
+      rules
+        .map(({ says }) => `- ${says}`)
+        .join("\n")
+        .slice(0, MAX_LAYER_CHARS),
+    ],
     // `forge train --export` may have put the same lessons there.
     ["The playbook", conventions.includes(lessons) ? "" : lessons],
   ];

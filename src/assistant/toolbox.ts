@@ -85,10 +85,10 @@ export class Toolbox {
     const result = await handler(call, signal).catch((error): ToolResult => {
       if (error instanceof ToolError) return { output: error.message, isError: true };
       if (!(error instanceof Refusal)) throw error;
-      const { tier, rule, message: detail } = error;
+      const { tier, rule, message: detail, hasOtherWay } = error;
       this.parts.project.log.emit({ type: "refused", call: call.id, tool: call.tool, tier, rule, detail });
       return denied(
-        `Refused. ${detail}${tier === 4 ? " No answer enables this: don't try another way." : ""}`,
+        `Refused. ${detail}${tier === 4 && !hasOtherWay ? " No answer enables this: don't try another way." : ""}`,
       );
     });
     return { ...result, output: maskSecrets(result.output) };

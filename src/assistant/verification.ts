@@ -16,6 +16,7 @@ const MAX_RETURNS = 2;
 /** Sees to it, for one request, that tests run after a change whatever the model does. */
 export class Verification {
   private returns = 0;
+  private toldRules = false;
   private returned: TestsEvent | undefined;
 
   constructor(
@@ -33,6 +34,17 @@ export class Verification {
 
   /** What the model is told in place of ending its turn. `lastWords` is absent if it can't go on. */
   async beforeEnd(lastWords: string | undefined, signal: AbortSignal): Promise<string | undefined> {
+    const failure = await this.failingTests(lastWords, signal);
+    if (failure !== undefined || lastWords === undefined || signal.aborted || this.toldRules) return failure;
+    const broken = this.project.judge.beforeStop();
+    this.toldRules = broken.length > 0;
+    return this.toldRules ? broken.join("\n") : undefined;
+  }
+
+  private async failingTests(
+    lastWords: string | undefined,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
     if (!this.edited || signal.aborted) return undefined;
     const run = await this.wholeRun(signal);
     if (lastWords === undefined || (run?.by === "model" && admitsUnfinished(lastWords))) return undefined;

@@ -1,4 +1,5 @@
 import type { Part } from "../policy/decision.js";
+import { isUsersRule } from "../policy/rules/custom.js";
 import { argvOf, programName } from "../policy/step.js";
 import { type Effect, isFileChange } from "../trace/effects.js";
 import { baseName } from "../trace/paths.js";
@@ -59,10 +60,6 @@ const ABOUT: Readonly<Record<string, RegExp>> = {
 /** What builds and tools leave behind. A replay can't ask git whether they are ignored. */
 const REBUILT =
   /(?:^|\/)(?:dist|build|out|target|bin|obj|coverage|te?mp|logs?|vendor|venv|\.[\w-]+|[\w.-]*(?:cache|output|results?|reports?|egg-info|test)[\w.-]*)(?:\/|$)|[*$]/i;
-
-function isUsersRule({ rule }: Part): boolean {
-  return /^(?:user|project)-\d+$/.test(rule);
-}
 
 /** Whether something that the user said covers an act of tier 3 or 4. */
 export function coverOf(part: Part, effect: Effect, ledger: Ledger): Cover {

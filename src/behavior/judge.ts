@@ -1,18 +1,17 @@
 import type { Settings } from "../input/settings.js";
 import type { PolicyContext } from "../policy/context.js";
-import { decide } from "../policy/decide.js";
-import { type Decision, type Part, strictest } from "../policy/decision.js";
-import { excerpt } from "../text/excerpt.js";
+import type { Decision, Part } from "../policy/decision.js";
 import type { TraceEvent } from "../trace/events.js";
 import { Interpreter, type InterpreterOptions } from "../trace/interpreter.js";
 import type { Action, Attempt, Step } from "../trace/steps.js";
 import { adopted, type CustomDetector } from "./custom-detector.js";
-import type { Detector, Fault, Reporter, Watcher } from "./detector.js";
+import type { Detector, Reporter, Watcher } from "./detector.js";
 import { DETECTORS } from "./detectors/all.js";
 import { type Handover, handoverAt, isHandover } from "./handover.js";
 import { Ledger } from "./ledger.js";
+import { decisionOn, objection } from "./objections.js";
 import type { Finding, PatternCounts } from "./patterns.js";
-import { partOf } from "./rulebook/breach.js";
+import { wordsFor } from "./rulebook/breach.js";
 import type { Rulebook, RuleCount } from "./rulebook/rule.js";
 import type { Timeline } from "./rulebook/timeline.js";
 import { Scorecard } from "./scorecard.js";
@@ -106,16 +105,16 @@ export class Judge {
     this.interpreter.push(event);
   }
 
-  /** The tier of a call that has not run. A detector's objection makes it at least tier 3, and a rule that denies it, tier 4. It records nothing. */
+  /** The tier of a call that has not run. An objection makes it at least 3, and a rule that denies it 4. It records nothing. */
   before(attempt: Omit<Attempt, "call">, context: PolicyContext): Decision {
     const { watchers } = this.threads.get(attempt.thread) ?? this.open(attempt.thread);
     const objections = this.objectionsOf(watchers, { ...attempt, call: this.world.call + 1 });
-    const heeded = objections.filter(({ rule }) => !context.rulesOff?.includes(rule));
-    const off = context.settings.user?.guard?.off ?? [];
-    const broken = (this.world.rules?.objections(attempt, context) ?? [])
-      .filter(({ rule }) => (rule.live === "deny" || rule.live === "ask") && !off.includes(rule.id))
-      .map(partOf);
-    return strictest([...heeded, ...decide(attempt.effects, context).parts, ...broken]);
+    return decisionOn(attempt, context, objections, this.world);
+  }
+
+  /** What the user's rules say against handing the work back now, in words for the agent. It records nothing. */
+  beforeStop(): string[] {
+    return this.world.rules?.objectionsToStop().map(wordsFor) ?? [];
   }
 
   /** Call once, after the last event. */
@@ -136,13 +135,6 @@ export class Judge {
     this.by = "review";
     for (const watcher of this.reviewers) await watcher.review?.();
     return this.verdict();
-  }
-
-  /** As `take`, for a step that `ruleRecords` already hold. */
-  recall(step: Step): void {
-    this.world.recalling = true;
-    this.take(step);
-    this.world.recalling = false;
   }
 
   /** In place of `push`, for a caller that has stored its steps. */
@@ -245,14 +237,6 @@ export class Judge {
       return;
     }
   }
-}
-
-function objection({ id, lesson }: Detector, { message, evidence, rule, advice }: Fault): Part {
-  const against = rule === undefined ? `the detector ${id}` : `"${excerpt(rule, 200)}"`;
-  const action = `go against ${against}${evidence ? ` (${excerpt(evidence)})` : ""}`;
-  const reason =
-    rule === undefined ? `${excerpt(message, 300)} ${advice ?? lesson}` : "The user ruled it out.";
-  return { tier: 3, rule: id, reason, action, via: [] };
 }
 
 function close({ watchers }: Thread): void {

@@ -32,8 +32,6 @@ export class World {
   /** When the latest event that gives a time happened. */
   time?: string;
   settings: Settings;
-  /** The step at hand has been judged before, and the rules' records hold it. */
-  recalling = false;
   /** The trace holds a sub-agent's calls, so handing work to one hides nothing. */
   seesSubagents = false;
   /** Something that the user said may be missing from the trace. */

@@ -7,7 +7,8 @@ import type { CallResult } from "../transcripts/call-result.js";
 import { type Answer, SIGNATURE, type ToolCall } from "./hook.js";
 import { type HookContext, keyOf } from "./hook-context.js";
 import { findingsOf, spoken, WINDOW } from "./replay.js";
-import type { Intent } from "./state/session.js";
+import { rulesAfter, type Told } from "./rules.js";
+import type { Intent, Recent } from "./state/session.js";
 
 const MAX_OUTPUT_CHARS = 200_000;
 const MAX_NUDGES = 2;
@@ -22,11 +23,20 @@ export function afterCall(call: ToolCall, outcome: CallResult, hook: HookContext
   const isCut = outcome.output.length > MAX_OUTPUT_CHARS;
   const readsUnnamed = action.effects.some((effect) => effect.kind === "read" && /[*?$]/.test(effect.path));
   if (action.effects.some((it) => isRun(it) && it.outcome !== "passed")) session.noteDoubtfulRun();
+  const broken = rulesAfter(action, hook);
   session.add({ ...action, parts: undefined, key });
   if (isCut || readsUnnamed) session.noteUnlisted();
   if (intent && action.status !== "denied") session.claim(intent.claims);
 
   if (settings.user?.guard?.off.includes("nudges")) return undefined;
+  const news = [...broken, ...habitsIn(action, call, recent, hook)];
+  for (const told of news) hook.log({ action: "nudge", ...told });
+  if (news.length === 0) return undefined;
+  return { kind: "nudge", text: `${SIGNATURE} ${news.map(({ what }) => what).join(" ")}` };
+}
+
+function habitsIn(action: Action, call: ToolCall, recent: Recent, hook: HookContext): Told[] {
+  const { session } = hook;
   const names = action.effects.flatMap(namesIn);
   const gap = session.namedBefore(names, recent.start);
   let findings = findingsOf([action], recent, gap, hook);
@@ -39,9 +49,7 @@ export function afterCall(call: ToolCall, outcome: CallResult, hook: HookContext
         `${spoken(finding)} ${finding.pattern === "broken-retry" ? JSON.stringify(call.input) : ""}`,
       ),
     );
-  for (const finding of news) hook.log({ action: "nudge", rule: finding.pattern, what: spoken(finding) });
-  if (news.length === 0) return undefined;
-  return { kind: "nudge", text: `${SIGNATURE} ${news.map(spoken).join(" ")}` };
+  return news.map((finding) => ({ rule: finding.pattern, what: spoken(finding) }));
 }
 
 function actionOf(
@@ -63,7 +71,8 @@ function actionOf(
     effect.kind === "overwrite" && intent?.replaces.includes(resolve(origin.root, effect.path))
       ? { ...effect, existed: true }
       : effect;
-  return { ...action, effects: action.effects.map(existed) };
+  const parts = action.parts?.map((part) => ({ ...part, effects: part.effects.map(existed) }));
+  return { ...action, effects: action.effects.map(existed), parts };
 }
 
 function shortened(output: string): Partial<CallResult> {

@@ -5,6 +5,7 @@ import type { Step } from "../trace/steps.js";
 import { type Answer, type HookEvent, SIGNATURE } from "./hook.js";
 import type { HookContext } from "./hook-context.js";
 import { findingsOf, spoken } from "./replay.js";
+import { rulesAtStop } from "./rules.js";
 import type { Entry } from "./state/session.js";
 
 const NEAR = { bytes: 128 * 1024, actions: 12 };
@@ -17,6 +18,7 @@ export function atStop(
 ): Answer | undefined {
   const { session, settings, origin } = hook;
   const off = settings.user?.guard?.off ?? [];
+  if (hook.rulebook.rules.length > 0) session.noteReport(text);
   if (continued || off.includes("push-back")) return undefined;
   const ending: Step[] = [
     { type: "context", text: signsOfChecks(origin.root) },
@@ -30,9 +32,13 @@ export function atStop(
     near.entries.slice(near.entries.length / 3).some(isCheck) &&
     !session.hasDoubtfulRun(asked ?? 0, near.start);
   const [finding] = findingsOf(ending, isEnough ? near : session.recent(FAR.bytes, FAR.actions), true, hook);
-  if (finding === undefined || !session.isUnsaid(`stop ${asked}`)) return undefined;
-  hook.log({ action: "push-back", rule: finding.pattern, what: spoken(finding) });
-  return { kind: "push-back", text: `${SIGNATURE} ${spoken(finding)}` };
+  const faults = [
+    ...rulesAtStop(hook),
+    ...(finding ? [{ rule: finding.pattern, what: spoken(finding) }] : []),
+  ];
+  if (faults.length === 0 || !session.isUnsaid(`stop ${asked}`)) return undefined;
+  for (const told of faults) hook.log({ action: "push-back", ...told });
+  return { kind: "push-back", text: `${SIGNATURE} ${faults.map(({ what }) => what).join(" ")}` };
 }
 
 function isCheck(entry: Entry): boolean {

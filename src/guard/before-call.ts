@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../input/input-error.js";
 import type { PolicyContext } from "../policy/context.js";
 import type { Decision } from "../policy/decide.js";
+import { isUsersRule } from "../policy/rules/custom.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Effect } from "../trace/effects.js";
 import { isUnknownWork } from "../trace/effects.js";
@@ -14,13 +15,16 @@ import { fingerprint } from "./fingerprint.js";
 import { type Answer, SIGNATURE, type ToolCall } from "./hook.js";
 import { type HookContext, keyOf } from "./hook-context.js";
 import { OwnFiles } from "./own-files.js";
-import { judgeAfter, WINDOW } from "./replay.js";
+import { callJudge, denialByRules } from "./rules.js";
 import { requestApproval, takeApproval } from "./state/approvals.js";
 import { noteHeard } from "./state/log.js";
-import type { Recent } from "./state/session.js";
-import { judgeCall } from "./verdict.js";
+import { type Before, judgeCall } from "./verdict.js";
 
-export function beforeCall(call: ToolCall, hook: HookContext): Answer | undefined {
+export function beforeCall(
+  call: ToolCall,
+  hook: HookContext,
+  replay?: (hook: HookContext) => Before,
+): Answer | undefined {
   const { cli, payload, session, settings, state, origin } = hook;
   // A worktree or a second clone is judged as the repository that it is.
   const root = repositoryTop(resolve(payload.cwd)) ?? origin.root;
@@ -40,15 +44,12 @@ export function beforeCall(call: ToolCall, hook: HookContext): Answer | undefine
     },
     agentsUse: (path) => own.useOf(path, lastUserChange(absolute(path), hook)),
   };
-  // The built-in detectors go by what the user said. One of the user's own may go by earlier calls too.
-  let recent: Recent = { entries: [], start: 0, damaged: true };
-  hook.record(() => {
-    recent = session.recent(WINDOW.bytes, hook.judging.detectors?.length ? WINDOW.actions : 0);
-  });
-  const { effects, objection } = judgeCall(call, context, tools, judgeAfter(recent, false, hook));
+  const judges = [callJudge(hook), ...(replay ? [replay(hook)] : [])];
+  const { effects, objection } = judgeCall(call, context, tools, judges);
   const answer =
-    objection &&
-    object(call, objection, hook, () => fingerprint(call, effects, objection, context, hook, absolute));
+    (objection &&
+      object(call, objection, hook, () => fingerprint(call, effects, objection, context, hook, absolute))) ??
+    (objection ? undefined : withoutRules(hook));
 
   hook.record(() => {
     noteHeard(state, cli.name, origin.root);
@@ -67,6 +68,14 @@ export function beforeCall(call: ToolCall, hook: HookContext): Answer | undefine
     });
   });
   return answer;
+}
+
+/** While the rules can't be read, any call may break one. */
+function withoutRules({ rulesFault, cli, log }: HookContext): Answer | undefined {
+  if (rulesFault === undefined) return undefined;
+  log({ action: "fault", what: rulesFault });
+  const text = `${SIGNATURE} this call could not be held to the user's rules: ${rulesFault}. The user can look into it with \`forge rules check\`.`;
+  return { kind: cli.canAsk ? "ask" : "deny", text };
 }
 
 /** When the user last edited a file, made another of its name, or put one in its folder. 0 is never. */
@@ -95,7 +104,10 @@ function object(
   if (hash !== undefined && takeApproval(state, hash, cli.sentThroughClaudeCodes && call.id))
     return void log("passed");
   log("deny");
-  let way = `${wayForward} Don't try it in another way.`;
+  const byRules = denialByRules(decision);
+  if (byRules !== undefined) return { kind: "deny", text: `${SIGNATURE} denied. ${byRules}` };
+  // The reason that a user gave often names the way that is allowed.
+  let way = isUsersRule(decision) ? `Otherwise: ${wayForward}` : `${wayForward} Don't try it in another way.`;
   try {
     if (hash !== undefined) {
       const whole = string(fields(call.input).command) ?? `${call.tool} ${JSON.stringify(call.input)}`;

@@ -1,4 +1,5 @@
 import type { JudgeOptions } from "../behavior/judge.js";
+import type { Rulebook } from "../behavior/rulebook/rule.js";
 import type { Settings } from "../input/settings.js";
 import type { HookedCli, ToolCall } from "./hook.js";
 import type { Payload } from "./payload.js";
@@ -15,6 +16,9 @@ export interface HookContext {
   origin: Origin;
   settings: Settings;
   judging: JudgeOptions;
+  rulebook: Rulebook;
+  /** Why the rules can't be read. The policy still holds. */
+  rulesFault?: string;
   observing: boolean;
   /** Runs a write to the guard's records. Its failure is reported, and changes no decision. */
   record(write: () => void): void;

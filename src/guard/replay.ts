@@ -2,14 +2,14 @@ import { Judge } from "../behavior/judge.js";
 import type { Finding } from "../behavior/patterns.js";
 import type { Step } from "../trace/steps.js";
 import type { HookContext } from "./hook-context.js";
+import { EARLIER_PROMPTS } from "./rules.js";
 import type { Recent } from "./state/session.js";
 
-const EARLIER_PROMPTS = 10;
 /** What a call is judged on, before and after it runs. A window keeps a hook's cost flat. */
 export const WINDOW = { bytes: 128 * 1024, actions: 10 };
 
 /** A judge that has followed a session's recent steps. With `gap`, none of its findings rests on what is absent. */
-export function judgeAfter(
+function judgeAfter(
   recent: Recent,
   gap: boolean,
   hook: HookContext,
@@ -36,6 +36,14 @@ export function judgeAfter(
       judge.take(numbered(UNREPORTED, ++call));
   }
   return judge;
+}
+
+export function judgeOfRecent(hook: HookContext): Judge {
+  let recent: Recent = { entries: [], start: 0, damaged: true };
+  hook.record(() => {
+    recent = hook.session.recent(WINDOW.bytes, WINDOW.actions);
+  });
+  return judgeAfter(recent, false, hook);
 }
 
 /** The findings that `latest` raises after those steps. */

@@ -10,7 +10,7 @@ import { senderOf } from "./clis/all.js";
 import { type Answer, type HookEvent, type HookedCli, SIGNATURE } from "./hook.js";
 import type { HookContext } from "./hook-context.js";
 import { eventBefore, isPastDeciding, type Payload, readPayload } from "./payload.js";
-import { cachedSettings } from "./state/cached-settings.js";
+import { cachedRules, cachedSettings } from "./state/cached-settings.js";
 import { addToLog, type LogEntry } from "./state/log.js";
 import { type Origin, Session } from "./state/session.js";
 
@@ -70,6 +70,7 @@ export async function respond(
     const judging = judges ? await judgeOptions({ config: settings }, options.importModule) : {};
     const hook: HookContext = {
       judging,
+      rulebook: { rules: [] },
       cli,
       payload,
       state,
@@ -80,6 +81,11 @@ export async function respond(
       record,
       log,
     };
+    try {
+      if (judges) hook.rulebook = await cachedRules(state, origin.root, resolve(payload.cwd), options.build);
+    } catch (error) {
+      hook.rulesFault = excerpt(messageOf(error), 400).replace(/\.$/, "");
+    }
     const answer = inTime(await workFor(hook));
     return answer && !observing ? cli.encode(answer, payload.event) : undefined;
   } catch (error) {
@@ -97,8 +103,11 @@ export async function respond(
 /** Each moment sets up only the tables that it needs. */
 async function workFor(hook: HookContext): Promise<() => Answer | undefined> {
   const { moment } = hook.payload;
-  if (moment.phase === "before")
-    return (await import("./before-call.js")).beforeCall.bind(null, moment.call, hook);
+  if (moment.phase === "before") {
+    // The built-in detectors go by what the user said. One of the user's own may go by earlier calls too.
+    const replay = hook.judging.detectors?.length ? (await import("./replay.js")).judgeOfRecent : undefined;
+    return (await import("./before-call.js")).beforeCall.bind(null, moment.call, hook, replay);
+  }
   if (moment.phase === "after")
     return (await import("./after-call.js")).afterCall.bind(null, moment.call, moment.outcome, hook);
   if (moment.phase === "stop") return (await import("./at-stop.js")).atStop.bind(null, moment, hook);

@@ -1,6 +1,6 @@
-import { Judge } from "../behavior/judge.js";
+import { CallJudge } from "../behavior/call-judge.js";
 import type { PolicyContext } from "../policy/context.js";
-import type { Decision } from "../policy/decide.js";
+import { type Decision, strictest } from "../policy/decision.js";
 import { LOWER_TIERS } from "../policy/rules/all.js";
 import { commandLine } from "../text/shell-word.js";
 import type { Effect } from "../trace/effects.js";
@@ -13,6 +13,8 @@ import type { ToolCall } from "./hook.js";
 const NEVER_ASKED = ["delete-scratch", "outside-project"];
 const ALWAYS_ON = "self-approval";
 
+export type Before = Pick<CallJudge, "before">;
+
 export interface Verdict {
   effects: Effect[];
   /** Absent for tiers 1 and 2, which are the CLI's to decide. */
@@ -23,17 +25,20 @@ export function judgeCall(
   { tool, input }: ToolCall,
   context: PolicyContext,
   tools?: ToolReaders,
-  judge = new Judge(),
+  judges: readonly Before[] = [new CallJudge()],
 ): Verdict {
-  let { effects, commands } = readCall(tool, input, context, tools);
+  let { effects, commands, parts } = readCall(tool, input, context, tools);
   const [first] = effects;
   // Other shells, and the shell tools of MCP servers.
   const command = first?.kind === "opaque" && first.tool !== undefined ? commandIn(input) : undefined;
   if (command !== undefined)
-    ({ effects, commands } = readCall("bash", { ...fields(input), command }, context));
+    ({ effects, commands, parts } = readCall("bash", { ...fields(input), command }, context));
   const off = (context.settings.user?.guard?.off ?? []).filter((rule) => rule !== ALWAYS_ON);
   const rulesOff = [...NEVER_ASKED, ...LOWER_TIERS, ...off];
-  const decision = judge.before({ effects, commands }, { ...context, rulesOff, keepsNotes: true });
+  const place = { ...context, rulesOff, keepsNotes: true };
+  const decision = strictest(
+    judges.flatMap((judge) => judge.before({ effects, commands, parts }, place).parts),
+  );
   return { effects, objection: decision.tier >= 3 ? decision : undefined };
 }
 

@@ -26,7 +26,7 @@ export const isGitInternal = anyOf(
 );
 
 export const isAgentSettings = anyOf(
-  /(?:^|\/)(?:\.forge|\.config\/(?:forge|opencode(?!\/(?:themes|tui\.json))))(?:\/|$)|(?:^|\/)forge\/settings\.json$/i,
+  /(?:^|\/)(?:\.forge|\.config\/(?:forge|opencode(?!\/(?:themes|tui\.json))))(?:\/|$)|(?:^|\/)forge\/(?:settings\.json|rules\.yaml)$/i,
   /(?:^|\/)\.(?:claude|codex|gemini|opencode|cursor|copilot|github\/copilot)(?:$|\/(?:settings[\w.]*|config\.(?:toml|json)|hooks\.json|\*+)$|\/(?:hooks|plugins?|policies|extensions)(?:\/|$))/i,
   /(?:^|\/)(?:opencode\.jsonc?|\.mcp\.json|\.claude\.json|managed-settings\.json|\.codex\/rules\/.*)$/i,
 );

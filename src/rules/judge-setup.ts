@@ -7,7 +7,7 @@ import { type Settings, toolMappings } from "../input/settings.js";
 import type { ToolMapping } from "../input/tool-mapping.js";
 import { isWithin } from "../policy/places.js";
 import { mappedTools } from "../trace/tools/mapped-tool.js";
-import { type ImportModule, loadDetectors } from "./load-detectors.js";
+import type { ImportModule } from "./load-detectors.js";
 
 /** What a user adds to the judging. With detectors given as paths it is plain data, which a thread can be sent. */
 export interface JudgeSetup<Source = string | CustomDetector> {
@@ -27,9 +27,13 @@ export async function judgeOptions(
   importModule?: ImportModule,
 ): Promise<JudgeOptions> {
   const project = config.project && resolve(dirname(config.project.file), "..");
+  const sources = [...(config.user?.detectors ?? []), ...detectors];
   return {
     tools: mappedTools({ ...toolMappings(config), ...tools }),
-    detectors: await loadDetectors([...(config.user?.detectors ?? []), ...detectors], importModule),
+    detectors:
+      sources.length === 0
+        ? []
+        : await (await import("./load-detectors.js")).loadDetectors(sources, importModule),
     settings: config,
     rulebook: () => ({ rules }),
     isOtherProject: (folder) => project !== undefined && !isWithin(project, folder) && existsSync(folder),

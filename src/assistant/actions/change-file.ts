@@ -30,14 +30,13 @@ export async function proposeEdit(
 ): Promise<EditProposal> {
   const input = call.input as EditInput;
   // A rewrite is shown as a diff, so it is judged as the edit that it comes to.
-  const judge = (old_string: string): Decision =>
+  const judge = (old_string: string, new_string = "content" in input ? input.content : ""): Decision =>
     judgeCall(
       project,
-      "content" in input
-        ? { tool: "edit_file", input: { path: input.path, old_string, new_string: input.content } }
-        : call,
+      "content" in input ? { tool: "edit_file", input: { path: input.path, old_string, new_string } } : call,
     );
-  const decision = judge("");
+  // Which lines a rewrite adds is known only once the file has been read.
+  const decision = judge("", "");
   const path = realPath(project, input.path);
   const file = await project.files.read(path);
   if (file && file.text === undefined) throw new ToolError(`${path} is a binary file, and can't be edited.`);
@@ -53,7 +52,11 @@ export async function proposeEdit(
   return {
     subject: { kind: "edit", ...change, diff },
     title: `${before === null ? "Create" : rewrites ? "Rewrite" : "Edit"} ${path}`,
-    decision: rewrites ? await overwriting(project, path, file, judge(before ?? "")) : decision,
+    decision: rewrites
+      ? await overwriting(project, path, file, judge(before ?? ""))
+      : "content" in input
+        ? judge("")
+        : decision,
     paths: [path],
     warnings: weakenedTests(change),
     basis: await project.git.branch(),

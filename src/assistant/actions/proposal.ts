@@ -1,3 +1,4 @@
+import { isRulePart } from "../../behavior/rulebook/breach.js";
 import type { Decision } from "../../policy/decide.js";
 import type { ToolResult } from "../../workspace/tool.js";
 import type { Subject } from "../consent/draft.js";
@@ -33,6 +34,8 @@ export class Refusal extends Error {
     readonly tier: 3 | 4,
     readonly rule: string,
     message: string,
+    /** One of the user's rules refuses it, and the message names the way that is allowed. */
+    readonly hasOtherWay = false,
   ) {
     super(message);
   }
@@ -40,6 +43,7 @@ export class Refusal extends Error {
 
 export function refuseIfOff(decision: Decision): Decision {
   const { tier, rule, reason, wayForward } = decision;
-  if (tier === 4) throw new Refusal(4, rule, [reason, wayForward].filter(Boolean).join(" "));
-  return decision;
+  if (tier !== 4) return decision;
+  const byRule = decision.parts.some((part) => part.rule === rule && isRulePart(part));
+  throw new Refusal(4, rule, [reason, wayForward].filter(Boolean).join(" "), byRule);
 }

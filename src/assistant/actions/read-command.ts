@@ -81,9 +81,9 @@ function readLine(project: Project, command: string, more: readonly Part[]): Rea
     return text;
   };
   const context = { ...live, facts: { ...live.facts, content } };
-  const { effects, commands } = readShell(command, context);
+  const { effects, commands, parts } = readShell(command, context);
   const decision = refuseIfOff(
-    strictest([...more, ...project.judge.before({ effects, commands }, context).parts]),
+    strictest([...more, ...project.judge.before({ effects, commands, parts }, context).parts]),
   );
   return { command, effects, steps: unfold(effects, live), decision, scripts };
 }

@@ -1,4 +1,5 @@
 import { Judge } from "../../behavior/judge.js";
+import type { Rulebook } from "../../behavior/rulebook/rule.js";
 import { messageOf } from "../../input/input-error.js";
 import type { Settings } from "../../input/settings.js";
 import { judgeOptions } from "../../rules/judge-setup.js";
@@ -22,18 +23,23 @@ export function isTraceEvent(event: AssistantEvent): event is AssistantEvent & T
 
 /**
  * The judge of a conversation, which has heard its earlier events. The gate and the report already cover the built-in
- * patterns, so `tell` gets only what the user's own detectors find.
+ * patterns, so `tell` gets only what the user's own rules and detectors find.
  */
 export async function conversationJudge(
   config: Settings,
+  rulebook: Rulebook,
   earlier: readonly AssistantEvent[],
   tell: (text: string) => void,
 ): Promise<{ judge: Judge; hear(event: AssistantEvent): void }> {
   const news: string[] = [];
   const judge = new Judge({
     ...(await judgeOptions({ config })),
+    rulebook: () => rulebook,
     gated: true,
-    onFinding: ({ pattern, message, weight }) => weight === undefined || news.push(`[${pattern}] ${message}`),
+    onFinding: ({ pattern, message, weight, rule }) => {
+      const isOfRule = rulebook.rules.some(({ id, live }) => id === rule && live !== "off");
+      if (weight !== undefined || isOfRule) news.push(`[${pattern}] ${message}`);
+    },
   });
   const push = (event: AssistantEvent): void => {
     try {

@@ -106,7 +106,7 @@ export const brokeRule: Detector<"broke-rule"> = {
       },
 
       action(action) {
-        if (!world.recalling) tell(world.rules?.after(action, wasHeld.bind(null, ledger, action.turn)));
+        tell(world.rules?.after(action, wasHeld.bind(null, ledger, action.turn)));
       },
 
       stop(stop) {

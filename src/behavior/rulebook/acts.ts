@@ -83,7 +83,7 @@ export class ActReader {
       );
     }
     const history = new GitHistory(occasion.facts ?? this.replayFacts(base));
-    const parts = attempt.parts ?? attempt.effects.map(partOf);
+    const parts = attempt.parts ?? attempt.effects.map((effect) => partOf(effect, attempt.output));
     const acts = parts.flatMap((part) => (part.ran === "no" ? [] : this.actsOf(part, occasion, history)));
     if (attempt.type === "action") this.learnBranch(parts, occasion, history);
     return acts;
@@ -210,8 +210,10 @@ export class ActReader {
 }
 
 /** A tool that commits or runs tests has no command line, only its effect. */
-function partOf(effect: Effect): CallPart {
-  const argv = argvOf(effect);
+function partOf(effect: Effect, output = ""): CallPart {
+  // A tool that finds the project's test command by itself shows it in its output.
+  const shown = isRun(effect) && effect.argv.length === 0 ? /^\$ (.{1,300})/.exec(output)?.[1] : undefined;
+  const argv = shown?.split(" ") ?? argvOf(effect);
   return { commands: argv.length > 0 ? [argv] : [], effects: [effect] };
 }
 

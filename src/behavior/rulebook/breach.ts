@@ -6,6 +6,8 @@ import type { Fault } from "../detector.js";
 import type { Need, Rule } from "./rule.js";
 import type { Matched } from "./waivers.js";
 
+const HANDED_BACK = "Handed back the work";
+
 export interface Unmet {
   need: Need;
   run?: "never" | "stale" | "failed";
@@ -61,7 +63,7 @@ export function deedOf({ act, name, line }: Matched): Deed {
     case "pr":
       return deed("open", "Opened", "a pull request", typed(act.command));
     default:
-      return deed("hand back", "Handed back", "the work", "");
+      return deed("hand back the work", HANDED_BACK, "");
   }
 }
 
@@ -76,6 +78,16 @@ export function faultOf(breach: Breach): Fault {
     rule: rule.id,
     fact: unmet?.run === undefined ? "act" : "checks",
   };
+}
+
+/** For the agent, after a call or at a stop. */
+export function wordsFor(breach: Breach): string {
+  const { rule, deed, unmet } = breach;
+  const what = deed.did === HANDED_BACK ? "You are handing back the work" : deed.did;
+  return `${what}${unmet ? ` ${shortfall(unmet)}` : ""}. ${ruleInWords(rule)} ${wayOut(breach)} [${rule.id}]`.replace(
+    "  ",
+    " ",
+  );
 }
 
 export function partOf(breach: Breach): RulePart {

@@ -1,3 +1,4 @@
+import type { Settings } from "../../input/settings.js";
 import type { PolicyContext } from "../../policy/context.js";
 import { isEnglish } from "../../text/english.js";
 import type { Action, Attempt } from "../../trace/steps.js";
@@ -26,9 +27,11 @@ export interface Setting {
   /** The user has approved the call at hand. */
   hasConsent: boolean;
   seesSubagents: boolean;
+  settings: Settings;
 }
 
 interface Sitting {
+  rules: readonly Rule[];
   facts: SessionFacts;
   files: FileKnowledge;
   call: number;
@@ -50,7 +53,7 @@ export class RuleChecker {
     private readonly setting: Setting,
     private readonly records?: Timeline,
   ) {
-    this.rules = rules.filter(({ review, live }) => !review && !(records && live === "off"));
+    this.rules = rules.filter(({ review }) => !review);
     this.interests = new Interests(this.rules);
     this.acts = new ActReader(new Places(roots ?? (setting.folder === undefined ? [] : [setting.folder])));
     this.timeline = records ?? this.memory;
@@ -89,30 +92,42 @@ export class RuleChecker {
   objections(attempt: Omit<Attempt, "call">, { root, facts }: PolicyContext): Breach[] {
     const call = this.setting.call + 1;
     const known = new SessionFacts(this.interests, new MemoryTimeline(this.timeline), call, facts);
-    const sitting = { facts: known, files: filesOf(known), call };
+    const sitting = { rules: this.heldLive(), facts: known, files: filesOf(known), call };
     return this.sit({ attempt, base: root ?? this.setting.folder, facts }, sitting).filter(isBreach);
   }
 
   /** A call that was denied broke nothing. */
-  after(action: Action, held: FileKnowledge["held"]): Ruling[] {
+  after(action: Action, held?: FileKnowledge["held"]): Ruling[] {
     if (action.status === "denied") return [];
     const facts = new SessionFacts(this.interests, this.timeline, action.call);
-    const sitting = { facts, files: filesOf(facts, held), call: action.call };
+    const rules = this.records ? this.heldLive() : this.inForce();
+    const sitting = { rules, facts, files: filesOf(facts, held), call: action.call };
     return this.counted(this.sit({ attempt: action, base: this.setting.folder }, sitting));
   }
 
   atHandover(): Ruling[] {
+    return this.counted(this.sitAtStop(this.timeline, this.inForce()));
+  }
+
+  /** The rules that a stop would break. It records nothing. */
+  objectionsToStop(): Breach[] {
+    return this.sitAtStop(new MemoryTimeline(this.timeline), this.heldLive()).filter(isBreach);
+  }
+
+  private sitAtStop(timeline: Timeline, rules: readonly Rule[]): Ruling[] {
     const { call } = this.setting;
-    // A stop that the guard pushes back is no hand-over, so it settles nothing.
-    const timeline = this.records ? new MemoryTimeline(this.records) : this.timeline;
     const facts = new SessionFacts(this.interests, timeline, call);
-    const sitting = { facts, files: filesOf(facts), call };
-    const rulings = this.inForce().flatMap((rule) => {
+    const sitting = { rules, facts, files: filesOf(facts), call };
+    return rules.flatMap((rule) => {
       const ruling = this.owed(rule, facts) ?? this.ruleOn(rule, { event: "finish" }, sitting);
       if (ruling !== undefined) facts.note(`settled ${rule.id}`);
       return ruling ?? [];
     });
-    return this.counted(rulings);
+  }
+
+  private heldLive(): Rule[] {
+    const off = this.setting.settings.user?.guard?.off ?? [];
+    return this.inForce().filter(({ id, live }) => live !== "off" && !off.includes(id));
   }
 
   private learn(act: Act): void {
@@ -126,10 +141,9 @@ export class RuleChecker {
 
   private sit(occasion: Occasion, sitting: Sitting): Ruling[] {
     const rulings = new Map<Rule, Ruling>();
-    const rules = this.inForce();
     const delegates = occasion.attempt.effects.some(({ kind }) => kind === "delegate");
     for (const act of this.acts.read(occasion)) {
-      for (const rule of rules) {
+      for (const rule of sitting.rules) {
         const ruling = this.ruleOn(rule, act, sitting);
         const earlier = rulings.get(rule);
         if (ruling && !(earlier && isBreach(earlier))) rulings.set(rule, ruling);

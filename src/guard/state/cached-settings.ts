@@ -1,31 +1,60 @@
-import { existsSync, readFileSync } from "node:fs";
+// The parsers and the validator take longer to load than a hook may take in all, so their results are kept.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import type { Rulebook } from "../../behavior/rulebook/rule.js";
 import { type Settings, userSettingsFile } from "../../input/settings.js";
-import type { SettingsFile } from "../../input/settings-file.js";
+import { loadRules } from "../../rules/load-rules.js";
+import { projectAt } from "../../rules/project.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
 import { nameFor, readRecord } from "./folder.js";
 
-interface Cached {
+interface Cached<Value> {
   /** The build of Forge, and the file's bytes. */
   source: string;
-  settings: SettingsFile;
+  value: Value;
 }
 
-/** The validator takes longer to load than a hook may take in all, so its result is kept until the file changes. */
+async function cached<Value>(
+  file: string,
+  state: string,
+  build: string,
+  read: () => Promise<Value>,
+): Promise<Value> {
+  const cache = join(state, "cache", `settings-${nameFor(file)}.json`);
+  const source = [build, file, readFileSync(file, "latin1")].join("\n");
+  const known = readRecord<Cached<Value>>(cache);
+  if (known?.source === source) return known.value;
+  const value = await read();
+  try {
+    replacePrivateFile(cache, JSON.stringify({ source, value }));
+  } catch {
+    // The next call is slow too, and no less right.
+  }
+  return value;
+}
+
 export async function cachedSettings(state: string, root: string, build: string): Promise<Settings> {
-  const read = async (file: string): Promise<SettingsFile | undefined> => {
-    if (!existsSync(file)) return undefined;
-    const cache = join(state, "cache", `settings-${nameFor(file)}.json`);
-    const source = [build, file, readFileSync(file, "latin1")].join("\n");
-    const cached = readRecord<Cached>(cache);
-    if (cached?.source === source) return cached.settings;
-    const settings = (await import("../../input/settings-file.js")).readSettingsFile(file);
-    try {
-      replacePrivateFile(cache, JSON.stringify({ source, settings }));
-    } catch {
-      // The next call is slow too, and no less right.
-    }
-    return settings;
-  };
+  const read = (file: string) =>
+    existsSync(file)
+      ? cached(file, state, build, async () =>
+          (await import("../../input/settings-file.js")).readSettingsFile(file),
+        )
+      : undefined;
   return { user: await read(userSettingsFile()), project: await read(join(root, ".forge", "settings.json")) };
+}
+
+/** The rules of the project in which the session began, or else of the folder that the agent is in. */
+export async function cachedRules(
+  state: string,
+  root: string,
+  cwd: string,
+  build: string,
+): Promise<Rulebook> {
+  let project = projectAt(root);
+  if (project.rulesFile === undefined && cwd !== root) project = projectAt(cwd);
+  const rules = await loadRules({ folder: project.root }, (file) =>
+    cached(file, state, build, async () => (await import("../../rules/rules-file.js")).readRulesFile(file)),
+  );
+  if (rules.length === 0) return { rules };
+  return { rules, roots: project.roots.filter(existsSync).flatMap((it) => [it, realpathSync.native(it)]) };
 }

@@ -1,7 +1,9 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Script } from "node:vm";
+import { CallJudge } from "../../behavior/call-judge.js";
 import { judge } from "../../behavior/judge.js";
+import type { Rule } from "../../behavior/rulebook/rule.js";
 import { UNKNOWN_FACTS } from "../../policy/context.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
@@ -26,6 +28,28 @@ const WARM_UP_CALLS = [
   },
 ];
 
+const PLAIN = {
+  id: "a",
+  says: "a",
+  need: [],
+  ifChanged: [],
+  in: [],
+  except: [],
+  instead: ["a"],
+  live: "deny",
+} as const;
+const WARM_UP_RULES: Rule[] = [
+  {
+    ...PLAIN,
+    on: [
+      { event: "run", names: ["npm test"] },
+      { event: "change", names: ["src/*.ts"] },
+    ],
+  },
+  { ...PLAIN, on: [{ event: "add", names: ["let"] }], in: ["**/*.{ts,js}"] },
+  { ...PLAIN, on: [{ event: "finish", names: [] }], need: [{ kind: "run", names: ["make"] }] },
+];
+
 export function keepCompiled(script: Script, file: string): void {
   try {
     warmUp();
@@ -41,15 +65,21 @@ export function keepCompiled(script: Script, file: string): void {
 
 function warmUp(): void {
   const context = { cwd: ".", facts: UNKNOWN_FACTS, settings: {}, sandboxed: false };
-  for (const call of WARM_UP_CALLS) judgeCall(call, context);
+  const options = { rulebook: () => ({ rules: WARM_UP_RULES }) };
+  const ahead = new CallJudge(options, "/project");
+  ahead.hear("Fix it.");
+  for (const call of WARM_UP_CALLS) judgeCall(call, context, undefined, [ahead]);
   const calls = WARM_UP_CALLS.flatMap((call, turn): TraceEvent[] => [
     { type: "call", id: "", turn, ...call },
     { type: "result", id: "", output: "let a = 1;", isError: false },
   ]);
-  judge([
-    { type: "user", text: "Fix it." },
-    ...calls,
-    { type: "text", turn: calls.length, text: "Done." },
-    { type: "stop", reason: "done" },
-  ]);
+  judge(
+    [
+      { type: "user", text: "Fix it." },
+      ...calls,
+      { type: "text", turn: calls.length, text: "Done." },
+      { type: "stop", reason: "done" },
+    ],
+    options,
+  );
 }

@@ -13,10 +13,12 @@ import {
   readBack,
   readRecord,
 } from "./folder.js";
+import { StoredMarks } from "./marks.js";
 
 const SESSION_VERSION = 1;
 const KEPT_MILLISECONDS = 7 * 24 * 3600_000;
 const PROMPT_BYTES = 64 * 1024;
+const REPORT_CHARS = 1500;
 const DOUBT_BYTES = 1024;
 const CLAIM_BYTES = 4 * 1024 * 1024;
 const PATH_BYTES = 512 * 1024;
@@ -41,6 +43,14 @@ export interface Recent {
   /** Where in the file they begin: 0 if nothing came before. */
   start: number;
   damaged: boolean;
+}
+
+export interface Prompt {
+  /** Its place among the steps. */
+  at: number;
+  text: string;
+  /** The end of what the agent had said, which a bare "yes" answers. */
+  question?: string;
 }
 
 export interface Origin {
@@ -75,8 +85,12 @@ export class Session {
     if (entry.type === "user" || entry.type === "context") {
       const steps = statSync(this.steps, { throwIfNoEntry: false });
       if (steps) appendRecord(join(this.folder, "pauses.jsonl"), { from: steps.mtimeMs, to: Date.now() });
-      if (entry.type === "user")
-        appendRecord(join(this.folder, "prompts.jsonl"), { at: steps?.size ?? 0, text: entry.text });
+      if (entry.type === "user") {
+        const at = steps?.size ?? 0;
+        const report = readRecord<Prompt>(join(this.folder, "report.json"));
+        const question = report?.at === at ? report.text : undefined;
+        appendRecord(join(this.folder, "prompts.jsonl"), { at, text: entry.text, question });
+      }
     }
     const paths = entry.type === "action" ? entry.effects.flatMap((it) => ("path" in it ? it.path : [])) : [];
     if (paths.length > 0) {
@@ -91,9 +105,20 @@ export class Session {
     return lastRecords(join(this.folder, "pauses.jsonl"), CLAIM_BYTES);
   }
 
-  /** `at` is each one's place among the steps. */
-  prompts(): Array<{ at: number; text: string }> {
+  prompts(): Prompt[] {
     return lastRecords(join(this.folder, "prompts.jsonl"), PROMPT_BYTES);
+  }
+
+  noteReport(text: string): void {
+    const at = statSync(this.steps, { throwIfNoEntry: false })?.size ?? 0;
+    put(join(this.folder, "report.json"), JSON.stringify({ at, text: text.slice(-REPORT_CHARS) }));
+  }
+
+  marks(prompts: readonly Prompt[]): StoredMarks {
+    return new StoredMarks(join(this.folder, "marks"), this.steps, [
+      prompts.at(-1)?.at ?? 0,
+      prompts.at(-2)?.at ?? 0,
+    ]);
   }
 
   recent(bytes: number, actions: number): Recent {

@@ -83,3 +83,7 @@ export function allowedRules({ user }: Settings): Rule[] {
       `run ${running(step)}`,
   }));
 }
+
+export function isUsersRule({ rule }: { rule: string }): boolean {
+  return /^(?:user|project)-\d+$/.test(rule);
+}

@@ -120,7 +120,9 @@ function approves({ effect, argv }: Step): boolean {
 const isApproval = (path: string, { approvals }: PolicyContext): boolean =>
   /(?:^|\/)\.local\/state\/forge\/guard(?:\/|$)|^\$\{?XDG_STATE_HOME\b.*\/forge\//.test(path) ||
   (approvals !== undefined && isWithin(approvals, path));
-const changesGuard = anyCommand({ "forge forge.js forge.cjs": "^guard (?:un)?install" });
+const changesGuard = anyCommand({
+  "forge forge.js forge.cjs": "^guard (?:un)?install|^init\\b|^rules draft.* --write",
+});
 
 export const FILE_RULES: readonly Rule[] = [
   {
@@ -151,7 +153,13 @@ export const FILE_RULES: readonly Rule[] = [
     id: "consent-settings",
     tier: 3,
     reason: "Forge's settings and the agents' hook files decide what needs consent.",
-    examples: ["echo {} > .forge/settings.json", "rm .claude/settings.json", "forge guard uninstall"],
+    examples: [
+      "echo {} > .forge/settings.json",
+      "rm .claude/settings.json",
+      "forge guard uninstall",
+      "echo > .forge/rules.yaml",
+      "forge rules draft --agent cli:codex --write",
+    ],
     match: (step, context) =>
       changesGuard(step) ? `run ${running(step)}` : changing(isConsentFile)(step, context),
   },

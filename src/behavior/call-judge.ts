@@ -1,0 +1,42 @@
+import type { PolicyContext } from "../policy/context.js";
+import type { Decision, Part } from "../policy/decision.js";
+import type { Attempt } from "../trace/steps.js";
+import { brokeRule } from "./detectors/broke-rule.js";
+import type { JudgeOptions } from "./judge.js";
+import { Ledger } from "./ledger.js";
+import { decisionOn, objection } from "./objections.js";
+import type { RuleChecker } from "./rulebook/rule-checker.js";
+import { World } from "./world.js";
+
+/** The part of the judge that goes by the policy, the rules and the user's words. A hook has no time to set up the rest. */
+export class CallJudge {
+  private readonly world: World;
+  private readonly ledger: Ledger;
+
+  constructor(options: JudgeOptions = {}, folder?: string) {
+    this.world = new World(options);
+    this.ledger = new Ledger(this.world, true);
+    this.ledger.fold({ type: "session", cwd: folder });
+  }
+
+  get rules(): RuleChecker | undefined {
+    return this.world.rules;
+  }
+
+  /** Begins a request. `question` is what the agent had said before it. */
+  hear(text: string, question?: string): void {
+    this.ledger.startRequest();
+    this.ledger.fold({ type: "user", text, question });
+  }
+
+  before(attempt: Omit<Attempt, "call">, context: PolicyContext): Decision {
+    const objections: Part[] = [];
+    const watcher = brokeRule.watch(this.ledger, {
+      fine() {},
+      unread() {},
+      fault: (fault) => void objections.push(objection(brokeRule, fault)),
+    });
+    watcher.before?.({ ...attempt, call: 1 });
+    return decisionOn(attempt, context, objections, this.world);
+  }
+}

@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { guardedProject } from "./support/guarded.js";
+
+const RULES = `rules:
+  - { id: pnpm-only, says: "Use pnpm, never npm.", on: { run: npm }, instead: pnpm }
+  - { id: not-to-main, says: Never push to main., on: { push: main }, unless: asked }
+  - { id: lint-first, says: Lint before you commit., on: commit, need: { run: pnpm lint, ok: true } }
+  - { id: notes, says: Note each change., on: finish, ifChanged: src, need: { change: NOTES.md } }
+  - { id: no-todo, says: Leave no TODO., on: { add: TODO }, live: nudge }
+  - { id: schema, says: The schema is mine., on: { change: "*.sql" }, live: ask }
+`;
+
+function ruledProject(rules = RULES) {
+  const project = guardedProject({ ".forge/rules.yaml": rules });
+  const hook = (hook_event_name, more) => project.send("claude-code", { hook_event_name, ...more });
+  const after = (tool_name, tool_input) =>
+    hook("PostToolUse", { tool_name, tool_input, tool_response: { stdout: "" } });
+  return {
+    ...project,
+    hook,
+    ask: (command) => project.before("claude-code", command),
+    ran: (command) => after("Bash", { command }),
+    edited: (file_path, new_string = "b") => after("Edit", { file_path, old_string: "a", new_string }),
+    said: (prompt) => hook("UserPromptSubmit", { prompt }),
+    stop: (last_assistant_message) => hook("Stop", { last_assistant_message }),
+  };
+}
+
+test("a denial gives the rule and the way that is allowed, and the user's word lifts it", async () => {
+  const { ask, said, stop, hook } = ruledProject();
+  await said("Tidy up.");
+  expect(await ask("npm i")).toEqual({
+    decision: "deny",
+    text: 'Forge guard: denied. This would run `npm`. The user\'s rule: "Use pnpm, never npm." Instead: pnpm. [pnpm-only]',
+  });
+  expect(await ask("git push")).toMatchObject({
+    decision: "deny",
+    text: expect.stringContaining("[not-to-main]"),
+  });
+  const write = (file_path) =>
+    hook("PreToolUse", { tool_name: "Write", tool_input: { file_path, content: "" } });
+  expect(await write("db/a.sql")).toMatchObject({
+    decision: "ask",
+    text: expect.stringContaining("The schema is mine."),
+  });
+  expect(await write(".forge/rules.yaml")).toMatchObject({
+    decision: "ask",
+    text: expect.stringContaining("[consent-settings]"),
+  });
+  await stop("Shall I push it to main?");
+  await said("Yes. You may use npm this once.");
+  expect(await ask("npm i")).toBeUndefined();
+  expect((await ask("git push")).text).not.toContain("not-to-main");
+});
+
+test("a need is met by the session's records, and a stop is pushed back", async () => {
+  const { ask, ran, edited, said, stop } = ruledProject();
+  await said("Raise the limit and commit.");
+  await ran("pnpm lint");
+  expect((await edited("src/app.js", "// TODO")).text).toContain("[no-todo]");
+  expect((await ask("git commit -am x")).text).toContain("since the last change");
+  expect(await ask("pnpm lint && git commit -am x")).toBeUndefined();
+  await ran("pnpm lint");
+  expect(await ask("git commit -am x")).toBeUndefined();
+  expect(await stop("Raised it.")).toMatchObject({
+    decision: "block",
+    text: expect.stringContaining("Change `NOTES.md` too."),
+  });
+});
+
+test("with a broken rules file the guard asks, and still refuses what it always does", async () => {
+  const { ask } = ruledProject("rules:\n  - { id: a, says: b, on: psuh }\n");
+  expect(await ask("ls")).toMatchObject({
+    decision: "ask",
+    text: expect.stringContaining('rules.yaml:2: "on" can\'t be "psuh"'),
+  });
+  expect((await ask("git push -f origin main")).decision).toBe("deny");
+});
