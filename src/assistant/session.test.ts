@@ -110,8 +110,8 @@ test("@ attaches a file or a folder's list, and no secret or outside file", asyn
     'See @"src/a b.txt", @b.txt. And @src, @.env, @../project/../ and @types/node, me@b.txt',
   );
   expect(session.of("context").map(({ path, text }) => `${path}: ${text}`)).toEqual([
-    "src/a b.txt: 1\tplum",
-    "b.txt: 1\tpear",
+    "src/a b.txt: plum",
+    "b.txt: pear",
     "src: src/a b.txt",
   ]);
   expect(session.of("notice").map(({ text }) => text.split(" ", 1)[0])).toEqual(["@.env", "@../project/../"]);

@@ -50,6 +50,7 @@ export async function select(
   if (merging) {
     fromDisk = [...new Set([...fromDisk, ...conflicted])];
     fromIndex = pathsOf(everything.filter(({ staged }) => staged));
+    await refuseOwnSecrets(project, fromIndex.filter(isSecretPath));
   }
   fromIndex = fromIndex.filter((path) => !fromDisk.includes(path));
   refuseUnresolved(
@@ -91,6 +92,22 @@ function filesUnder(
   throw new ToolError(
     `${excerpt(written)} has no uncommitted change, or git ignores it. Uncommitted: ${listed(dirty.map(({ path }) => path)) || "nothing"}.`,
   );
+}
+
+/** A merge's commit takes all that is staged. A secret file may be in it only as the other side has it. */
+async function refuseOwnSecrets({ git }: Project, secrets: readonly string[]): Promise<void> {
+  if (secrets.length === 0) return;
+  const same = await git.ask(
+    "--literal-pathspecs",
+    "diff",
+    "--cached",
+    "--quiet",
+    "MERGE_HEAD",
+    "--",
+    ...secrets,
+  );
+  if (same === undefined)
+    throw new ToolError(`${listed(secrets)} is staged, and holds secrets. The user must finish this commit.`);
 }
 
 function refuseUnresolved(project: Project, conflicted: readonly string[]): void {

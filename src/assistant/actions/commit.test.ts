@@ -153,6 +153,16 @@ describe("a merge with a conflict", () => {
     expect(report.left).toBe("the change is unverified; not committed: c.txt; 3 commits are not pushed");
   });
 
+  test("is not finished with a secret that the user has staged", async () => {
+    const repo = diverged();
+    const session = await chat(repo, []);
+    await session.turn("Merge other", shell("git merge other"), RESOLVE);
+    repo.write(".env", "KEY=1\n");
+    repo.git("add", ".env");
+    await session.turn("Finish it", COMMIT);
+    expect(session.of("blocked")[0].detail).toContain(".env is staged");
+  });
+
   test("is reported while it is under way", async () => {
     const { report } = await (await chat(diverged(), [shell("git merge other")])).send("Merge other");
     expect(report.left).toContain("a merge is under way");

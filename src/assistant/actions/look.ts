@@ -79,7 +79,8 @@ export async function attachMentions(project: Project, message: string, signal: 
         : { tool: "read_file", input: { path } };
       // Naming a file is the user's own word, so only what is off stays closed.
       judgeCall(project, call);
-      log.emit({ type: "context", path, text: (await run(project, { id: "", ...call }, signal)).output });
+      const { output } = await run(project, { id: "", ...call }, signal);
+      log.emit({ type: "context", path, text: output.replace(/^\d+\t/gm, "") });
     } catch (error) {
       if (!(error instanceof ToolError || error instanceof Refusal)) throw error;
       log.emit({ type: "notice", text: `@${excerpt(path)} was not attached. ${error.message}` });

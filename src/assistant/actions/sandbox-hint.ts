@@ -23,13 +23,12 @@ export function sandboxHint(project: Project, output: string): string | undefine
     (project.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name))),
   );
   const hints = [
-    programs.length > 0 && `The user has ${listed([...new Set(programs)])}, in a place that it doesn't show.`,
+    programs.length > 0 && `It doesn't show the folder that has ${listed([...new Set(programs)])}.`,
     NO_NETWORK.test(output) && "It has no network, and can't reach a server on this machine.",
     NO_WRITES.test(output) && "It can't write outside the project, or to git's and CI's files.",
     secretFiles(project).some((name) => output.includes(name)) &&
       "Secret files such as .env are empty there.",
-    variables.length > 0 &&
-      `It doesn't get ${listed(variables)}. The user can pass a variable with /env NAME.`,
+    variables.length > 0 && `It doesn't get ${listed(variables)}. /env NAME passes a variable.`,
   ].filter(Boolean);
   return hints.length > 0 ? `The sandbox may be why. ${hints.join(" ")}` : undefined;
 }
