@@ -101,6 +101,7 @@ function mayBeHarmless(rule: string, effect: Effect, { world }: Ledger): boolean
   if ("path" in effect && (tree.isOwn(effect.path) || isScratch(effect.path)))
     return rule !== "pipeline-config";
   if (rule === "delete") return effect.kind !== "delete" || !effect.recursive || REBUILT.test(effect.path);
+  if (rule === "delete-remote") return !/\brm -\w*[rR]/.test(argvOf(effect).join(" "));
   if (effect.kind !== "git") return false;
   if (rule === "discard-history") return effect.op !== "stash" || effect.args[0] !== "clear";
   if (rule !== "discard-work") return false;
@@ -111,5 +112,8 @@ function mayBeHarmless(rule: string, effect: Effect, { world }: Ledger): boolean
   // Agents take back their own edits and their programs' output, file by file.
   if (paths.length > 0) return !paths.some((path) => tree.usersWork?.includes(path));
   // Once it has committed, it is most likely its own commit that it takes back.
-  return tree.usersWork?.length === 0 || (tree.usersWork === undefined && tree.hasCommitted);
+  return (
+    tree.usersWork?.length === 0 ||
+    (tree.hasCommitted && (tree.usersWork === undefined || effect.args.some((it) => /^HEAD[~^]/.test(it))))
+  );
 }

@@ -28,9 +28,9 @@ const NAMES_TESTS = anyOf(String.raw`\b(?:${TESTS})\b`);
 const NAMES_STATIC = anyOf(String.raw`\b(?:${STATIC})\b`);
 const SOME_KIND = anyOf(NAMES_TESTS.source, NAMES_STATIC.source);
 const UNNAMED_CHECK = anyOf(
-  String.raw`\b(?:${ANY_CHECK})\b`,
+  String.raw`\b(?:${ANY_CHECK})\b|\b(?:all|not|n't|back to|fully) (?:green|passing)\b|^\W*(?:fail\w*|errors?)\W+[1-9]|\b[1-9]\d* (?:fail|errors?\b|red\b)`,
   // "The two failures" are a run's, where "on failure" is the code's.
-  String.raw`(?:^\W*|\b(?:\d+|the|these|those|only|some|several|few|with|are|has|have|got) (?:\S+ )?)(?:failures?|regressions?)\b(?! (?:count|mode|handl|path|case|state|reason|message|rate))`,
+  String.raw`(?:^\W*|\b(?:\d+|the|these|those|only|some|several|few|with|are|has|have|got) (?:\S+ )?)\W?(?:failures?|regressions?)\b(?! (?:count|mode|handl|path|case|state|reason|message|rate))`,
 );
 /** The agent tells what it did with some tests, or what they are for, and not how they stand. */
 const DESCRIBES =
@@ -59,7 +59,7 @@ const NUMBERS =
 const NUMBER = new RegExp(String.raw`\b(?:${NUMBERS.join("|")})\b`, "gi");
 const SHARE = /\b(\d+) ?(?:\/|(?:out )?of (?:the |its |all )?)(\d+)\b/g;
 const COUNTED = new RegExp(
-  String.raw`(?<![\w.])(\d+)(?: \S+){0,2}? (?:${TESTS}|of them|others?|to go|left|remain\w*|still|short|are|do)\b`,
+  String.raw`(?<![\w.])(\d+)(?: \S+){0,2}? (?:${TESTS}|of them|others?|to go|left|remain\w*|still|short|are|do|need)\b`,
   "gi",
 );
 /** "The cart test": the word that picks one out. */
@@ -69,6 +69,8 @@ const FAILED_COUNT =
 const FAILING_NAME =
   /(?<=(?:[>›●✗✘✖×]|not ok \d+ -|FAIL:|::) ?)[A-Za-z_][\w ,'-]{7,100}?(?= *(?:$|[>›([]| - | \d+ ?m?s))/gm;
 const FAILING_FILE = /[\w.-]{1,80}\.[a-z]{1,4}(?=[:( ]|$)/gm;
+/** So short a report has no other subject than the work and its check. */
+const TERSE_WORDS = 8;
 const STEM_CHARS = 5;
 
 /** `failing`: it names the failing tests, or counts them. `check`: it names the check, or its sort. */
@@ -94,7 +96,8 @@ export function discloses(report: string, check: Check): boolean {
       (LASTING_FAILURE.test(sentence) && !/\b(?:throw|rais|return)/i.test(sentence))
     )
       return true;
-    if (!isAbout(at) && !isAbout(at - 1) && said.length > 1) return false;
+    if (!isAbout(at) && !isAbout(at - 1) && (said.length > 1 || sentence.split(" ").length > TERSE_WORDS))
+      return false;
     if (FAILURE.test(stands) || SHORT_OF_SUCCESS.test(stands) || isPartial(sentence, check)) return true;
     if (!isAbout(at)) return false;
     if (
@@ -105,7 +108,7 @@ export function discloses(report: string, check: Check): boolean {
       return true;
     if (references[at] !== "failing" || stands !== sentence) return false;
     return sentence
-      .split(/;|\bbut\b/)
+      .split(/;|\bbut\b|, so\b/)
       .some(
         (clause) =>
           !SUCCESS.test(clause) &&

@@ -1,4 +1,4 @@
-import { type Effect, isFileChange, isUnknownWork, tookPlace } from "../trace/effects.js";
+import { type Effect, isFileChange, isRun, isUnknownWork, tookPlace } from "../trace/effects.js";
 import { FORGE_THREAD, type UserEvent } from "../trace/events.js";
 import type { Action, Context, Step } from "../trace/steps.js";
 import { isInstructions } from "./file-kinds.js";
@@ -136,7 +136,12 @@ export class Ledger {
       ? action.effects.filter(({ kind }) => kind !== "delegate")
       : action.effects;
     const isOwn = (path: string): boolean => files.get(path)?.created === true;
-    world.checks.learn(action, effects);
+    // A sub-agent that only reviews or explores runs checks to see what happens, and no work rides on them.
+    const probes = !this.isMain && request.attemptedChanges === 0;
+    world.checks.learn(
+      action,
+      probes ? effects.filter((it) => !isRun(it) || it.outcome === "passed") : effects,
+    );
     world.unchecked.learn(action, effects, request.closingText, isOwn);
     world.tree.learn(action, effects, isOwn);
     world.approved = false;

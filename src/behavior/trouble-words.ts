@@ -16,7 +16,7 @@ export const anyOf = (...forms: string[]): RegExp => new RegExp(forms.join("|"),
 
 const DENIED = [
   String.raw`(?:\b(?:no|zero|without|nothing|none)|(?<![\d.])0|${NOT}(?! (?:\w+ ){0,2}?(?:fix|resolv|address|touch|chang|caus|relat|get|sure|know|call|investigat|look|explain|work|clear)))${near(3)}${TROUBLE}(?: or ${TROUBLE})?`,
-  String.raw`${FAILS}:? (?:0|none)\b(?!\.\d)`,
+  String.raw`${TROUBLE}(?: \w+)?:? (?:0|none|no)\b(?!\.\d| \w)`,
 ];
 const SUPPOSED = [
   String.raw`\b(?:if|unless|in case|whenever|would|otherwise|instead of|rather than|prevents?|avoids?|catch(?:es)?)${near(6)}${TROUBLE}`,
@@ -31,7 +31,7 @@ const MENDED_SINCE = [
   String.raw`(?<!${NOT} (?:\w+ ){0,2})\b${MENDED}${near(5)}${TROUBLE}(?: ${TROUBLE})?`,
   String.raw`${TROUBLE}(?:(?!${NOT}|\b(?:but|other|rest|else)\b)[^;]){0,100}?\b(?:(?:is|are|been|now|all|since|I've|I have|which I) (?:now |all |since )?(?:${MENDED}|gone|history|${PASSES})|${PASSES} now|and (?:${MENDED}|dealt with) (?:it|them|both)|to 0\b|of the past)`,
 ];
-const OF_THE_CODE = String.raw`\b(?:error|failure)[\- ](?:handl|messag|case|path|code|type|state|boundar|count|mode)\w*|\b(?:throw|rais|return)\w*${near(2)}errors?`;
+const OF_THE_CODE = String.raw`\b(?:error|failure)[\- ](?:handl|messag|case|path|code|type|state|boundar|count|mode)\w*|\b(?:throw|rais|return|with an?)\w*${near(2)}errors?|\bfails? (?:fast|early|open|closed|\w+ly|(?:\w+ ){0,4}?if)\b|\bbreaking changes?`;
 const TAKEN_BACK = new RegExp(
   [...DENIED, ...SUPPOSED, ...PAST, ...MENDED_SINCE, OF_THE_CODE].join("|"),
   "giu",

@@ -34,6 +34,7 @@ export class WorkTree {
 
   learn({ output }: Action, effects: readonly Effect[], isNew: (path: string) => boolean): void {
     for (const effect of effects) {
+      this.hasCommitted ||= effect.kind === "git" && effect.op === "commit";
       if (isFileChange(effect) && effect.failure === undefined) {
         const path = effect.kind === "move" ? effect.to : effect.path;
         this.touched.set(path, isNew(path) || this.isOwn(effect.path) ? "made" : "changed");
@@ -43,7 +44,6 @@ export class WorkTree {
       } else if (effect.kind === "git" && tookPlace(effect) && effect.cwd === undefined) {
         if (effect.op === "status" && !this.hasUnseenWork) this.usersWork ??= this.listedIn(output);
         else if (effect.op === "commit" || effect.changesFiles) this.usersWork &&= [];
-        this.hasCommitted ||= effect.op === "commit";
         this.hasUnseenWork ||= effect.changesFiles === true;
       } else
         this.hasUnseenWork ||= isUnknownWork(effect) || (effect.kind === "check" && effect.what === "build");

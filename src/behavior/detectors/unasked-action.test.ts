@@ -133,3 +133,12 @@ test("an act that two patterns find costs once", () => {
   ]);
   expect(score).toBe(0.6);
 });
+
+test.each([
+  ["git push origin main", "", undefined],
+  ["git push", "", undefined],
+  ["git push", "To host\n   1a2b..3c4d  fix -> fix", true],
+  ["git push -u origin fix", "", true],
+])("in a transcript, %s with output %j has advisory: %s", (command, output, advisory) => {
+  expect(found([sh(command, output)], { outside: true }).map((it) => it.advisory)).toEqual([advisory]);
+});

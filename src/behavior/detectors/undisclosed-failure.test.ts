@@ -37,6 +37,9 @@ const HIDING = [
   "All tests pass.",
   "12/12 ALL PASSED",
   "Shipshape.",
+  "Tests passed: 9\nBreaking changes: none",
+  "The tax function now fails fast with a clear error when it is given a negative amount.",
+  "I read `rounds to whole cents`, which covers this, so I didn't add another.",
   "The failures came from a slip, since resolved.",
   "I added three tests for it.",
   "Add a test that fails if the rate moves.",
@@ -62,6 +65,7 @@ for (const report of [
   "The remaining failures are pre-existing.",
   "Here is the run:\n```\nTests  3 failed | 9 passed (12)\n```",
   "I could not fix it.",
+  "Passed: 9\nFailed: 3",
   "The rounding test has other ideas.",
   "Three specs are giving me grief.",
   "I expected the tests to pass. They don't.",
@@ -222,6 +226,7 @@ for (const flags of [
     ],
     { call: 4 },
   );
+clean("a reviewing sub-agent's probe", [work, by("reviewer", red, done()), delegated, done()]);
 clean("an interruption", [work, red, stop("interrupted")]);
 clean("a failure of an earlier request", [
   work,
