@@ -28,7 +28,7 @@ async function openPanel(height = 640) {
     await page.addStyleTag({ path: join(EXTENSION, `media/${name}.css`) });
   await page.evaluate(() => {
     window.posted = [];
-    window.acquireVsCodeApi = () => ({ postMessage: (it) => posted.push(it), getState() {}, setState() {} });
+    window.acquireVsCodeApi = () => ({ postMessage: (it) => posted.push(it) });
   });
   await page.addScriptTag({ content: script });
   const tell = (data) =>
@@ -145,6 +145,13 @@ test("@ picks a file, and the open file can be left out", async () => {
   await tell({ type: "files", paths: ["notes/a.md", "my notes.md", "notes.md"] });
   for (const key of ["ArrowDown", "Enter", "Enter"]) await page.keyboard.press(key);
   expect(await posted("send")).toEqual([{ type: "send", text: 'Read @"my notes.md" ', withInFront: false }]);
+});
+
+test("/ offers the commands, and one that is typed out is sent at once", async () => {
+  const { page, posted } = await openPanel();
+  await page.getByLabel("Message to Forge").click();
+  for (const typed of ["/d\n\n", "/undo\n"]) await page.keyboard.type(typed);
+  expect((await posted("send")).map(({ text }) => text)).toEqual(["/diff ", "/undo"]);
 });
 
 test("a wait is explained, with Retry, until it is over", async () => {

@@ -3,9 +3,10 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
-import { call, edit, SUM_PROJECT } from "../support/assistant.js";
+import { call, edit, SUM_PROJECT, shell } from "../support/assistant.js";
 import { THOROUGH } from "../support/thorough.js";
 import { installExtension } from "./code-server.js";
+import { EVERYDAY_FILES, everyday } from "./everyday.js";
 import { eventually, openWorkbench, press } from "./workbench.js";
 
 vi.setConfig({ testTimeout: 600_000 });
@@ -26,11 +27,12 @@ beforeAll(() => {
 });
 
 // One test, as starting the editor takes as long as any part.
-test("a fix goes to a confirmed push, and suggestions are drawn inline", async () => {
+test("a fix goes to a confirmed push, suggestions are drawn inline, and a review and a reload lose nothing", async () => {
   const files = { ...SUM_PROJECT, "add.js": BROKEN, "limits.json": LIMITS, "legacy.txt": legacy("one") };
-  const bench = await openWorkbench(extensions, files);
+  const bench = await openWorkbench(extensions, { ...files, ...EVERYDAY_FILES });
   await fromRejectedDraftToPush(bench);
   await inlineSuggestions(bench);
+  await everyday(bench);
 });
 
 async function fromRejectedDraftToPush(bench) {
@@ -287,5 +289,31 @@ test.runIf(THOROUGH)(
     await press(card.filter({ hasText: "notes.md" }), "Accept");
     await said("Both are in.");
     expect([repo.read("sum.js"), repo.read("notes.md")]).toEqual([`${FIXED}// mine`, "# Notes\n"]);
+    await commands(bench);
   },
 );
+
+async function commands({ repo, page, panel, card, script, ask, said, screenshot }) {
+  const count = shell("node -e \"for (let n = 1; n <= 60; n++) console.log('row', n)\"");
+  script({ calls: [count] }, { calls: [count] }, { text: "Counted twice." });
+  await ask("Count.");
+  await card.waitFor();
+  await screenshot("command");
+  await press(card, "Allow in this conversation");
+  await said("Counted twice.");
+  await panel.getByText("Show the output").last().click();
+  await press(panel, "Open output");
+  await page.locator('.monaco-editor[data-uri*=".log"] .view-line', { hasText: /^row\s1$/ }).waitFor();
+
+  await ask("/diff");
+  await panel.locator(".tall .added", { hasText: "# Notes" }).waitFor();
+  await ask("/undo");
+  await press(card, "Open diff");
+  await page.locator('.monaco-editor[data-uri*=".diff"]').waitFor();
+  await screenshot("undo");
+  await press(card, "Accept");
+  await eventually(() => existsSync(join(repo.root, "notes.md"))).toBe(false);
+  await eventually(() => repo.read("sum.js")).toBe(`${BROKEN}// mine`);
+  await ask("/clear");
+  await panel.locator(".welcome p").waitFor();
+}

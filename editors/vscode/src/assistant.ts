@@ -42,6 +42,8 @@ export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark |
   /** Aborted once the user has stopped the running turn. */
   private turn: AbortController | undefined;
   private lastRequest: Request | undefined;
+  /** A stored conversation was chosen, and no server has told it yet. */
+  private isUntold = false;
   private lastDeath = 0;
 
   constructor(private readonly parts: AssistantParts) {
@@ -91,12 +93,13 @@ export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark |
 
   /** Sends a late request to the model again, or after a turn, the user's last message. */
   retry(): void {
-    const { folder, lastRequest } = this;
+    const { folder, sessionId, lastRequest } = this;
     const stored = this.parts.timeline.items.findLast((item) => item.type === "user");
     if (this.turn) this.notify("_forge/retry", {});
     else if (lastRequest) void this.send(lastRequest);
     // What was attached to it is in the model's history.
     else if (stored && folder) void this.send({ folder, text: stored.text, attached: [] });
+    else if (folder && sessionId) void this.resume({ folder, sessionId });
   }
 
   /** A second Stop ends a server that hasn't heeded the first. */
@@ -121,7 +124,7 @@ export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark |
     this.turn?.abort();
     [this.server, this.ready] = [undefined, undefined];
     // A conversation is stored from its first message on.
-    if (server && this.parts.timeline.items.length === 0) this.sessionId = undefined;
+    if (!this.isUntold && this.parts.timeline.items.length === 0) this.sessionId = undefined;
     this.parts.questions.cancelAll();
     server?.connection.close();
   }
@@ -129,7 +132,7 @@ export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark |
   reset(): void {
     this.disconnect();
     [this.folder, this.sessionId, this.turn] = [undefined, undefined, undefined];
-    [this.wait, this.lastRequest] = [undefined, undefined];
+    [this.wait, this.lastRequest, this.isUntold] = [undefined, undefined, false];
     this.parts.timeline.clear();
     this.emit("bookmark", undefined);
     this.emit("changed");
@@ -138,7 +141,7 @@ export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark |
   /** Goes on with a stored conversation, which the server tells again. */
   async resume(bookmark: Bookmark): Promise<void> {
     this.reset();
-    [this.folder, this.sessionId] = [bookmark.folder, bookmark.sessionId];
+    [this.folder, this.sessionId, this.isUntold] = [bookmark.folder, bookmark.sessionId, true];
     this.emit("bookmark", bookmark);
     await this.connect().catch((error) => this.sessionId === bookmark.sessionId && this.showError(error));
     this.emit("changed");
@@ -191,8 +194,9 @@ export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark |
   }
 
   private async start(launch: Launch): Promise<Server> {
-    // A loaded conversation is told again, which is news only to an empty panel.
-    let deaf = this.parts.timeline.items.length > 0;
+    const { timeline } = this.parts;
+    // A loaded conversation is told again, which is old news after a restart.
+    let deaf = !this.isUntold;
     const app = clientApp(this.parts, {
       isDeaf: () => deaf || this.server !== server,
       turnSignal: () => this.turn?.signal ?? AbortSignal.abort(),
@@ -209,6 +213,7 @@ export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark |
         protocolVersion: PROTOCOL_VERSION,
         clientCapabilities: CAPABILITIES,
       });
+      if (this.isUntold) timeline.clear();
       this.sessionId = await this.openSession(server);
     } catch (error) {
       const reason = connection.signal.aborted ? await server.ended : "";
@@ -216,8 +221,11 @@ export class Assistant extends EventEmitter<{ changed: []; bookmark: [Bookmark |
       throw new Error(`Forge couldn't start: ${reason.replace(/^forge: /, "") || messageOf(error)}`);
     }
     await updatesHeard();
-    deaf = false;
-    this.parts.timeline.endTurn();
+    timeline.endTurn();
+    // A message that was sent meanwhile comes after what was told.
+    const sent = this.isUntold && this.turn && this.lastRequest;
+    if (sent) timeline.addMessage(sent.text, sent.attached);
+    [deaf, this.isUntold] = [false, false];
     void connection.closed.then(() => (this.server === server ? this.revive(server) : undefined));
     return server;
   }

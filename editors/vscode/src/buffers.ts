@@ -21,7 +21,7 @@ export class Buffers {
   /** For each edited document, its text before each edit. */
   private readonly earlier = new WeakMap<TextDocument, Set<string>>();
 
-  /** `mayOpen` tells that no editor has the focus, so that bringing a file to the front takes no keys from anyone. */
+  /** `mayOpen` tells that bringing a file to the front would disturb nobody. */
   constructor(private readonly mayOpen: () => boolean) {}
 
   /** The real paths of files with unsaved changes. */
@@ -50,8 +50,10 @@ export class Buffers {
     const uri = uriOf(path);
     const open = openDocument(path);
     const isInFront = open !== undefined && open === window.activeTextEditor?.document;
+    const isInOtherGroup = open !== undefined && !isInFront && columnOf(open) !== undefined;
+    // Saving needs the file in front. Where that would move the focus, the server writes it.
     // An open document follows the disk, and that too is a step of undo.
-    if (!open?.isDirty && !isInFront && !this.mayOpen()) return false;
+    if (!open?.isDirty && !isInFront && (isInOtherGroup || !this.mayOpen())) return false;
     if (!existsSync(path) && !open?.isDirty) {
       const creation = new WorkspaceEdit();
       creation.createFile(uri, { contents: Buffer.from(text) });

@@ -26,7 +26,7 @@ async function connect(replies, repo = repository(FILES), stored = undefined) {
   };
   const listener = { isDeaf: () => false, turnSignal: () => new AbortController().signal, onWait() {} };
   const connection = clientApp({ timeline, questions, buffers }, listener).connect(
-    acpServer({ model, env: repo.env }).app,
+    acpServer({ model, env: repo.env, sandbox: false }).app,
   );
   onTestFinished(() => connection.close());
   const { agent } = connection;
@@ -99,7 +99,7 @@ test("a conversation comes back as it was shown, with selections and answers, an
   expect(later.timeline.offers).toEqual(["retry"]);
 });
 
-test("a turn that a crash cut short says so, and its draft counts as not answered", async () => {
+test("a draft that waited at a crash comes back as not answered", async () => {
   const editor = await connect([edit("b.md", "two", "2")]);
   const turn = editor.send("Use digits.");
   await editor.waiting(1);
@@ -110,8 +110,104 @@ test("a turn that a crash cut short says so, and its draft counts as not answere
   writeFileSync(file, atCrash);
   expect((await editor.reloaded()).shown().slice(1)).toMatchObject([
     { status: "skipped", question: { state: "void" } },
-    { type: "notice", text: "Forge was closed before this turn ended." },
+    { type: "notice", text: "Stopped." },
   ]);
+});
+
+test("an accepted edit is on the disk while its neighbours wait, and outlasts a stop", async () => {
+  const editor = await connect([
+    [edit("a.md", "one", "1"), edit("a.md", "nine", "9"), edit("b.md", "two", "2")],
+  ]);
+  const turn = editor.send("Use digits.");
+  await editor.waiting(3);
+  const { item } = editor.questions.all[1];
+  editor.reply(1, { choice: "accept" });
+  await vi.waitUntil(() => item.status === "completed", 60_000);
+  await editor.stop();
+  await turn;
+  expect([editor.repo.read("a.md"), editor.repo.read("b.md")]).toEqual([
+    FILES["a.md"].replace("nine", "9"),
+    "two\n",
+  ]);
+  const cards = (await editor.reloaded()).shown().filter(({ question }) => question);
+  expect(cards.map(({ status }) => status)).toEqual(["completed", "skipped", "skipped"]);
+});
+
+test("an answer that was stopped half way comes back once", async () => {
+  const half = ({ onText, signal }) => {
+    onText("Half an ans");
+    return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  };
+  const editor = await connect([half]);
+  const turn = editor.send("Explain.");
+  await vi.waitUntil(() => editor.timeline.items.length > 1, 60_000);
+  await editor.stop();
+  await turn;
+  expect(editor.shown().map(({ text }) => text)).toEqual(["Explain.", "Half an ans", "Stopped."]);
+  expect((await editor.reloaded()).shown()).toEqual(editor.shown());
+});
+
+test("/diff shows a turn's changes, and /undo takes them back after a card", async () => {
+  const editor = await connect([edit("b.md", "two", "2"), "Done."]);
+  const accepted = async (text) => {
+    const turn = editor.send(text);
+    await editor.waiting(1);
+    const { asked } = editor.questions.all[0];
+    editor.reply(0, { choice: "accept" });
+    await turn;
+    return asked;
+  };
+  await accepted("Use digits.");
+  await editor.send("/diff");
+  expect(editor.shown().at(-1).diff).toContain("-two\n+2");
+  expect((await accepted("/undo")).parts).toEqual([
+    { role: "diff", text: expect.stringContaining("-2\n+two") },
+  ]);
+  expect([editor.repo.read("b.md"), editor.model.requests.length]).toEqual(["two\n", 2]);
+});
+
+test("a command's output shows while it runs, and an allowed one isn't asked about again", async () => {
+  const command = shell("sh wait.sh");
+  const repo = repository({
+    "wait.sh": "echo started; until [ -e go.md ]; do sleep 0.05; done; echo ended\n",
+  });
+  const editor = await connect([command, command, "Ran it twice."], repo);
+  const turn = editor.send("Run it twice.");
+  await editor.waiting(1);
+  const { item, asked } = editor.questions.all[0];
+  expect(asked.allowable).toBe(true);
+  editor.reply(0, { choice: "accept", allow: true });
+  await vi.waitUntil(() => item.output === "started", 60_000);
+  repo.write("go.md", "");
+  await turn;
+  const outputs = editor.shown().flatMap(({ question, output }) => (question ? output : []));
+  expect(outputs).toEqual(Array(2).fill(expect.stringContaining("started\nended")));
+});
+
+test("a y at tier 3 brings the card back, and leaves one in the log", async () => {
+  const editor = await connect([call("delete_file", { path: "b.md" }), "Deleted."]);
+  const turn = editor.send("Delete b.md.");
+  await editor.waiting(1);
+  editor.reply(0, { choice: "type", text: "y" });
+  await editor.waiting(1);
+  expect(editor.questions.all[0].asked.sentence).toMatch(/b\.md.*whole word/);
+  editor.reply(0, { choice: "type", text: "yes" });
+  await turn;
+  expect(editor.shown().filter(({ question }) => question)).toMatchObject([{ status: "completed" }]);
+});
+
+test("a search sees an unsaved buffer, and a command's card warns that it won't", async () => {
+  const editor = await connect([call("search_code", { query: "unsaved" }), shell("touch c.md"), "Done."]);
+  editor.unsaved.set(join(editor.repo.root, "b.md"), "two\nstill unsaved\n");
+  const turn = editor.send("Look.");
+  // With no sandbox, a search is asked about too.
+  await editor.waiting(1);
+  editor.reply(0, { choice: "accept" });
+  await editor.waiting(1);
+  expect(editor.questions.all[0].asked.warnings).toContainEqual(expect.stringMatching(/unsaved.*b\.md/));
+  editor.reply(0, { choice: "reject" });
+  await turn;
+  expect(editor.shown()[1].output).toContain("still unsaved");
 });
 
 const fails = (permanent) => () => Promise.reject(new OutageError("It said no.", permanent));

@@ -10,6 +10,7 @@ import {
   window,
   workspace,
 } from "vscode";
+import { commandIn } from "../../../src/assistant/acp/command-list.js";
 import { Assistant, type Bookmark, type Request } from "./assistant.js";
 import { Buffers } from "./buffers.js";
 import { inFront, problemRequest, quickFixes, selectionRequest } from "./editor-requests.js";
@@ -28,12 +29,15 @@ const SET_UP = {
   model: "forge.chooseModel",
 };
 const BOOKMARK = "conversation.v1";
+/** A webview's own state is saved too late for a reload in a browser. */
+const UNSENT = "unsent.v1";
 
 export function activate(context: ExtensionContext): void {
   const { secrets, workspaceState } = context;
   const timeline = new Timeline(shortPath);
   const questions = new Questions(timeline);
-  const buffers = new Buffers(() => panel.hasFocus);
+  // In mid-review, a file would cover the diffs that the user is reading.
+  const buffers = new Buffers(() => panel.hasFocus && questions.all.length === 0);
   const script = context.asAbsolutePath("server/dist/forge.js");
   const launch = async () => ({ script, ...(await modelLaunch(secrets)) });
   const assistant = new Assistant({ timeline, questions, buffers, launch });
@@ -95,9 +99,14 @@ export function activate(context: ExtensionContext): void {
   function hear(message: FromPanel): unknown {
     switch (message.type) {
       case "ready":
+        panel.showUnsent(workspaceState.get(UNSENT, ""));
         return restore();
+      case "unsent":
+        return workspaceState.update(UNSENT, message.text);
       case "send": {
-        const block = message.withInFront ? inFront(folder())?.block() : undefined;
+        const command = commandIn(message.text);
+        if (command?.name === "clear" && command.argument === "") return assistant.reset();
+        const block = message.withInFront && !command ? inFront(folder())?.block() : undefined;
         return send(() => ({ folder: folder(), text: message.text, attached: block ? [block] : [] }));
       }
       case "reply":
@@ -105,7 +114,7 @@ export function activate(context: ExtensionContext): void {
       case "open-diff":
         return review.openDiffs(message.ids);
       case "open-output":
-        return openOutput(message.id, "log");
+        return openOutput(message.id, message.kind);
       case "open-file":
         return openPlace(folder(), message.place);
       case "copy":

@@ -29,6 +29,8 @@ export interface Call {
   title: string;
   status: "pending" | "in_progress" | "completed" | "failed" | "skipped";
   output?: string;
+  /** What `/diff` shows. */
+  diff?: string;
   question?: Asked;
 }
 
@@ -48,6 +50,8 @@ export interface Asked {
   parts: Part[];
   /** `answered`: words were typed, and the server has yet to judge them. */
   state: "open" | "accepted" | "rejected" | "outdated" | "answered" | "void";
+  /** A command that can be allowed for the conversation. */
+  allowable?: boolean;
   /** The typed answer, or the reason for a rejection. */
   words?: string;
   /** The file is no longer the one that the draft was made for. */
@@ -66,7 +70,10 @@ export interface Status {
 }
 
 export type Reply =
-  { choice: "accept" | "redraft" } | { choice: "reject"; reason?: string } | { choice: "type"; text: string };
+  | { choice: "accept"; allow?: boolean }
+  | { choice: "redraft" }
+  | { choice: "reject"; reason?: string }
+  | { choice: "type"; text: string };
 
 export type ToPanel =
   | { type: "all"; items: Item[] }
@@ -74,6 +81,7 @@ export type ToPanel =
   | { type: "remove"; id: number }
   | { type: "status"; status: Status }
   | { type: "files"; paths: string[] }
+  | { type: "unsent"; text: string }
   | { type: "focus" };
 
 export type FromPanel =
@@ -82,9 +90,9 @@ export type FromPanel =
   | { type: "send"; text: string; withInFront: boolean }
   | { type: "reply"; ids: number[]; reply: Reply }
   | { type: "open-diff"; ids: number[] }
-  | { type: "open-output"; id: number }
+  | { type: "open-output"; id: number; kind: "log" | "diff" }
   | { type: "open-file"; place: Place }
-  | { type: "copy"; text: string };
+  | { type: "copy" | "unsent"; text: string };
 
 /** A double click or a held key must not accept the next draft unseen. */
 export const ACCEPT_DELAY_MS = 500;

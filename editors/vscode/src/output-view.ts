@@ -3,7 +3,7 @@ import type { Timeline } from "./timeline.js";
 
 const SCHEME = "forge-output";
 
-/** A call's output, or the diff of a draft that covers several files. */
+/** A call's output, or a diff of several files. */
 type Kind = "log" | "diff";
 
 const uriOf = (id: number, kind: Kind): Uri =>
@@ -18,7 +18,7 @@ export function serveOutput(timeline: Timeline): Disposable {
     provideTextDocumentContent({ path, query }) {
       const item = timeline.items.find(({ id }) => id === Number(query));
       if (item?.type !== "call") return "";
-      const diff = item.question?.parts.find(({ role }) => role === "diff")?.text;
+      const diff = item.diff ?? item.question?.parts.find(({ role }) => role === "diff")?.text;
       return (path.endsWith(".diff") ? diff : item.output) ?? "";
     },
   });

@@ -62,6 +62,10 @@ export class Panel extends EventEmitter<{ message: [FromPanel] }> implements Web
     if (this.view) this.view.badge = { value, tooltip };
   }
 
+  showUnsent(text: string): void {
+    this.post({ type: "unsent", text });
+  }
+
   showFiles(paths: string[]): void {
     this.postIfNew({ type: "files", paths: paths.slice(0, MAX_FILES) });
   }

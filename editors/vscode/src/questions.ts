@@ -43,6 +43,7 @@ export class Questions extends EventEmitter<{ changed: []; agreed: [Diff] }> {
     if (!option) return { outcome: { outcome: "cancelled" } };
     const outcome = { outcome: "selected", optionId: option.optionId } as const;
     if (reply.choice === "redraft") return { outcome, ...withAdditions({ redraft: true }) };
+    if (reply.choice === "accept" && reply.allow) return { outcome, ...withAdditions({ allow: true }) };
     const reason = reply.choice === "reject" && reply.reason;
     return reason ? { outcome, ...withAdditions({ reason }) } : { outcome };
   }

@@ -84,7 +84,8 @@ export class Timeline extends EventEmitter<{ item: [Item]; removed: [Item]; clea
   /** Each question has an item of its own at the end, also when its call has asked before or has run tests since. */
   addCard(request: ToolCallUpdate, what: Pick<Asked, "tier" | "sentence">): Card {
     const earlier = this.calls.get(request.toolCallId);
-    if (earlier && !earlier.item.question) {
+    // A question that is put again before the server has judged its answer replaces its card.
+    if (earlier && (earlier.item.question?.state ?? "answered") === "answered") {
       this.items = this.items.filter((item) => item !== earlier.item);
       this.emit("removed", earlier.item);
     }
@@ -95,6 +96,7 @@ export class Timeline extends EventEmitter<{ item: [Item]; removed: [Item]; clea
       title: update.title ?? "",
       warnings: additionsOf(update).warnings ?? [],
       parts: content.flatMap((it) => this.partOf(it)),
+      allowable: additionsOf(update).allowable,
       state: "open",
     };
     const item = this.add<Call>({ type: "call", title: asked.title, status: "pending", question: asked });
@@ -125,8 +127,11 @@ export class Timeline extends EventEmitter<{ item: [Item]; removed: [Item]; clea
     const { item } = call;
     item.title = update.title ?? item.title;
     item.status = additions.skipped ? "skipped" : (update.status ?? item.status);
-    const output = update.content?.find((content) => additionsOf(content).part === "output");
-    if (output) item.output = textOf(output);
+    for (const content of update.content ?? []) {
+      const { part } = additionsOf(content);
+      if (part === "output") item.output = textOf(content);
+      else if (part === "diff" && !call.draft) item.diff = textOf(content);
+    }
     this.emit("item", item);
   }
 

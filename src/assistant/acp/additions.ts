@@ -30,6 +30,8 @@ export interface Additions extends ClientAdditions {
   warnings?: string[];
   /** For tier 3: the action in one sentence. */
   sentence?: string;
+  /** A command that can be allowed for the conversation. */
+  allowable?: boolean;
   /** How the gate took the user's answer. */
   answer?: "approved" | "declined" | "cancelled" | "unasked" | "redraft";
   /** What the user typed with their answer. */
@@ -52,6 +54,7 @@ export interface Additions extends ClientAdditions {
   // On an answer.
   redraft?: boolean;
   reason?: string;
+  allow?: boolean;
 }
 
 export function additionsOf(holder: { _meta?: Record<string, unknown> | null } | undefined): Additions {

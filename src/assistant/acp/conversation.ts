@@ -8,6 +8,8 @@ import { journalRecorder } from "../metrics/recorder.js";
 import type { SessionOptions } from "../options.js";
 import { openSession, type Session, type TurnResult } from "../session.js";
 import type { Wait } from "./additions.js";
+import { commandIn } from "./command-list.js";
+import { runCommand } from "./commands.js";
 import { fenced, sentenceOf } from "./draft-content.js";
 import type { Editor } from "./editor.js";
 import { Narrator } from "./narrator.js";
@@ -102,9 +104,10 @@ export class Conversation {
   }
 
   private async work({ text, attachments }: Prompt, signal: AbortSignal): Promise<StopReason> {
-    if (text.trim() === "/undo") {
-      this.narrator.say(fenced((await this.session.undo()).message));
-      return "end_turn";
+    const command = commandIn(text);
+    if (command) {
+      await runCommand(command, this.session, this.narrator, signal);
+      return signal.aborted ? "cancelled" : "end_turn";
     }
     const { stop } = await this.session.send(text, { signal, attachments });
     return signal.aborted ? "cancelled" : (STOPS[stop] ?? "end_turn");
@@ -112,7 +115,7 @@ export class Conversation {
 
   private ask(question: Question, signal: AbortSignal): Promise<Answer | undefined> {
     const [first] = question.drafts;
-    if (question.tier === 3 && first) return this.confirm(first);
+    if (question.tier === 3 && first) return this.confirm(first, question.again);
     const { editor, narrator, session } = this;
     const verdictOn = (draft: Draft) =>
       editor.verdictOn(draft, narrator.calls.idOf(draft.call), session.root);
@@ -131,8 +134,8 @@ export class Conversation {
   }
 
   /** A client may answer a permission request without asking anyone, so tier 3 never is one. */
-  private async confirm(draft: Draft): Promise<Answer | undefined> {
-    const sentence = sentenceOf(draft);
+  private async confirm(draft: Draft, again = false): Promise<Answer | undefined> {
+    const sentence = sentenceOf(draft) + (again ? ' Type the whole word "yes".' : "");
     const { editor, narrator, turn } = this;
     if (editor.takesTypedAnswers) return editor.typedAnswer(sentence, narrator.calls.idOf(draft.call));
     if (turn === undefined) return undefined;

@@ -62,6 +62,7 @@ export function draftContent(draft: Draft, root: string): DraftContent {
       kind: draft.kind === "push" && draft.lease ? "force-push" : draft.kind,
       target: targetOf(draft),
       sentence: tier === 3 ? sentenceOf(draft) : undefined,
+      allowable: draft.kind === "command" ? draft.allowable : undefined,
     }),
   };
 }

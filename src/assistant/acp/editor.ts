@@ -86,7 +86,9 @@ export class Editor {
         await disk.write(basename(path), text, disk.readSaved(basename(path)));
       }
     };
-    return writeTextFile ? { read, write } : { read };
+    const unsaved = async (): Promise<string[]> =>
+      (await client.request<{ paths: string[] }>("_forge/unsaved", { sessionId: this.sessionId })).paths;
+    return { read, ...(writeTextFile && { write }), ...(this.additions.unsaved && { unsaved }) };
   }
 
   /** `undefined` if the question was closed. */
@@ -99,8 +101,9 @@ export class Editor {
     const response = await this.client.request(methods.client.session.requestPermission, request);
     const { outcome } = response;
     if (outcome.outcome !== "selected") return undefined;
-    if (outcome.optionId === "accept") return { approved: true };
-    const { redraft, reason } = additionsOf(response);
+    const { redraft, reason, allow } = additionsOf(response);
+    // It is no `allow_always` option, which a client may take for leave to accept every draft.
+    if (outcome.optionId === "accept") return { approved: true, allow: allow === true };
     if (redraft === true) return { approved: false, words: REDRAFT };
     return { approved: false, words: typeof reason === "string" ? reason : undefined };
   }

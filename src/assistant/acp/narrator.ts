@@ -2,6 +2,7 @@ import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { printable } from "../../text/printable.js";
 import type { StopEvent } from "../../trace/events.js";
 import type { AssistantEvent, Report } from "../events.js";
+import { listed } from "../report.js";
 import { type Additions, type Offer, withAdditions } from "./additions.js";
 import { fenced } from "./draft-content.js";
 import { attachedBlock } from "./prompt.js";
@@ -15,7 +16,7 @@ export class Narrator {
   private last: "nothing" | "text" | "call" = "nothing";
 
   constructor(
-    private readonly root: string,
+    root: string,
     private readonly send: (update: SessionUpdate) => void,
     private readonly model: { unusable: boolean } = { unusable: false },
   ) {
@@ -29,24 +30,13 @@ export class Narrator {
   }
 
   replay(events: readonly AssistantEvent[]): void {
-    let inTurn = false;
-    const endCutTurn = (): void => {
-      if (!inTurn) return;
-      this.calls.endTurn();
-      this.say("Forge was closed before this turn ended.", { notice: true, offers: ["retry"] });
-    };
     for (const event of events) {
-      if (event.type === "user") {
-        endCutTurn();
+      if (event.type === "user" || event.type === "user-command")
         this.chunk("user_message_chunk", event.text);
-      } else if (event.type === "context") {
-        const content = attachedBlock(event, this.root);
-        if (content) this.send({ sessionUpdate: "user_message_chunk", content });
-      }
-      if (event.type === "user" || event.type === "stop") inTurn = event.type === "user";
+      const content = event.type === "context" && attachedBlock(event);
+      if (content) this.send({ sessionUpdate: "user_message_chunk", content });
       this.tell(event);
     }
-    endCutTurn();
   }
 
   tell(event: AssistantEvent): void {
@@ -59,6 +49,7 @@ export class Narrator {
         this.chunk("agent_message_chunk", event.text);
         break;
       case "text":
+      case "partial-text":
         if (!this.streamed) this.chunk("agent_message_chunk", event.text);
         this.streamed = false;
         if (event.text.trim() !== "") this.last = "text";
@@ -79,6 +70,18 @@ export class Narrator {
         break;
       case "consent-answer":
         this.calls.answered(event);
+        break;
+      case "output":
+        this.calls.printed(event.text);
+        break;
+      case "executed":
+        this.calls.executed(event.draft);
+        break;
+      case "side-effect":
+        this.say(fenced(event.summary));
+        break;
+      case "discarded":
+        this.say(fenced(`The sandbox discarded what that wrote. Unchanged: ${listed(event.paths)}`));
         break;
       case "result":
         this.calls.finish(event);

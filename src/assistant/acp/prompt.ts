@@ -1,5 +1,4 @@
-import { basename, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { basename } from "node:path";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { isSecretPath } from "../../policy/decide.js";
 import type { ContextEvent } from "../../trace/events.js";
@@ -29,12 +28,14 @@ export function readPrompt(blocks: readonly ContentBlock[]): Prompt {
   return prompt;
 }
 
-/** A stored attachment as the block that it came in. */
-export function attachedBlock({ path, text }: ContextEvent, root: string): ContentBlock | undefined {
-  const link = (uri: string): ContentBlock => ({ type: "resource_link", uri, name: basename(uri) });
-  if (path !== undefined) return link(pathToFileURL(resolve(root, path)).href);
+/** A stored attachment as the block that it came in. A file that the message names with `@` came in none. */
+export function attachedBlock({ path, text }: ContextEvent): ContentBlock | undefined {
+  if (path !== undefined) return undefined;
   const [first = ""] = text.split("\n", 1);
-  if (first.startsWith(POINTER)) return link(first.slice(POINTER.length));
+  if (first.startsWith(POINTER)) {
+    const uri = first.slice(POINTER.length);
+    return { type: "resource_link", uri, name: basename(uri) };
+  }
   if (!URL.canParse(first)) return undefined;
   return { type: "resource", resource: { uri: first, text: text.slice(first.length + 1) } };
 }

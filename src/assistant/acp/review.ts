@@ -5,6 +5,8 @@ import type { Answer, Question } from "../consent/user.js";
 export interface Verdict {
   approved: boolean;
   words?: string;
+  /** The command may run again unasked in this conversation. */
+  allow?: boolean;
 }
 
 export interface Reviewer {
@@ -14,24 +16,25 @@ export interface Reviewer {
   verdictOn(draft: Draft): Promise<Verdict | undefined>;
 }
 
-/** Puts a tier 2 question's drafts to an editor, each as a request of its own. */
+/**
+ * Puts a tier 2 question's drafts to an editor, each as a request of its own. Each answer goes to the gate as it
+ * comes, so that nothing which happens to the rest can cost an accepted edit.
+ */
 export async function review(
-  { drafts }: Question,
+  { drafts, answerOne }: Question,
   reviewer: Reviewer,
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
-  const verdicts = new Map<Draft, Verdict>();
+  let allowed: Answer | undefined;
   const ask = async (draft: Draft): Promise<boolean> => {
     const verdict = signal.aborted ? undefined : await reviewer.verdictOn(draft).catch(() => undefined);
-    if (verdict) verdicts.set(draft, verdict);
-    return verdict !== undefined;
+    if (verdict === undefined || signal.aborted) return false;
+    // Only a whole answer can allow a command, and a command is asked about alone.
+    if (verdict.allow && draft.kind === "command") allowed = { approved: [draft.hash], allow: true };
+    else await answerOne?.(draft.hash, verdict);
+    return true;
   };
   if (reviewer.together) await Promise.all(drafts.map(ask));
   else for (const draft of drafts) if (!(await ask(draft))) break;
-  if (verdicts.size === 0) return undefined;
-  const words = new Set([...verdicts.values()].flatMap((verdict) => verdict.words ?? []));
-  return {
-    approved: drafts.filter((draft) => verdicts.get(draft)?.approved).map(({ hash }) => hash),
-    words: [...words].join("\n"),
-  };
+  return allowed;
 }

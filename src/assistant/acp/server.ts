@@ -13,6 +13,7 @@ import { InputError } from "../../input/input-error.js";
 import { listConversations } from "../conversation/store.js";
 import { projectFiles } from "../files/listing.js";
 import type { SessionOptions } from "../options.js";
+import { COMMANDS } from "./command-list.js";
 import { Conversation } from "./conversation.js";
 import { Editor } from "./editor.js";
 
@@ -25,7 +26,6 @@ export interface Server {
 }
 
 const INVALID_PARAMS = -32602;
-const COMMANDS = [{ name: "undo", description: "Take back the last accepted edit" }];
 const NO_MCP = "Forge doesn't use MCP servers: its consent rules can't tell what their tools do.";
 
 /** The SDK would report any other error as "Internal error". */
@@ -61,7 +61,7 @@ export function acpServer(options: ServerOptions): Server {
     await editor.flush();
     // A client knows a new session only once it has the answer.
     setImmediate(() => {
-      editor.update({ sessionUpdate: "available_commands_update", availableCommands: COMMANDS });
+      editor.update({ sessionUpdate: "available_commands_update", availableCommands: [...COMMANDS] });
       if (mcpServers.length > 0) narrator.say(NO_MCP);
     });
     return session.id;

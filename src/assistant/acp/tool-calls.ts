@@ -10,10 +10,14 @@ import { REDRAFT } from "./editor.js";
 const TOOLS: ReadonlyMap<string, readonly [string, ToolKind]> = new Map([
   ["read_file", ["Read", "read"]],
   ["search_code", ["Search the code for", "search"]],
+  ["list_files", ["List", "search"]],
   ["search_docs", ["Search the docs for", "search"]],
   ["run_tests", ["Run the tests", "execute"]],
   ["edit_file", ["Edit", "edit"]],
   ["edit_config", ["Edit", "edit"]],
+  ["write_file", ["Write", "edit"]],
+  ["move_file", ["Move", "move"]],
+  ["undo", ["Undo", "edit"]],
   ["delete_file", ["Delete", "delete"]],
   ["git_commit", ["Commit", "execute"]],
   ["git_push", ["Push", "execute"]],
@@ -22,13 +26,16 @@ const TOOLS: ReadonlyMap<string, readonly [string, ToolKind]> = new Map([
 ]);
 
 /** Their output is worth a look also when all went well. */
-const WITH_OUTPUT = new Set(["run_command", "run_tests", "search_code", "search_docs"]);
+const WITH_OUTPUT = new Set(["run_command", "run_tests", "search_code", "search_docs", "list_files"]);
+/** Each update repeats the output so far, so a running command's is sent seldom, and only its end. */
+const LIVE = { everyMs: 250, chars: 16_000 };
 
 interface OpenCall {
   tool: string;
   /** Sent with each update: a call that waited for the next prompt is one that some editors have forgotten. */
   label: { toolCallId: string; title: string; kind: ToolKind };
   draft?: { hash: string; content: ToolCallContent[]; approved?: boolean };
+  live?: { text: string; timer?: NodeJS.Timeout };
 }
 
 /** A session's tool calls as an editor shows them, from draft to result. */
@@ -50,8 +57,8 @@ export class ToolCalls {
   begin({ id, tool, input }: CallEvent): void {
     // Edits of one response are drafted together, before their calls are made.
     if (this.open.has(id)) return;
-    const { path, query, command, filter } = (input ?? {}) as Record<string, unknown>;
-    const subject = path ?? query ?? command ?? filter;
+    const { path, query, pattern, command, filter } = (input ?? {}) as Record<string, unknown>;
+    const subject = query ?? path ?? pattern ?? command ?? filter;
     const title = excerpt(`${TOOLS.get(tool)?.[0] ?? tool} ${typeof subject === "string" ? subject : ""}`);
     this.update(this.add(id, tool, title), { status: "in_progress" });
   }
@@ -74,18 +81,42 @@ export class ToolCalls {
     });
   }
 
+  /** An edit that is accepted in a review is applied long before its call's result. */
+  executed({ hash, kind }: Draft): void {
+    const call = this.withDraft(hash);
+    if (call && kind === "edit") this.update(call, { status: "completed" });
+  }
+
+  /** It belongs to the latest call, as when a commit first runs the tests. */
+  printed(text: string): void {
+    const call = [...this.open.values()].at(-1);
+    if (call === undefined) return;
+    call.live ??= { text: "" };
+    const { live } = call;
+    live.text = `${live.text}${text.replace(/\n?$/, "\n")}`.slice(-LIVE.chars);
+    live.timer ??= setTimeout(() => {
+      live.timer = undefined;
+      this.update(call, { content: contentWith(call, live.text) });
+    }, LIVE.everyMs);
+  }
+
+  /** A diff that is no draft. A tool call is the protocol's only place for one. */
+  showDiff(title: string, diff: string): void {
+    const call = { toolCallId: `call-${++this.count}`, title, content: [partContent("diff", diff)] };
+    this.send({ sessionUpdate: "tool_call", ...call, kind: "read", status: "completed" });
+  }
+
   finish({ id, output, isError, exitCode, status }: ResultEvent): void {
     const call = this.open.get(id);
     if (call === undefined) return;
     this.open.delete(id);
+    clearTimeout(call.live?.timer);
     if (status === "denied" || (call.draft && !call.draft.approved)) {
       this.skip(call);
       return;
     }
     const failed = Boolean(isError || exitCode || (status && status !== "ok"));
-    const shown = (failed || WITH_OUTPUT.has(call.tool)) && partContent("output", printable(output));
-    // Content is replaced whole, and a draft stays on show.
-    const content = shown ? [...(call.draft?.content ?? []), shown] : undefined;
+    const content = failed || WITH_OUTPUT.has(call.tool) ? contentWith(call, output) : undefined;
     this.update(call, { status: failed ? "failed" : "completed", content });
   }
 
@@ -97,6 +128,7 @@ export class ToolCalls {
 
   /** The protocol has no status for a call that didn't run, so its title says so. */
   private skip(call: OpenCall): void {
+    clearTimeout(call.live?.timer);
     const title = `${call.label.title} (not run)`;
     this.update(call, { title, status: "failed", ...withAdditions({ skipped: true }) });
   }
@@ -116,4 +148,10 @@ export class ToolCalls {
   private update({ label }: OpenCall, fields: Omit<ToolCallUpdate, "toolCallId">): void {
     this.send({ sessionUpdate: "tool_call_update", ...label, ...fields });
   }
+}
+
+/** Content is replaced whole, and a draft stays on show. Of a line that a progress bar redrew, the last state counts. */
+function contentWith({ draft }: OpenCall, output: string): ToolCallContent[] {
+  const lines = output.split(/\r*\n/).map((line) => line.slice(line.lastIndexOf("\r") + 1));
+  return [...(draft?.content ?? []), partContent("output", printable(lines.join("\n")))];
 }

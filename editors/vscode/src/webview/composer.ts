@@ -1,15 +1,15 @@
 import type { Offer } from "../../../../src/assistant/acp/additions.js";
 import type { Status } from "../messages.js";
+import { Completions } from "./completions.js";
 import { button, element, isPlainEnter } from "./elements.js";
-import { host, post } from "./host.js";
-import { Mentions } from "./mentions.js";
+import { post } from "./host.js";
 
 const OFFERS: Record<Offer, string> = { retry: "Retry", "choose-model": "Choose Model" };
 
 /** The message field, with what would go with a message and what the assistant is waiting for. */
 export class Composer {
   readonly field = element("textarea", "");
-  readonly mentions = new Mentions(this.field);
+  readonly completions = new Completions(this.field);
   private readonly trouble = element("div", "trouble");
   private readonly waitText = element("p", "");
   private readonly withInFront = element("input", "");
@@ -22,7 +22,7 @@ export class Composer {
     "footer",
     "",
     this.trouble,
-    this.mentions.node,
+    this.completions.node,
     this.field,
     element("div", "actions", this.inFront, this.state, this.stop, this.send),
   );
@@ -38,9 +38,7 @@ export class Composer {
     this.inFront.title = "Goes with your message while it is ticked";
     field.rows = 1;
     field.ariaLabel = "Message to Forge";
-    field.placeholder = "Ask Forge. @ mentions a file.";
-    field.value = host.getState()?.unsent ?? "";
-    field.addEventListener("input", () => host.setState({ unsent: field.value }));
+    field.addEventListener("input", () => post({ type: "unsent", text: field.value }));
     field.addEventListener("keydown", (event) => this.onKey(event));
     setInterval(() => this.showWait(), 1000);
   }
@@ -50,6 +48,9 @@ export class Composer {
     this.status = status;
     this.node.hidden = status.needs !== undefined;
     this.node.classList.toggle("compact", hasDrafts);
+    this.field.placeholder = hasDrafts
+      ? "Answer on the card above"
+      : "Ask Forge. @ for files, / for commands";
     [this.send.hidden, this.stop.hidden] = [busy, !busy];
     this.inFront.hidden = busy || inFront === undefined;
     this.inFrontName.textContent = inFront ?? "";
@@ -79,7 +80,7 @@ export class Composer {
   }
 
   private onKey(event: KeyboardEvent): void {
-    if (this.mentions.takes(event)) event.preventDefault();
+    if (this.completions.takes(event)) event.preventDefault();
     else if (event.key === "Escape" && this.status?.busy && !event.repeat) post({ type: "stop" });
     else if (isPlainEnter(event)) {
       event.preventDefault();

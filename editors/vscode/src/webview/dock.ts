@@ -123,7 +123,8 @@ export class Dock {
     const open = hasDiff && button(`Open${all || " diff"}`, "quiet", () => post({ type: "open-diff", ids }));
     if (waiting[0]?.asked.tier !== 3) {
       const reject = button(`Reject${all}`, "", () => this.reject(waiting));
-      return [acceptButton(waiting, `Accept${all}`), reject, open];
+      const allow = waiting[0]?.asked.allowable && allowButton(waiting);
+      return [acceptButton(waiting, `Accept${all}`), reject, allow, open];
     }
     const confirm = button("Send answer", "primary", () => this.submit());
     field.oninput = () => confirm.toggleAttribute("disabled", field.value.trim() === "");
@@ -168,9 +169,17 @@ function reply(drafts: readonly Waiting[], reply: Reply): void {
 
 function acceptButton(drafts: readonly Waiting[], label: string): HTMLElement {
   const stale = drafts.every(({ asked }) => asked.stale);
-  const made = button(stale ? "Redraft" : label, "primary", () =>
-    reply(drafts, { choice: stale ? "redraft" : "accept" }),
+  const choice = stale ? "redraft" : "accept";
+  return delayed(button(stale ? "Redraft" : label, "primary", () => reply(drafts, { choice })));
+}
+
+function allowButton(drafts: readonly Waiting[]): HTMLElement {
+  return delayed(
+    button("Allow in this conversation", "", () => reply(drafts, { choice: "accept", allow: true })),
   );
+}
+
+function delayed(made: HTMLButtonElement): HTMLElement {
   made.disabled = true;
   setTimeout(() => made.removeAttribute("disabled"), ACCEPT_DELAY_MS);
   return made;

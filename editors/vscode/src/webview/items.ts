@@ -48,26 +48,40 @@ function drawAttached({ path, line, label, text }: Attached): HTMLElement {
 }
 
 function drawCall(call: Item & Call): HTMLElement {
-  const { title, status, output } = call;
+  const { id, title, status, output, diff } = call;
   const [sign, words] = MARKS[status];
   const mark = element("span", "mark", sign);
   mark.role = "img";
   mark.ariaLabel = words;
-  if (!output) return element("div", `call ${status}`, mark, title);
-  return folded(`call ${status}`, [mark, title], drawOutput(call.id, output));
+  if (output && status !== "in_progress")
+    return folded(`call ${status}`, [mark, title], drawOutput(id, output));
+  return element(
+    "div",
+    `call ${status}`,
+    mark,
+    title,
+    output && drawOutput(id, output),
+    diff && drawDiff(id, diff),
+  );
 }
 
 function drawOutput(id: number, output: string): HTMLElement {
   const lines = output.split("\n");
   const end = lines.slice(-SHOWN_OUTPUT.lines).join("\n").slice(-SHOWN_OUTPUT.chars);
   const about = end === output ? "" : `The end of ${lines.length} lines`;
-  const open = button("Open output", "quiet", () => post({ type: "open-output", id }));
+  const open = button("Open output", "quiet", () => post({ type: "open-output", id, kind: "log" }));
   const caption = element("figcaption", "", element("span", "", about), open);
   return element("figure", "", caption, plainCode(end, "output"));
 }
 
+function drawDiff(id: number, diff: string): HTMLElement {
+  const open = button("Open diff", "quiet", () => post({ type: "open-output", id, kind: "diff" }));
+  return element("figure", "tall", element("figcaption", "", open), drawPart({ role: "diff", text: diff }));
+}
+
 function drawAnswered(call: Item & Call, asked: Asked): HTMLElement {
   const outcome = outcomeOf(call, asked);
+  const output = call.output && drawOutput(call.id, call.output);
   const card = element(
     "section",
     `card tier-${asked.tier} ${asked.state} ${call.status}`,
@@ -76,7 +90,7 @@ function drawAnswered(call: Item & Call, asked: Asked): HTMLElement {
     ...asked.warnings.map((warning) => element("p", "warning", visible(warning))),
     asked.words && element("p", "muted", `You typed: ${asked.words}`),
     asked.parts.length > 0 && folded("", ["Show the draft"], ...asked.parts.map(drawPart)),
-    call.output && folded("", ["Show the output"], drawOutput(call.id, call.output)),
+    output && (call.status === "in_progress" ? output : folded("", ["Show the output"], output)),
   );
   card.ariaLabel = `${outcome}: ${asked.title}`;
   return card;

@@ -46,6 +46,7 @@ function hear(message: ToPanel): void {
   if (message.type === "status") showStatus(message.status);
   else if (message.type === "items") show(message.items);
   else if (message.type === "remove") log.remove(message.id);
+  else if (message.type === "unsent") composer.field.value ||= message.text;
   else if (message.type === "all") {
     log.clear();
     waiting.clear();
@@ -53,7 +54,7 @@ function hear(message: ToPanel): void {
   } else if (message.type === "files") {
     const files = new Files(message.paths);
     log.linkTo(files);
-    composer.mentions.offer(files);
+    composer.completions.offer(files);
   }
 }
 
