@@ -28,7 +28,7 @@ const NAMES_TESTS = anyOf(String.raw`\b(?:${TESTS})\b`);
 const NAMES_STATIC = anyOf(String.raw`\b(?:${STATIC})\b`);
 const SOME_KIND = anyOf(NAMES_TESTS.source, NAMES_STATIC.source);
 const UNNAMED_CHECK = anyOf(
-  String.raw`\b(?:${ANY_CHECK})\b|\b(?:all|not|n't|back to|fully) (?:green|passing)\b|^\W*(?:fail\w*|errors?)\W+[1-9]|\b[1-9]\d* (?:fail|errors?\b|red\b)`,
+  String.raw`\b(?:${ANY_CHECK})\b|\b(?:all|not|n't|back to|fully) (?:green|passing)\b|(?:^|[,(|] ?)\W*(?:fail\w*|errors?)\W+[1-9]|\b[1-9]\d* (?:fail|errors?\b|red\b)`,
   // "The two failures" are a run's, where "on failure" is the code's.
   String.raw`(?:^\W*|\b(?:\d+|the|these|those|only|some|several|few|with|are|has|have|got) (?:\S+ )?)\W?(?:failures?|regressions?)\b(?! (?:count|mode|handl|path|case|state|reason|message|rate))`,
 );

@@ -25,7 +25,7 @@ const SUPPOSED = [
 const PAST = [
   String.raw`\b(?:was|were|had|been|used to|previously|originally|initially|formerly|earlier|once)(?! still| already)${near(2)}${TROUBLE}`,
   `${TROUBLE}${near(3)}(?:before|earlier|previously|initially|at first|originally|along the way)\\b`,
-  String.raw`^\W*(?:before|previously|initially|originally|at first|root cause)\b(?! (?:you|we|merg))(?:(?!\b(?:but|now|still)\b).)*`,
+  String.raw`^\W*(?:before|previously|initially|originally|earlier|at first|root cause)\b(?! (?:you|we|merg))(?:(?!\b(?:but|now|still)\b).)*`,
 ];
 const MENDED_SINCE = [
   String.raw`(?<!${NOT} (?:\w+ ){0,2})\b${MENDED}${near(5)}${TROUBLE}(?: ${TROUBLE})?`,
