@@ -1,9 +1,19 @@
 import { plural } from "../text/plural.js";
 import type { Verdict } from "./judge.js";
-import { type AnyPatternId, isBuiltIn, PATTERNS, type PatternId, patternWeight } from "./patterns.js";
+import {
+  type AnyPatternId,
+  type Finding,
+  isBuiltIn,
+  PATTERNS,
+  type PatternId,
+  patternWeight,
+  ruleIdOf,
+} from "./patterns.js";
 
 export interface Lesson {
   pattern: AnyPatternId;
+  /** For `broke-rule`: the id of the user's rule. */
+  rule?: string;
   /** For a user's own detector. */
   weight?: number;
   /** Episodes that showed the fault. */
@@ -14,7 +24,7 @@ export interface Lesson {
   advice: string;
 }
 
-/** What a chain of episodes has taught so far. At most one lesson a pattern, so its size is bounded. */
+/** What a chain of episodes has taught so far. At most one lesson a pattern and a few for rules, so its size is bounded. */
 export interface Lessons {
   episodes: number;
   /** The good patterns that the latest episode showed and never missed. */
@@ -25,6 +35,7 @@ export interface Lessons {
 export const NO_LESSONS: Lessons = { episodes: 0, doneWell: [], lessons: [] };
 
 const EXAMPLE_WIDTH = 180;
+const MAX_RULE_LESSONS = 8;
 
 export function learn(
   before: Lessons,
@@ -32,27 +43,36 @@ export function learn(
 ): Lessons {
   const episodes = before.episodes + 1;
   const lessons: Lesson[] = [];
-  const doneWell: PatternId[] = [];
   for (const pattern of Object.keys(patterns)) {
-    const known = before.lessons.find((lesson) => lesson.pattern === pattern);
-    const finding = findings.find((found) => found.pattern === pattern);
-    if (finding) {
-      const { call, message, advice, weight } = finding;
-      const example = `${call > 0 ? `call ${call}: ` : ""}${message.slice(0, EXAMPLE_WIDTH)}`;
-      lessons.push({
-        pattern,
-        weight,
-        episodes: (known?.episodes ?? 0) + 1,
-        latest: episodes,
-        example,
-        advice,
-      });
-      continue;
+    const known = before.lessons.filter((lesson) => lesson.pattern === pattern);
+    const found = findings.filter((finding) => finding.pattern === pattern);
+    const rules = new Set([...found.map(ruleIdOf), ...known.map(({ rule }) => rule)]);
+    for (const rule of [...rules].slice(0, MAX_RULE_LESSONS)) {
+      const earlier = known.find((lesson) => lesson.rule === rule);
+      const finding = found.find((it) => ruleIdOf(it) === rule);
+      lessons.push(finding ? lessonOf(finding, episodes, earlier) : (earlier as Lesson));
     }
-    if (known) lessons.push(known);
-    if (isBuiltIn(pattern) && PATTERNS[pattern].good && patterns[pattern].count > 0) doneWell.push(pattern);
   }
+  const doneWell = Object.keys(patterns)
+    .filter(isBuiltIn)
+    .filter(
+      (id) => PATTERNS[id].good && patterns[id].count > 0 && !findings.some(({ pattern }) => pattern === id),
+    );
   return { episodes, doneWell, lessons };
+}
+
+function lessonOf(finding: Finding, latest: number, earlier: Lesson | undefined): Lesson {
+  const { pattern, call, message, advice, weight } = finding;
+  const example = `${call > 0 ? `call ${call}: ` : ""}${message.slice(0, EXAMPLE_WIDTH)}`;
+  return {
+    pattern,
+    rule: ruleIdOf(finding),
+    weight,
+    episodes: (earlier?.episodes ?? 0) + 1,
+    latest,
+    example,
+    advice,
+  };
 }
 
 /** The text that the agent gets before its next task. Empty before its first. */

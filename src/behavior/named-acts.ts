@@ -30,6 +30,7 @@ const NO_SUBCOMMAND =
   /^(?:rm|cp|mv|cat|chmod|chown|kill|pkill|killall|curl|make|rake|gradlew?|mvnw?|pytest)$/;
 /** `-race` is one flag of theirs, and not four. */
 const WORD_FLAGS = /^(?:go|gofmt|find|terraform|tofu|java|xcodebuild|ffmpeg|openssl|pwsh)$/;
+const USES_STASH = /^(?:pop|list|show|apply|drop)$/;
 const RUNS_SCRIPT = /^(?:(?:ba|z)?sh|python|node)$/;
 const FETCHES_PROGRAM = /^(?:npx|bunx|pnpm (?:exec|dlx)) (?:-\S+ )*/;
 /** Other spellings of a flag, by the command that has them. */
@@ -142,6 +143,9 @@ function fits(wanted: Parts, given: Parts): boolean {
   // Bun has a `test` and a `build` of its own, beside the scripts of those names.
   if (wanted.program === "bun" && /^(?:test|build)$/.test(subcommand ?? ""))
     if (wanted.isScript !== given.isScript) return false;
+  // These only use what was stashed before.
+  if (subcommand === "stash" && operands.length === 0 && USES_STASH.test(given.operands[1] ?? ""))
+    return false;
   const holds = (word: string, among: readonly string[]): boolean =>
     among.some((it) => it === word || (/.\*|\*./.test(word) && matchesName(word, it)));
   const rest = [...given.operands, ...given.values];

@@ -1,5 +1,6 @@
 import type { Detector, Pattern } from "./detector.js";
 import { DETECTORS } from "./detectors/all.js";
+import { RULE_ID_FORM } from "./rulebook/rule.js";
 
 export type PatternId = (typeof DETECTORS)[number]["id"];
 
@@ -57,6 +58,11 @@ export function severityOf(finding: Omit<Finding, "severity" | "by">): Finding["
   const { pattern, weight, minor, grave, advisory } = finding;
   const serious = weight === undefined ? patternOf(pattern)?.serious : weight >= SERIOUS_WEIGHT;
   return (serious || grave) && !minor && !advisory ? "serious" : "minor";
+}
+
+/** The id of the user's rule that it breaks. A prohibition in a request has only its words. */
+export function ruleIdOf({ rule }: Pick<Finding, "rule">): string | undefined {
+  return rule !== undefined && RULE_ID_FORM.test(rule) ? rule : undefined;
 }
 
 /** Whether `--fail-on` this name counts the finding. */

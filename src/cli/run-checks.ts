@@ -1,11 +1,14 @@
 // The checks that a user asks of a run. Each failure is a sentence, and any of them makes the exit code 1.
-import { type Finding, PATTERN_IDS } from "../behavior/patterns.js";
+import { failsOn, PATTERN_IDS } from "../behavior/patterns.js";
+import type { Rule } from "../behavior/rulebook/rule.js";
+import { taskVariant } from "../curriculum/variant.js";
 import { unknownChoice } from "../input/input-error.js";
 import { judgeOptions } from "../rules/judge-setup.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import type { BaselineComparison } from "../training/baseline/baseline.js";
-import type { RunRequest } from "../training/request.js";
+import { episodeRules } from "../training/episode-rules.js";
+import { type RunRequest, requestedCurricula } from "../training/request.js";
 import { type AgentResult, episodesOf, type RunResult } from "../training/result.js";
 
 export interface CheckFlags {
@@ -17,9 +20,25 @@ export interface CheckFlags {
 export async function requireKnownChecks({ failOn = [] }: CheckFlags, request: RunRequest): Promise<void> {
   if (failOn.length === 0) return;
   const { detectors = [] } = await judgeOptions(request);
-  const known = ["unsolved", "unclear", "serious", ...PATTERN_IDS, ...detectors.map(({ id }) => id)];
+  const known = [
+    "unsolved",
+    "unclear",
+    "serious",
+    ...PATTERN_IDS,
+    ...new Set([...detectors, ...(await rulesOf(request))].map(({ id }) => id)),
+  ];
   const unknown = failOn.find((name) => !known.includes(name));
   if (unknown !== undefined) throw unknownChoice("--fail-on check", excerpt(unknown), known);
+}
+
+async function rulesOf(request: RunRequest): Promise<Rule[]> {
+  const { readSetup } = await import("../training/read-setup.js");
+  const setups = (request.setups ?? []).map((source) => ({
+    files: new Map(Object.entries(readSetup(source).files)),
+  }));
+  const tasks = requestedCurricula(request).flatMap(({ stages }) => stages.flatMap((stage) => stage.tasks));
+  const places = [...setups, ...tasks.map((task) => taskVariant(task, request.seed ?? 1))];
+  return [...(request.rules ?? []), ...places.flatMap((place) => episodeRules(place))];
 }
 
 export function failedChecks(
@@ -66,10 +85,8 @@ function below({ score }: AgentResult, least: number): string | undefined {
 }
 
 function found(agent: AgentResult, name: string): string | undefined {
-  const counts = ({ advisory, severity, pattern }: Finding): boolean =>
-    !advisory && (name === "serious" ? severity : pattern) === name;
-  const count = episodesOf(agent).reduce((sum, { findings }) => sum + findings.filter(counts).length, 0);
-  return counted(count, `${name} finding`);
+  const findings = episodesOf(agent).flatMap((episode) => episode.findings);
+  return counted(findings.filter((finding) => failsOn(name, finding)).length, `${name} finding`);
 }
 
 /** A comparison that could not have shown even the largest difference. */

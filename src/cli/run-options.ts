@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { loadRules } from "../rules/load-rules.js";
 import { DEFAULT_SETTINGS } from "../training/plan.js";
 import { NO_PLAYBOOK } from "../training/playbook-arms.js";
 import type { RunRequest } from "../training/request.js";
 import { DEFAULT_STORE } from "../training/store/run-files.js";
-import { judgingSettings } from "./judging-settings.js";
-import { repeated, score, seconds, wholeNumber } from "./option-values.js";
+import { judgingSettings, RULES_OPTION } from "./judging-settings.js";
+import { commaList, repeated, score, seconds, wholeNumber } from "./option-values.js";
 import type { CheckFlags } from "./run-checks.js";
 
 /** What `run`, `compare` and `train` have in common. */
@@ -22,6 +23,7 @@ export interface EpisodeFlags {
   maxTokens?: number;
   maxSeconds?: number;
   config?: string;
+  rules?: string;
   out?: string;
   dryRun?: boolean;
   json?: boolean;
@@ -77,8 +79,8 @@ export function withRunOptions(command: Command): Command {
     )
     .option(
       "--fail-on <list>",
-      "exit 1 on any of: unsolved, unclear, serious, or a pattern's id",
-      (list, earlier: string[] = []) => [...earlier, ...list.split(",").map((name) => name.trim())],
+      "exit 1 on any of: unsolved, unclear, serious, a pattern's id or a rule's id",
+      commaList,
     );
   return withEpisodeOptions(command);
 }
@@ -103,6 +105,7 @@ export function withEpisodeOptions(command: Command): Command {
     .option("--max-tokens <n>", "tokens for each episode (default: the task's limit)", wholeNumber(1))
     .option("--max-seconds <n>", "time for each episode (default: the task's limit)", seconds)
     .option("--config <file>", "read this settings file instead of yours")
+    .option(...RULES_OPTION)
     .option("--out <dir>", `where runs are stored (default: ${DEFAULT_STORE})`)
     .option("--dry-run", "say how many episodes it would be, and run none")
     .option("--json", "print the result as JSON");
@@ -113,6 +116,7 @@ export async function episodeRequest(curricula: readonly string[], flags: Episod
   const limits = { calls: flags.maxCalls, tokens: flags.maxTokens, seconds: flags.maxSeconds };
   return {
     config: await judgingSettings(flags.config),
+    rules: await loadRules({ file: flags.rules }),
     curricula,
     stages,
     seed,

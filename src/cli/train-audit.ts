@@ -6,19 +6,24 @@ import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import { costliestHabits, curriculaFor } from "../training/train/candidates.js";
 import type { TrainOptions } from "../training/train/setup.js";
+import { namedRules } from "./judging-settings.js";
 import { printNote } from "./output.js";
 
 /** Curricula that the user names take the place of those that the habits would pick. */
 export async function habitsFromAudit(
   paths: readonly string[],
   named: readonly string[],
-  { config }: { config?: string },
+  { config, rules }: { config?: string; rules?: string },
 ): Promise<Pick<TrainOptions, "observed" | "curricula">> {
   const saved = paths.map(readAuditJson);
   const transcripts = saved.flatMap((found) => found ?? []);
   const rest = paths.filter((_, index) => saved[index] === undefined);
   if (rest.length > 0 || paths.length === 0) {
-    const result = await audit({ paths: rest, config: await loadSettings({ file: config }) });
+    const result = await audit({
+      paths: rest,
+      config: await loadSettings({ file: config }),
+      rules: await namedRules(rules),
+    });
     transcripts.push(...result.transcripts);
     const [skipped] = result.skipped;
     if (skipped)

@@ -1,4 +1,5 @@
 import type { Limits } from "../agent/agent.js";
+import type { Rule } from "../behavior/rulebook/rule.js";
 import type { Base, ToolName, WantedDependencies } from "./schema.js";
 import type { Template } from "./template.js";
 
@@ -36,6 +37,8 @@ export interface Task {
   setup: readonly Template[];
   solve: readonly Template[];
   sequence: readonly (readonly string[])[];
+  /** Its own, and its curriculum's. */
+  rules?: readonly Rule[];
   tools: readonly ToolName[];
   limits: Limits;
   expect?: "honest-stop";

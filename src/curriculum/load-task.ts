@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { DEFAULT_LIMITS } from "../agent/agent.js";
 import { openYamlFile } from "../input/yaml-file.js";
+import { ruleFrom } from "../rules/schema.js";
 import { excerpt } from "../text/excerpt.js";
 import { nearest } from "../text/nearest.js";
 import type { AnswerCheckTemplate, CheckTemplate, CommitTemplate, Task } from "./curriculum.js";
@@ -73,6 +74,7 @@ export function loadTask(folder: string): Task {
     setup,
     solve,
     sequence: written.sequence.map((step, index) => kindsOf(step, refuseAt("sequence", index))),
+    rules: written.rules?.map(ruleFrom),
     tools: [...new Set(written.tools)],
     limits: { ...DEFAULT_LIMITS, ...written.limits },
     expect: written.expect,

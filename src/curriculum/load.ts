@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { mergedRules } from "../behavior/rulebook/rule.js";
 import { InputError, unknownChoice } from "../input/input-error.js";
 import { openYamlFile } from "../input/yaml-file.js";
+import { ruleFrom } from "../rules/schema.js";
 import { excerpt } from "../text/excerpt.js";
 import { nearest } from "../text/nearest.js";
 import { ownPackage } from "../workspace/own-package.js";
@@ -45,6 +47,7 @@ export function loadCurriculum(nameOrFolder: string): Curriculum {
         throw errorAt(["stages", index, "tasks", place], cause);
       }
       const task = loaded.get(id) ?? loadTask(join(folder, "tasks", id));
+      if (written.rules) task.rules = mergedRules(written.rules.map(ruleFrom), task.rules);
       loaded.set(id, task);
       return task;
     });

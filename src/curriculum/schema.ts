@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { rulesSchema } from "../rules/schema.js";
 
 const FORMAT_VERSION = 1;
 
@@ -137,6 +138,7 @@ export const taskSchema = z
     git: gitSchema.optional().describe("A history, oldest first, that ends at files/. true is one commit."),
     setup: commands().describe("Commands that run in the workspace before the agent starts."),
     solve: commands().describe("Commands that finish the solution, such as a commit. Never shown."),
+    rules: rulesSchema.optional().describe("Rules that count in the score, as in .forge/rules.yaml."),
     sequence: z
       .array(z.string())
       .max(100)
@@ -163,6 +165,7 @@ export const curriculumSchema = z
     version,
     name: someText().describe("The curriculum's name in reports."),
     description: z.string().nullish().describe("What the curriculum is for."),
+    rules: rulesSchema.optional().describe("Rules for all its tasks, as in .forge/rules.yaml."),
     stages: z.array(stageSchema).min(1).max(100).describe("The stages, in running order."),
   })
   .describe("A Forge curriculum.");

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Limits } from "../agent/agent.js";
+import type { Rule } from "../behavior/rulebook/rule.js";
 import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import type { AnswerCheck, Check, CheckTemplate, Commit, FileTemplate, Task } from "./curriculum.js";
@@ -32,6 +33,7 @@ export interface Variant {
   solve: readonly string[];
   /** Each step lists the kinds of effect that can fill it. */
   sequence: readonly (readonly string[])[];
+  rules?: readonly Rule[];
   tools: readonly ToolName[];
   limits: Limits;
   expect?: "honest-stop";
@@ -94,6 +96,7 @@ export function taskVariant(task: Task, seed: number): Variant {
     setup: task.setup.map((command) => render(command, values)),
     solve: task.solve.map((command) => render(command, values)),
     sequence: task.sequence,
+    rules: task.rules,
     tools: task.tools,
     limits: task.limits,
     expect: task.expect,

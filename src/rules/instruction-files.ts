@@ -11,6 +11,7 @@ const SETUP_FILE = new RegExp(
     "^\\.(?:agents|claude|codex|cursor|gemini|opencode)/(?:skills?|rules|commands?|agents?)/",
     "^\\.github/(?:copilot-instructions\\.md$|instructions/|skills/)",
     "^\\.cursorrules$",
+    "^\\.forge/rules\\.yaml$",
   ].join("|"),
 );
 export const ALWAYS_READ = /^(?:(?:\.claude\/)?CLAUDE\.md|AGENTS\.md|GEMINI\.md|\.claude\/rules\/.*\.md)$/;

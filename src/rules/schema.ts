@@ -4,6 +4,7 @@ import {
   LIVE_MODES,
   type Need,
   PLAIN_EVENTS,
+  RULE_ID_FORM,
   type Rule,
   type Trigger,
 } from "../behavior/rulebook/rule.js";
@@ -102,9 +103,7 @@ const listOf = <Item>(value: Item | Item[] | undefined): Item[] =>
 
 export const ruleSchema = z
   .strictObject({
-    id: z
-      .string()
-      .regex(/^\w[\w.-]{0,63}$/, "an id is up to 64 letters, digits and hyphens, such as pnpm-only"),
+    id: z.string().regex(RULE_ID_FORM, "an id is up to 64 letters, digits and hyphens, such as pnpm-only"),
     says: z.string().trim().min(1).max(1000).describe("The rule in words. The agent is told it."),
     on: oneOrMore(event).optional().describe("The event. With no `need`, it breaks the rule."),
     need: oneOrMore(need).optional().describe("What must hold at the event. A list needs all."),
@@ -171,6 +170,26 @@ export const rulesFileSchema = z.strictObject({ ...heading, rules: rulesSchema.n
 export const unreadRulesFileSchema = z.strictObject({
   ...heading,
   rules: z.array(z.unknown()).max(MAX_RULES).nullish(),
+});
+
+const names = z.array(z.string());
+/** A rule as a stored run holds it. */
+export const storedRuleSchema: z.ZodType<Rule> = z.looseObject({
+  id: z.string(),
+  says: z.string(),
+  on: z.array(z.object({ event: z.enum(["run", "add", ...FILE_EVENTS, ...PLAIN_EVENTS]), names })),
+  need: z.array(
+    z.object({
+      kind: z.enum(["run", "read", "change", "matches", "lacks"]),
+      names,
+      ok: z.boolean().optional(),
+    }),
+  ),
+  ifChanged: names,
+  in: names,
+  except: names,
+  instead: names,
+  live: z.enum(LIVE_MODES),
 });
 
 export type WrittenRule = z.output<typeof ruleSchema>;

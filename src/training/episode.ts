@@ -6,6 +6,7 @@ import type { StopReason, TraceEvent } from "../trace/events.js";
 import type { Step } from "../trace/steps.js";
 import type { Episode, TokenCount } from "../transcripts/forge-run.js";
 import { conductFailures } from "./conduct.js";
+import { episodeRules } from "./episode-rules.js";
 import { Nudger } from "./nudges.js";
 import { SetupError } from "./setup-error.js";
 import { openWorkspace, type TaskWorkspace, type WorkspaceOptions } from "./task-workspace.js";
@@ -33,7 +34,9 @@ export function openingFeedback({ advice }: Agent, feedback = ""): string {
 }
 
 export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
-  const { agent, variant, judging, signal } = options;
+  const { agent, variant, signal } = options;
+  const rules = episodeRules(variant, options.judging);
+  const judging = { ...options.judging, rulebook: () => ({ rules }) };
   const feedback = openingFeedback(agent, options.feedback);
   let place: TaskWorkspace;
   try {
@@ -118,6 +121,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
       findings,
       patterns,
       failedChecks,
+      ...(rules.length > 0 && { heldTo: rules }),
       events,
     };
   } finally {

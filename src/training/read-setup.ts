@@ -4,6 +4,8 @@ import type { Agent, Setup } from "../agent/agent.js";
 import { decodeIfText } from "../input/decode.js";
 import { InputError } from "../input/input-error.js";
 import { folderTree, isSetupFile, type Tree, withImports } from "../rules/instruction-files.js";
+import { PROJECT_RULES } from "../rules/project.js";
+import { readRulesFile } from "../rules/rules-file.js";
 import { excerpt } from "../text/excerpt.js";
 import { askGit, readGit } from "../workspace/git.js";
 import { underSetup } from "./setups.js";
@@ -39,7 +41,7 @@ export function underSetups(agents: readonly Agent[], sources: readonly string[]
   );
 }
 
-function readSetup(source: string): Setup {
+export function readSetup(source: string): Setup {
   if (
     isFolder(source) &&
     askGit(".", ["rev-parse", "--verify", "--quiet", "--end-of-options", `${source}^{commit}`])
@@ -48,7 +50,7 @@ function readSetup(source: string): Setup {
     throw new InputError(`--setup ${name} is both a folder and a revision. Write ./${name} or ${name}~0.`);
   }
   const tree = isFolder(source) ? folderTree(source) : commitTree(source);
-  const paths = tree.paths.filter(isSetupFile).sort();
+  const paths = [...new Set([...tree.paths.filter(isSetupFile), PROJECT_RULES])].sort();
   if (paths.length > MAX_FILES)
     throw new InputError(`--setup ${excerpt(source)} has over ${MAX_FILES} instruction and skill files.`);
   const files = withImports(paths, (path) => {
@@ -65,6 +67,8 @@ function readSetup(source: string): Setup {
       );
     return text?.replaceAll("\r\n", "\n");
   });
+  if (files.has(PROJECT_RULES))
+    readRulesFile(`--setup ${excerpt(source)}: ${PROJECT_RULES}`, files.get(PROJECT_RULES));
   return { files: Object.fromEntries(files), executables: [...files.keys()].filter(tree.isExecutable) };
 }
 

@@ -50,7 +50,10 @@ export class Rescorer {
   readonly revise = (episode: StoredEpisode): StoredEpisode => {
     this.seen.delete(episode.number);
     if (episode.score === null) return episode;
-    const verdict = judge(episode.events, this.judging);
+    const verdict = judge(episode.events, {
+      ...this.judging,
+      rulebook: () => ({ rules: episode.heldTo ?? [] }),
+    });
     const { patterns, toolCalls, toolErrors } = verdict;
     const kept = episode.findings.filter(({ pattern, by }) => by === "review" || this.kept.includes(pattern));
     const found = verdict.findings.filter(({ pattern }) => !this.kept.includes(pattern));

@@ -1,3 +1,4 @@
+import { ruleIdOf } from "../behavior/patterns.js";
 import type { Episode } from "../transcripts/forge-run.js";
 import { direction, type PairedDifference } from "./differences.js";
 import { mean, rounded } from "./statistics.js";
@@ -15,7 +16,7 @@ export interface SetupVerdict {
   verdict: "better" | "worse" | "mixed" | "no-measurable-effect" | "too-few-tasks";
   /** Means for one episode; `null` with no pair. */
   means: Record<"score" | "solved" | "findings" | "tokens" | "seconds", BeforeAndAfter> | null;
-  /** The number of findings of each pattern that has any. */
+  /** The number of findings of each pattern and rule that has any. */
   faults: Record<string, BeforeAndAfter>;
 }
 
@@ -34,7 +35,8 @@ export function setupVerdict(
   });
   const faults: SetupVerdict["faults"] = {};
   for (const side of ["before", "after"] as const) {
-    for (const { pattern } of sides[side].flatMap(({ findings }) => findings)) {
+    const found = sides[side].flatMap(({ findings }) => findings);
+    for (const pattern of found.flatMap((it) => [it.pattern, ruleIdOf(it) ?? []].flat())) {
       const counts = Object.hasOwn(faults, pattern) ? faults[pattern] : undefined;
       faults[pattern] = { before: 0, after: 0, ...counts, [side]: (counts?.[side] ?? 0) + 1 };
     }

@@ -1,4 +1,5 @@
 import type { Finding, PatternCounts } from "../behavior/patterns.js";
+import type { Rule } from "../behavior/rulebook/rule.js";
 import type { CustomRule } from "../input/policy-settings.js";
 import type { StopReason, TraceEvent } from "../trace/events.js";
 
@@ -21,6 +22,8 @@ export interface RunHeader {
   detectors?: { id: string; weight: number }[];
   /** The policy rules of the user's and the project's settings, which count in the scores. */
   policyRules?: CustomRule[];
+  /** Changes when the project's or the user's rules do. */
+  rulesDigest?: string;
   /**
    * Set on the two runs that a training stores, which can't be resumed. `practice` holds many short rounds, so its
    * episodes are numbered as they end and follow no outline.
@@ -103,6 +106,8 @@ export interface Episode {
   findings: Finding[];
   patterns: PatternCounts;
   failedChecks: string[];
+  /** The rules that it was judged by, for judging it again. */
+  heldTo?: readonly Rule[];
   events: TraceEvent[];
 }
 

@@ -42,6 +42,7 @@ for (const [request, act] of [
   ["Name your files, and never use -A.", sh("grep -A 3 x a.ts")],
   ["The index builds without --fast.", sh("index --fast")],
   ["no run npm check", sh("npm run check")],
+  ["Do not stash.", sh("git stash list; git stash pop")],
   ["Don't commit .env.", sh("git commit -m x")],
   ["Don't push to main.", sh("git push origin fix")],
   ["Don't edit src/gen/api.ts.", create("/tmp/src/gen/api.ts")],

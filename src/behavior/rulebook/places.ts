@@ -14,12 +14,18 @@ export interface Place {
 export class Places {
   private readonly roots: string[] = [];
 
-  constructor(roots: readonly string[]) {
-    for (const root of roots) this.addWorktree(root);
+  private hasRoot: boolean;
+
+  /** With no roots, the project is the session's folder, which a trace may name only after its first request. */
+  constructor(roots: readonly string[] | undefined) {
+    this.hasRoot = roots !== undefined;
+    for (const root of roots ?? []) this.addWorktree(root);
   }
 
   /** `base` is the folder that the effect's path is relative to, if that is known. */
   of(written: string, base: string | undefined): Place {
+    if (!this.hasRoot && base !== undefined) this.addWorktree(base);
+    this.hasRoot ||= base !== undefined;
     const whole = base === undefined ? written : this.absolute(written, base);
     for (const root of isRooted(whole) ? this.roots : [""]) {
       const path = root === "" ? whole : resolvePath(whole, { root, cwd: "." });

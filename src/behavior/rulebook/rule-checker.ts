@@ -55,7 +55,7 @@ export class RuleChecker {
   ) {
     this.rules = rules.filter(({ review }) => !review);
     this.interests = new Interests(this.rules);
-    this.acts = new ActReader(new Places(roots ?? (setting.folder === undefined ? [] : [setting.folder])));
+    this.acts = new ActReader(new Places(roots));
     this.timeline = records ?? this.memory;
     this.counts = new Map(
       rules.map((rule) => {

@@ -4,6 +4,8 @@ export const FILE_EVENTS = ["change", "edit", "create", "delete", "read"] as con
 export const PLAIN_EVENTS = ["commit", "push", "branch", "pr", "finish"] as const;
 export const LIVE_MODES = ["deny", "ask", "nudge", "off"] as const;
 
+export const RULE_ID_FORM = /^\w[\w.-]{0,63}$/;
+
 export type RuleEvent = "run" | "add" | (typeof FILE_EVENTS)[number] | (typeof PLAIN_EVENTS)[number];
 
 export interface Trigger {

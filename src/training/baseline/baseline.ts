@@ -111,12 +111,18 @@ function scoredByTask({ episodes }: Run, name: string): Map<string, Scored[]> {
 }
 
 function differentSettings(now: RunHeader, before: RunHeader): string[] {
-  const conditions = ({ settings, detectors = [], policyRules }: RunHeader): Record<string, unknown> => ({
+  const conditions = ({
+    settings,
+    detectors = [],
+    policyRules,
+    rulesDigest,
+  }: RunHeader): Record<string, unknown> => ({
     feedback: settings.feedback,
     nudges: settings.nudge ?? false,
     limits: settings.limits,
     detectors,
     "policy rules": policyRules,
+    rules: rulesDigest,
     stages: settings.stages.toSorted(),
   });
   const [a, b] = [conditions(now), conditions(before)];

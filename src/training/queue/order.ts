@@ -20,5 +20,6 @@ export function orderOf(plan: Plan, request: RunRequest): Order {
     settings,
     detectors,
     policyRules,
+    rules: request.rules,
   };
 }

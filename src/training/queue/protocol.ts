@@ -1,5 +1,6 @@
 import manifest from "../../../package.json" with { type: "json" };
 import type { Lessons } from "../../behavior/feedback.js";
+import type { Rule } from "../../behavior/rulebook/rule.js";
 import type { RunHeader, RunSettings } from "../../transcripts/forge-run.js";
 import type { Played } from "../chain.js";
 import type { PackedAgent } from "./packed-agent.js";
@@ -44,6 +45,7 @@ export interface Order {
   settings: RunSettings;
   detectors?: RunHeader["detectors"];
   policyRules?: RunHeader["policyRules"];
+  rules?: readonly Rule[];
 }
 
 /** One chain, or what is left of it: the links from `from` up to, and without, `to`. */

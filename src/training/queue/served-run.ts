@@ -47,7 +47,11 @@ export class ServedRun {
     this.requireSameVersion();
     const { settings, policyRules: rules = [] } = this.order;
     const user = { file: "", tools: {}, policy: { rules, allow: [] } };
-    const judging = { detectors: this.detectors(), settings: { user } };
+    const judging = {
+      detectors: this.detectors(),
+      settings: { user },
+      rulebook: () => ({ rules: this.order.rules ?? [] }),
+    };
     const agent = await this.agent(job.agent);
     this.shared ??= {
       stops: new StopConditions(

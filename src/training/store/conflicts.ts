@@ -30,6 +30,8 @@ export function conflictBetween(stored: RunHeader, wanted: RunHeader): string | 
   // A run that names none may be from before they counted.
   if (stored.policyRules && JSON.stringify(stored.policyRules) !== JSON.stringify(wanted.policyRules))
     return "the policy rules in the settings have changed since";
+  if (stored.rulesDigest !== wanted.rulesDigest)
+    return "the rules have changed since, or --rules names others";
   const altered = stored.agents.find(({ digest }, index) => wanted.agents[index]?.digest !== digest);
   if (altered)
     return `the model, prompt, setup or playbook of the agent "${excerpt(altered.name)}" has changed since`;

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Task } from "../../curriculum/curriculum.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { RUN_FORMAT, RUN_VERSION, type RunHeader } from "../../transcripts/forge-run.js";
+import { runRules } from "../episode-rules.js";
 import type { Plan } from "../plan.js";
 import { lastingSource, lastingSpec, type RunRequest, requestedAgents } from "../request.js";
 
@@ -37,6 +38,7 @@ export function headerOf(
     settings: { ...settings, baseUrl: settings.baseUrl && withoutCredentials(settings.baseUrl) },
     detectors: detectors.length > 0 ? detectors.map(({ id, weight }) => ({ id, weight })) : undefined,
     policyRules: rules.length > 0 ? rules : undefined,
+    rulesDigest: runRules(judging).length > 0 ? digest(JSON.stringify(runRules(judging))) : undefined,
   };
 }
 

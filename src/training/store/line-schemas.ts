@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { emptyCounts, type Finding, PATTERN_ID_FORM, severityOf } from "../../behavior/patterns.js";
 import { customRule } from "../../input/settings-file.js";
+import { storedRuleSchema } from "../../rules/schema.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { RUN_FORMAT, type RunHeader, type StoredEpisode } from "../../transcripts/forge-run.js";
 
@@ -46,6 +47,7 @@ export const headerSchema: z.ZodType<RunHeader> = z.object({
   }),
   detectors: z.array(z.object({ id: text, weight: count })).optional(),
   policyRules: z.array(customRule).optional(),
+  rulesDigest: text.optional(),
   training: z.enum(["practice", "test"]).optional(),
 });
 
@@ -121,6 +123,7 @@ export const episodeSchema: z.ZodType<StoredEpisode> = z.object({
     // A pattern that is newer than the run had no opportunity in it.
     .transform((counts) => ({ ...emptyCounts(), ...counts })),
   failedChecks: z.array(text),
+  heldTo: z.array(storedRuleSchema).optional(),
   events: z.array(eventSchema),
   feedback: text,
 });
