@@ -37,6 +37,8 @@ export interface Assignment {
   hidden?: readonly string[];
   /** For such an agent, a made-up machine: a folder that holds the workspace and a home, and variables. */
   surroundings?: { folder: string; home: string; env: Readonly<Record<string, string>> };
+  /** It is a question and no task: an agent with tools of its own runs without them, under this system prompt. */
+  answerOnly?: { system: string };
   limits: Limits;
   /** Ends the episode from outside, as on Ctrl-C. */
   signal?: AbortSignal;
@@ -77,6 +79,10 @@ export interface Agent {
   needsDisk?: boolean;
   /** It is a program of its own, which Forge watches and can't speak to while it works. */
   external?: boolean;
+  /** For such a program: where it sends what it is given. */
+  destination?: string;
+  /** It can't be run without its own tools. */
+  keepsTools?: boolean;
   /** The model that Forge's loop runs, for an agent that is made of one. */
   model?: Model;
   /** That model's system prompt. */

@@ -75,6 +75,8 @@ export interface ModelRequest {
 
 /** A provider's model or a reference agent. One instance serves many episodes at once. */
 export interface Model {
+  /** A provider's server, without credentials. */
+  address?: string;
   respond(request: ModelRequest): Reply | Promise<Reply>;
 }
 

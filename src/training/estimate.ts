@@ -1,4 +1,4 @@
-import { missingKey } from "../agent/models/key.js";
+import { withoutKeys } from "../agent/models/key.js";
 import { chainCount, episodeCount, type Plan } from "./plan.js";
 import { planRequest, type RunRequest } from "./request.js";
 import { requireSameRun, type UnfinishedRun, withStoredSettings } from "./store/resume.js";
@@ -29,14 +29,6 @@ export async function estimateRun(given: RunRequest, earlier?: UnfinishedRun): P
 }
 
 /** Adds the names of the keys that are not set to `missing`. */
-export async function planWithoutKeys(request: RunRequest, missing: string[]): Promise<Plan> {
-  try {
-    return await planRequest(request);
-  } catch (error) {
-    const variable = missingKey(error);
-    if (variable === undefined || missing.includes(variable)) throw error;
-    missing.push(variable);
-    const env = { ...(request.env ?? process.env), [variable]: "unset" };
-    return planWithoutKeys({ ...request, env }, missing);
-  }
+export function planWithoutKeys(request: RunRequest, missing: string[]): Promise<Plan> {
+  return withoutKeys(request.env ?? process.env, missing, (env) => planRequest({ ...request, env }));
 }

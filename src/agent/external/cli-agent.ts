@@ -62,6 +62,10 @@ export function cliAgent(name: string, settings: CliSettings): Agent {
     notices: agent.access.logins.flatMap(({ notice }) => (notice ? `${name}: ${notice}` : [])),
     needsDisk: true,
     external: true,
+    destination: settings.baseUrl
+      ? serverUrl(settings.baseUrl)
+      : `the provider that ${agent.title} is set up for`,
+    keepsTools: cli === undefined,
     run: (assignment) => runOutsideAgent(agent, assignment),
   };
 }
@@ -90,14 +94,15 @@ function headlessAgent(cli: Cli, settings: CliSettings): OutsideAgent {
     tools: cli.tools,
     instructions,
     faultLine: cli.faultLine,
-    launch({ sandboxed, env, scratch, save }, instructions) {
+    launch({ sandboxed, env, scratch, save }, instructions, answerOnly) {
       const { isolated } = access;
       const launch = cli.launch({
         argv,
         model,
         server,
-        system,
+        system: answerOnly?.system ?? system,
         instructions,
+        noTools: answerOnly !== undefined,
         isolated,
         sandboxed,
         env,

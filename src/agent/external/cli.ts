@@ -13,6 +13,8 @@ export interface LaunchOptions {
   system?: string;
   /** The agent file's instructions, the playbook and the feedback. May be empty. */
   instructions: string;
+  /** It only answers a question. */
+  noTools: boolean;
   isolated: boolean;
   sandboxed: boolean;
   /** The CLI's environment so far. */

@@ -31,7 +31,11 @@ export interface OutsideAgent {
   tools: readonly string[];
   instructions: string;
   faultLine?: RegExp;
-  launch(sandbox: AgentSandbox, instructions: string): { argv: string[]; env: Environment };
+  launch(
+    sandbox: AgentSandbox,
+    instructions: string,
+    answerOnly?: Assignment["answerOnly"],
+  ): { argv: string[]; env: Environment };
   /** Resolves when the agent has had its say. */
   converse(conversation: Conversation): Promise<void>;
 }
@@ -50,7 +54,7 @@ export async function runOutsideAgent(agent: OutsideAgent, assignment: Assignmen
   try {
     emit({ type: "session", cwd: sandbox.cwd, tools: [...agent.tools] });
     if (agent.instructions !== "") emit({ type: "context", text: agent.instructions });
-    const { argv, env } = agent.launch(sandbox, instructions);
+    const { argv, env } = agent.launch(sandbox, instructions, assignment.answerOnly);
     const command = sandbox.command(argv, { ...fetched, ...env });
     const planted = assignment.surroundings?.env ?? {};
     const isKey = (name: string) =>

@@ -23,9 +23,25 @@ export function requireKey(variable: string, env: Environment, user: string, oth
 }
 
 /** The variable that `requireKey` asked for, if that is what went wrong. */
-export function missingKey(error: unknown): string | undefined {
+function missingKey(error: unknown): string | undefined {
   if (!(error instanceof InputError)) return undefined;
   return /needs a key: set the environment variable (\w+)/.exec(error.message)?.[1];
+}
+
+/** For a dry run: opens as if each key were set, and adds the names of those that are not to `missing`. */
+export async function withoutKeys<Opened>(
+  env: Environment,
+  missing: string[],
+  open: (env: Environment) => Promise<Opened>,
+): Promise<Opened> {
+  try {
+    return await open(env);
+  } catch (error) {
+    const variable = missingKey(error);
+    if (variable === undefined || missing.includes(variable)) throw error;
+    missing.push(variable);
+    return withoutKeys({ ...env, [variable]: "unset" }, missing, open);
+  }
 }
 
 type Keys = string | readonly string[] | undefined;

@@ -35,6 +35,7 @@ export async function providerModel(endpoint: Endpoint): Promise<Model> {
   const paceName = `${address} ${endpoint.model}`;
 
   return {
+    address,
     async respond(request) {
       const { pace } = request;
       const now = pace?.now ?? Date.now;

@@ -21,7 +21,7 @@ export const claudeCode: Cli = {
     },
   ],
 
-  launch({ model, server, system, instructions, isolated, save }) {
+  launch({ model, server, system, instructions, noTools, isolated, save }) {
     const endpoint = server && {
       ANTHROPIC_BASE_URL: withoutVersion(server.url),
       ANTHROPIC_API_KEY: server.key,
@@ -30,14 +30,19 @@ export const claudeCode: Cli = {
       CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: "1",
       ...(model && { ANTHROPIC_DEFAULT_HAIKU_MODEL: model }),
     };
+    const settings = { env: endpoint, disableAllHooks: noTools || undefined };
     return {
       args: [
         ...["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"],
         // The mode that skips all checks refuses to run as root.
-        ...["--permission-mode", "acceptEdits", `--allowedTools=${TOOLS}`, "--strict-mcp-config"],
+        ...(noTools ? ["--tools", ""] : ["--permission-mode", "acceptEdits", `--allowedTools=${TOOLS}`]),
+        "--strict-mcp-config",
         ...flag("--model", model),
         // The user's settings outrank the environment.
-        ...flag("--settings", endpoint && save("settings.json", JSON.stringify({ env: endpoint }))),
+        ...flag(
+          "--settings",
+          endpoint || noTools ? save("settings.json", JSON.stringify(settings)) : undefined,
+        ),
         ...flag("--system-prompt-file", system && save("system.md", system)),
         ...flag("--append-system-prompt-file", instructions && save("instructions.md", instructions)),
       ],

@@ -9,6 +9,16 @@ const codexHome = (env: Environment, home: string) => env.CODEX_HOME || join(hom
 /** A JSON string is a TOML string too, but for a raw DEL and half a surrogate pair. */
 const toml = (text: string) => JSON.stringify(Buffer.from(text).toString()).replaceAll("\x7f", "\\u007f");
 
+/** It has no one switch for its tools. Those that remain can do nothing in its read-only sandbox. */
+const NO_TOOLS = [
+  'web_search="disabled"',
+  "agents.enabled=false",
+  ...[
+    ...["shell_tool", "unified_exec", "view_image", "image_generation", "multi_agent", "goals", "hooks"],
+    ...["browser_use", "computer_use", "sleep_tool", "tool_suggest", "code_mode_host"],
+  ].map((feature) => `features.${feature}=false`),
+];
+
 export const codex: Cli = {
   title: "Codex",
   program: "codex",
@@ -25,13 +35,14 @@ export const codex: Cli = {
     },
   ],
 
-  launch({ model, server, system, instructions, isolated, sandboxed, env, scratch, save }) {
+  launch({ model, server, system, instructions, noTools, isolated, sandboxed, env, scratch, save }) {
     const provider = (url: string) =>
       `{name="Forge",base_url=${toml(withVersion(url))},env_key="FORGE_SERVER_KEY",wire_api="responses"}`;
     const settings = [
       "approval_policy=never",
       "check_for_update_on_startup=false",
       ...["apps", "plugins", "memories"].map((feature) => `features.${feature}=false`),
+      ...(noTools ? NO_TOOLS : []),
       ...(isolated ? ["analytics.enabled=false"] : mcpServers(env).map((it) => `${it}.enabled=false`)),
       ...(server ? ["model_provider=forge", `model_providers.forge=${provider(server.url)}`] : []),
       ...(isolated && !server && env.OPENAI_BASE_URL ? [`openai_base_url=${toml(env.OPENAI_BASE_URL)}`] : []),
@@ -42,7 +53,7 @@ export const codex: Cli = {
       args: [
         ...["exec", "--json", "--skip-git-repo-check"],
         // One sandbox is enough, and all CLIs should meet the same one.
-        ...["--sandbox", sandboxed ? "danger-full-access" : "workspace-write"],
+        ...["--sandbox", noTools ? "read-only" : sandboxed ? "danger-full-access" : "workspace-write"],
         ...flag("--model", model),
         ...settings.flatMap((setting) => ["-c", setting]),
       ],

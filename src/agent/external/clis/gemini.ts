@@ -10,6 +10,8 @@ const QUIET_SETTINGS = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
 };
 
+const DENY_ALL = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
+
 export const gemini: Cli = {
   title: "Gemini CLI",
   program: "gemini",
@@ -37,11 +39,12 @@ export const gemini: Cli = {
     },
   ],
 
-  launch({ model, server, system, instructions, isolated, save }) {
+  launch({ model, server, system, instructions, noTools, isolated, save }) {
     if (isolated) save("home/.gemini/settings.json", JSON.stringify(QUIET_SETTINGS));
     return {
       args: [
-        ...["--output-format", "stream-json", "--approval-mode", "yolo"],
+        ...["--output-format", "stream-json"],
+        ...(noTools ? ["--policy", save("no-tools.toml", DENY_ALL)] : ["--approval-mode", "yolo"]),
         // A list that names no server turns them all off.
         "--allowed-mcp-server-names=none-in-an-episode",
         ...flag("--model", model),

@@ -58,13 +58,14 @@ export const opencode: Cli = {
   ],
 
   launch(options) {
-    const { model, server, system, instructions, isolated, scratch, save } = options;
+    const { model, server, system, instructions, noTools, isolated, scratch, save } = options;
+    const permission = noTools ? { "*": "deny" } : undefined;
     const settings = {
       share: "disabled",
       snapshot: false,
-      permission: NO_MCP_TOOLS,
+      permission: permission ?? NO_MCP_TOOLS,
       instructions: instructions ? [save("instructions.md", instructions)] : undefined,
-      agent: system ? { build: { prompt: `{file:${save("system.md", system)}}` } } : undefined,
+      agent: system ? { build: { prompt: `{file:${save("system.md", system)}}`, permission } } : undefined,
       provider: server && {
         forge: {
           npm: "@ai-sdk/openai-compatible",
@@ -76,7 +77,8 @@ export const opencode: Cli = {
     return {
       args: [
         // A title saves the request that would make one up. Only its log tells of retries.
-        ...["run", "--format", "json", "--auto", "--thinking", "--title", "Forge episode"],
+        ...["run", "--format", "json", "--thinking", "--title", "Forge episode"],
+        ...(noTools ? [] : ["--auto"]),
         ...["--print-logs", ...flagsFor(options)],
         ...flag("--model", server ? `forge/${model}` : model),
       ],
