@@ -9,8 +9,9 @@ export interface Reply {
   question?: string;
 }
 
+/** Apps that wrap Claude Code offer its question tool over MCP. Any other server's answers are not a person's. */
 const QUESTION_TOOL =
-  /(?:^|__)(?:AskUserQuestion|AskQuestion|AskUser|question|ask_user|ask_question|ask_followup_question|request_user_input)$/;
+  /(?:^|__)AskUserQuestion$|^(?:AskQuestion|AskUser|question|ask_user|ask_question|ask_followup_question|request_user_input)$/;
 const PLAN_TOOL = /^(?:ExitPlanMode|ExitSpecMode|exit_plan_mode|plan_exit)$/;
 const PLAN_APPROVED = /^(?:User (?:has )?approved|Plan approved|\{"approved":\s*true)/;
 const APPROVED_PLAN = /^## Approved Plan[^\n]*\n/m;

@@ -53,6 +53,7 @@ function holdsCall(value: unknown, depth: number): boolean {
   if (Array.isArray(value)) return value.some((item) => holdsCall(item, depth + 1));
   if (!isFields(value)) return false;
   if (typeof value.type === "string" && CALL_TYPE.test(value.type)) return true;
+  if (value.type === "tool" && isFields(value.state)) return true;
   return Object.entries(value).some(([key, inner]) =>
     CALL_KEY.test(key) ? isFields([inner].flat()[0]) : holdsCall(inner, depth + 1),
   );

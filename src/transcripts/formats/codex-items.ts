@@ -54,10 +54,9 @@ function command(item: Fields): NestedCall {
   const argv = [item.command].flat().map(contentText);
   const isScript = argv.length === 1 || /^(?:-l?c|-Command|\/c)$/i.test(argv.at(-2) ?? "");
   const output = contentText(item.aggregated_output ?? [item.stdout, item.stderr]);
-  const shell = /(?:powershell|pwsh)(?:\.exe)?$/i.test(argv[0] ?? "") ? argv[0] : undefined;
   return {
     tool: "exec_command",
-    input: { cmd: isScript ? argv.at(-1) : argv, workdir: folderOf(string(item.cwd)), shell },
+    input: { cmd: isScript ? argv.at(-1) : argv, workdir: folderOf(string(item.cwd)) },
     result: { ...commandEnded(output, number(item.exit_code)), ...declined(item) },
     process: string(item.process_id),
   };
