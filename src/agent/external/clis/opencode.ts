@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { Recent } from "../../../trace/recent.js";
 import { fields, string } from "../../../transcripts/fields.js";
 import { opencodeTokens } from "../../../transcripts/formats/opencode.js";
 import { type Cli, flag, type LaunchOptions, withVersion } from "../cli.js";
@@ -8,6 +9,7 @@ import { type Cli, flag, type LaunchOptions, withVersion } from "../cli.js";
 const NO_MCP_TOOLS = { "*_*": "deny", external_directory: "allow", doom_loop: "allow" };
 
 const VERSION_MILLISECONDS = 60_000;
+const openSteps = new Recent<true>(1000);
 const isFirstMajor = new Map<string, boolean>();
 
 /** The two major versions share their program's name, and each rejects the other's flags. */
@@ -95,8 +97,17 @@ export const opencode: Cli = {
   },
 
   activity({ type, part, error }) {
-    if (type === "step_start") return { answered: [fields(part).messageID] };
-    if (type === "step_finish") return { finished: [fields(part).messageID] };
+    const step = string(fields(part).messageID) ?? "";
+    if (type === "step_start") {
+      // opencode 2 starts a step even for a request that failed, and says no more of a retry than to start it again.
+      if (openSteps.get(step)) return { fault: "a request failed and was made again" };
+      openSteps.set(step, true);
+      return { answered: [step] };
+    }
+    if (type === "step_finish") {
+      openSteps.delete(step);
+      return { answered: [], finished: [step] };
+    }
     if (type !== "error") return undefined;
     const { name, data = error } = fields(error);
     const { message, status, statusCode = status } = fields(data);
