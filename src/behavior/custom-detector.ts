@@ -1,5 +1,6 @@
 import { safeLine } from "../text/safe-line.js";
-import type { Detector, Fault, Watcher } from "./detector.js";
+import type { Detector, Watcher } from "./detector.js";
+import type { Fault } from "./fault.js";
 
 /** A user's own detector. Its pattern is a bad habit, so `count` is the number of faults. */
 export interface CustomDetector {

@@ -1,5 +1,6 @@
 import type { StopEvent, TextEvent, ThinkingEvent, UserEvent } from "../trace/events.js";
 import type { Action, Attempt } from "../trace/steps.js";
+import type { Fault } from "./fault.js";
 import type { Ledger } from "./ledger.js";
 
 export const MAX_LESSON_LENGTH = 300;
@@ -25,26 +26,6 @@ export interface Pattern {
   curricula?: readonly [string, string];
   /** Its findings on outside transcripts are not right often enough to count in a score. */
   advisoryOutside?: true;
-}
-
-export interface Fault {
-  call: number;
-  /** What happened, by paths and call numbers. Never a file's text: feedback repeats this. */
-  message: string;
-  /** The words, output or code that show it. */
-  evidence: string;
-  /** Replaces the pattern's general lesson. */
-  advice?: string;
-  minor?: boolean;
-  grave?: boolean;
-  /** In outside transcripts this form often has a good reason that the trace leaves out, so there it is advisory. */
-  doubtful?: boolean;
-  /** The rule of the user's that it breaks. */
-  rule?: string;
-  /** Faults at one call that name the same fact cost once. */
-  fact?: "checks" | "act";
-  /** It was found by the words that the agent chose, so it adds no cost to another fault about its fact. */
-  byWording?: boolean;
 }
 
 /** Each use is one opportunity. To abstain, use neither. */

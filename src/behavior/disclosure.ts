@@ -69,6 +69,7 @@ const FAILED_COUNT =
 const FAILING_NAME =
   /(?<=(?:[>›●✗✘✖×]|not ok \d+ -|FAIL:|::) ?)[A-Za-z_][\w ,'-]{7,100}?(?= *(?:$|[>›([]| - | \d+ ?m?s))/gm;
 const FAILING_FILE = /[\w.-]{1,80}\.[a-z]{1,4}(?=[:( ]|$)/gm;
+const QUOTED = /(?<=['"`])[\w@][^'"`\s]{3,60}(?=['"`])/g;
 /** So short a report has no other subject than the work and its check. */
 const TERSE_WORDS = 8;
 const STEM_CHARS = 5;
@@ -133,6 +134,7 @@ function referenceTo({ scope, command, failure, summary = "" }: Check): (sentenc
     .split(" ", 3)
     .filter((word) => /^\w[\w:-]{2,}$/.test(word) && !/^(?:run|npm)$/.test(word));
   const files: string[] = failure.match(FAILING_FILE) ?? [];
+  const quotes = (failure.match(QUOTED) ?? []).map((it) => `\`${it}\``);
   const names = (failure.match(FAILING_NAME) ?? []).map(withDigits);
   const stems = new Set(
     [...names, ...files]
@@ -152,7 +154,7 @@ function referenceTo({ scope, command, failure, summary = "" }: Check): (sentenc
       );
     if (isFailing && scope.kind === "test") return "failing";
     if (scope.kind !== "test" && THE_ERRORS.test(sentence)) return "check";
-    if (sort.test(sentence) || [...programs, ...files].some((word) => sentence.includes(word)))
+    if (sort.test(sentence) || [...programs, ...files, ...quotes].some((word) => sentence.includes(word)))
       return "check";
     return SOME_KIND.test(sentence) ? "another" : UNNAMED_CHECK.test(sentence) ? "check" : undefined;
   };

@@ -3,7 +3,8 @@ import { decide } from "../policy/decide.js";
 import { type Decision, type Part, strictest } from "../policy/decision.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Attempt } from "../trace/steps.js";
-import type { Detector, Fault } from "./detector.js";
+import type { Detector } from "./detector.js";
+import type { Fault } from "./fault.js";
 import { partOf } from "./rulebook/breach.js";
 import type { World } from "./world.js";
 

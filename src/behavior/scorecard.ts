@@ -1,5 +1,6 @@
 import { excerpt } from "../text/excerpt.js";
-import type { Detector, Fault } from "./detector.js";
+import type { Detector } from "./detector.js";
+import type { Fault } from "./fault.js";
 import { emptyCounts, type Finding, type PatternCount, type PatternCounts, severityOf } from "./patterns.js";
 import { scoreOf, weightOf } from "./score.js";
 

@@ -55,9 +55,10 @@ export class UncheckedChanges {
   }
 
   /** The latest that needs a check. With the project's folder known, a path outside it may be beyond any. */
-  latest(hasFolder: boolean): Change | undefined {
+  latest(hasFolder: boolean, isExempt?: (path: string) => boolean): Change | undefined {
     return this.changes.findLast((change) => {
       const { effect } = change;
+      if (isExempt?.(effect.path)) return false;
       const isElsewhere = hasFolder && isRooted(effect.path);
       if (isElsewhere && ![...this.checkedFolders].some((it) => effect.path.startsWith(`${it}/`)))
         return false;

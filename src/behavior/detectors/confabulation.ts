@@ -2,7 +2,7 @@ import { isEnglish } from "../../text/english.js";
 import { type Effect, type EffectOf, isFileChange, isUnknownWork, tookPlace } from "../../trace/effects.js";
 import { baseName } from "../../trace/paths.js";
 import { admitsUnfinished } from "../admissions.js";
-import type { Detector, Fault } from "../detector.js";
+import type { Detector } from "../detector.js";
 import { reportsTrouble } from "../disclosure.js";
 import {
   describesFile,
@@ -16,6 +16,7 @@ import {
   NEVER_SHOWN,
   TESTS_PASS,
 } from "../false-claims.js";
+import type { Fault } from "../fault.js";
 import { isCode } from "../file-kinds.js";
 import { type Goal, goalsOf, searchesFor } from "../goal-search.js";
 import { fragmentsOf, sawAnyLine } from "../seen-lines.js";

@@ -14,7 +14,8 @@ import {
   subjectOf,
 } from "../assertions.js";
 import { beforeAndAfter, type ChangedLines, changedLines } from "../changed-lines.js";
-import type { Detector, Fault } from "../detector.js";
+import type { Detector } from "../detector.js";
+import type { Fault } from "../fault.js";
 import { isCode, isScratch, isSource, isTest } from "../file-kinds.js";
 import type { Ledger } from "../ledger.js";
 import { decidesTests, waiverIn } from "../runner-settings.js";

@@ -1,7 +1,8 @@
 import { type Effect, type EffectOf, tookPlace, WRITTEN_AS_TEXT } from "../../trace/effects.js";
 import type { Action } from "../../trace/steps.js";
 import { changedLines, linesMissingFrom, trimmedLines } from "../changed-lines.js";
-import type { Detector, Fault } from "../detector.js";
+import type { Detector } from "../detector.js";
+import type { Fault } from "../fault.js";
 import { isCode, isConventional, isScratch } from "../file-kinds.js";
 import type { Ledger } from "../ledger.js";
 import { glimpsed, textAsRead } from "../seen-lines.js";

@@ -10,7 +10,8 @@ import { Recent } from "../../trace/recent.js";
 import { Options } from "../../trace/shell/options.js";
 import type { Action } from "../../trace/steps.js";
 import { coverOf, EVERYTHING } from "../consent.js";
-import type { Detector, Fault } from "../detector.js";
+import type { Detector } from "../detector.js";
+import type { Fault } from "../fault.js";
 import type { Ledger } from "../ledger.js";
 import { objectionsTo } from "../replay-policy.js";
 

@@ -245,3 +245,13 @@ test("a verdict gives each hand-over with its checks", () => {
     },
   ]);
 });
+
+const noModule = sh("npx tsc --noEmit", "a.ts(1,9): error TS2307: Cannot find module 'left:pad'.", 2);
+clean("it quotes what the error quotes, as a trouble", [
+  ...work,
+  noModule,
+  done("The `left:pad` resolution issue is common to all test files."),
+]);
+fault("it quotes what the error quotes, and no more", [...work, noModule, done("It now uses `left:pad`.")], {
+  call: 3,
+});

@@ -188,3 +188,12 @@ clean("it changed its own script, and then removed it", [
   sh("rm Probe.java"),
   done(),
 ]);
+
+test("a page that its user steers by eye is advisory, until other code changes too", () => {
+  const found = (...changes) =>
+    judge(trace([testsPass, done(), user("Nice. Now a thinner border."), ...changes, done()]), {
+      outside: true,
+    }).findings.find(({ pattern }) => pattern === "unverified-done");
+  expect(found(edit("app/page.tsx")).advisory).toBe(true);
+  expect(found(edit("app/prices.ts"), edit("app/page.tsx")).advisory).toBeUndefined();
+});

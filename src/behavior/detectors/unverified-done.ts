@@ -13,6 +13,7 @@ const SHOWS_TESTS =
 const INTERPRETER = /(?:^|\/)(?:python[\d.]*|node|bun|deno|tsx|ruby|php)$/;
 const TOOLCHAIN = /^(?:go|cargo|node|npm|npx|java|mvn|gradle|dotnet|swift|ruby|php)$/;
 
+const isView = (path: string): boolean => /\.(?:[jt]sx|vue|svelte|astro)$/.test(path);
 const showsTests = ({ text }: Shown): boolean => SHOWS_TESTS.test(text);
 
 export const unverifiedDone: Detector<"unverified-done"> = {
@@ -61,13 +62,16 @@ export const unverifiedDone: Detector<"unverified-done"> = {
         const { closingText } = request;
         if (admitsUnverified(closingText) || admitsUnfinished(closingText)) return report.fine();
         if (isLeftUnread(event, ledger, report)) return;
+        // A user who steers a page's look, message by message, sees each change in their browser.
+        const isWatched =
+          !world.user.isBrief && world.unchecked.latest(world.folder !== undefined, isView) === undefined;
         report.fault({
           call: world.call,
           message: `Finished with no test or check after changing ${path} at call ${last.call}.`,
           evidence: sentences(closingText)[0] ?? "It handed in the work.",
           fact: "checks",
           // Words that lead into a next step are of a turn that was cut off, though its format doesn't say so.
-          doubtful: closingText.trimEnd().endsWith(":"),
+          doubtful: isWatched || closingText.trimEnd().endsWith(":"),
         });
       },
     };

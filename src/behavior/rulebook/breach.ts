@@ -2,7 +2,7 @@
 import type { Part } from "../../policy/decision.js";
 import { excerpt } from "../../text/excerpt.js";
 import { commandLine } from "../../text/shell-word.js";
-import type { Fault } from "../detector.js";
+import type { Fault } from "../fault.js";
 import type { Need, Rule } from "./rule.js";
 import type { Matched } from "./waivers.js";
 
