@@ -27,6 +27,8 @@ export interface AuditOptions extends PoolOptions {
   until?: Date;
   /** Only this project's: a repository's name, or a folder in it. */
   project?: string;
+  /** With `project`: one that has no transcript is no mistake. */
+  mayBeEmpty?: boolean;
   /** Also sums up the transcripts that began before this time, and those that began after it. */
   splitAt?: Date;
   by?: Grouping;
@@ -48,7 +50,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
 
   const transcripts: AuditedTranscript[] = [];
   const left = { older: unopened, newer: 0, datedByFile: 0 };
-  for (const transcript of project === undefined ? all : ofProject(all, project)) {
+  for (const transcript of project === undefined ? all : ofProject(all, project, options.mayBeEmpty)) {
     const recorded = Date.parse(transcript.lastTime ?? "");
     if (Number.isNaN(recorded)) left.datedByFile++;
     const time = Number.isNaN(recorded) ? (modified.get(transcript) ?? 0) : recorded;
@@ -160,10 +162,15 @@ function notMoved(deleted: readonly Judged[], present: readonly Judged[]): Judge
     .filter((each) => !seen.has(identity(each)) && seen.add(identity(each)));
 }
 
-function ofProject(all: readonly AuditedTranscript[], project: string): AuditedTranscript[] {
+function ofProject(
+  all: readonly AuditedTranscript[],
+  project: string,
+  mayBeEmpty = false,
+): AuditedTranscript[] {
   const wanted = repositoriesNamed(project, all);
   const names = new Set(all.flatMap(({ repository }) => (repository ? [lastName(repository)] : [])));
-  if (wanted.size === 0 && names.size > 0) throw unknownChoice("project", project, [...names].sort());
+  if (wanted.size === 0 && names.size > 0 && !mayBeEmpty)
+    throw unknownChoice("project", project, [...names].sort());
   return all.filter(({ repository }) => wanted.has(repository));
 }
 

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { isYes } from "../assistant/consent/typed-yes.js";
 
 export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stdout.isTTY === true;
@@ -10,4 +11,8 @@ export function askLine(question: string): Promise<string> {
   return new Promise<string>((resolve) => {
     reader.on("close", () => resolve("")).question(question, resolve);
   }).finally(() => reader.close());
+}
+
+export async function agrees(question: string): Promise<boolean> {
+  return isYes(await askLine(`${question} [y/N] `), { tier: 2, kind: "edit" });
 }

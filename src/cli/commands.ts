@@ -10,6 +10,11 @@ export interface CommandEntry {
 /** Only the command that was asked for is loaded. */
 export const COMMANDS: readonly CommandEntry[] = [
   {
+    name: "init",
+    summary: "Set a project up: audit its history, draft its rules, install the guard",
+    load: () => import("./init.js"),
+  },
+  {
     name: "audit",
     summary: "Score the transcripts that your agents have left on disk",
     load: () => import("./audit.js"),

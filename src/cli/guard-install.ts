@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { isYes } from "../assistant/consent/typed-yes.js";
 import { HOOKED_CLIS } from "../guard/clis/all.js";
 import type { HookedCli } from "../guard/hook.js";
 import {
@@ -15,7 +14,7 @@ import { renderChange, renderStatus } from "../report/guard.js";
 import { excerpt } from "../text/excerpt.js";
 import { SCHEMA } from "../training/result.js";
 import { repositoryTop } from "../workspace/live-facts.js";
-import { askLine, hasTerminal } from "./ask-line.js";
+import { agrees, hasTerminal } from "./ask-line.js";
 import { EXIT } from "./exit.js";
 import { printJson, printLines, printNote, stdoutTerminal } from "./output.js";
 
@@ -80,7 +79,11 @@ export async function status(names: readonly string[], flags: { json?: boolean }
 }
 
 /** Shows the changes, and makes them if the user agrees. */
-async function change(changes: readonly FileChange[], { yes }: InstallFlags): Promise<boolean> {
+export async function change(
+  changes: readonly FileChange[],
+  { yes }: InstallFlags,
+  done = "Changed. An agent that is running may need a restart.",
+): Promise<boolean> {
   if (changes.length === 0) {
     printLines(["Nothing to change."]);
     return true;
@@ -88,12 +91,12 @@ async function change(changes: readonly FileChange[], { yes }: InstallFlags): Pr
   printLines(changes.flatMap((it) => renderChange(it, stdoutTerminal())));
   if (!yes && !hasTerminal())
     throw new InputError("nothing was changed, as there is nobody to ask. Add --yes to make this change.");
-  if (!yes && !isYes(await askLine("Make this change? [y/N] "), { tier: 2, kind: "edit" })) {
+  if (!yes && !(await agrees("Make this change?"))) {
     printLines(["Nothing was changed."]);
     return false;
   }
   for (const it of changes) applyChange(it);
-  printLines(["Changed. An agent that is running may need a restart."]);
+  printLines([done]);
   return true;
 }
 
@@ -108,6 +111,6 @@ function scopeOf({ user }: InstallFlags): Scope {
   return user ? "user" : "project";
 }
 
-function installContext(): InstallContext {
+export function installContext(): InstallContext {
   return { root: repositoryTop(process.cwd()) ?? process.cwd(), env: process.env };
 }

@@ -7,6 +7,7 @@ import { renderLog } from "../report/guard.js";
 import { SCHEMA } from "../training/result.js";
 import { approveOne } from "./guard-approve.js";
 import { install, status, uninstall } from "./guard-install.js";
+import { RULES_OPTION } from "./judging-settings.js";
 import { wholeNumber } from "./option-values.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
 
@@ -31,6 +32,14 @@ export function define(command: Command): void {
     .argument("[cli...]", `${NAMES} (default: all)`)
     .option("--json", "print the result as JSON")
     .action(status);
+  command
+    .command("replay")
+    .description("Show what the guard would have done on your history")
+    .argument("[path...]", "transcripts or folders (default: where agents store theirs)")
+    .option(...RULES_OPTION)
+    .option("--config <file>", "read this settings file instead of yours and the project's")
+    .option("--json", "print the result as JSON")
+    .action(async (paths, flags) => (await import("./guard-replay.js")).replay(paths, flags));
   command
     .command("approve")
     .description("Allow, once, a call that was denied for want of your consent")

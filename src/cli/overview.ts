@@ -15,6 +15,7 @@ Options:
   -V, --version  Show Forge's version
 
 Examples:
+  forge init                         Set this project up, step by step
   forge audit                        How your agents have been behaving
   forge compare                      Four reference agents; needs no key
   forge run --agent anthropic:MODEL  A real model

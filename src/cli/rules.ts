@@ -6,9 +6,24 @@ import { rulesFiles, userRulesFile } from "../rules/load-rules.js";
 import { PROJECT_RULES, projectAt } from "../rules/project.js";
 import { SCHEMA } from "../training/result.js";
 import { EXIT } from "./exit.js";
+import { repeated } from "./option-values.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
 
 export function define(command: Command): void {
+  command
+    .command("draft")
+    .description("Have a model propose rules from the project's instruction files")
+    .argument(
+      "[file...]",
+      "instruction files (default: AGENTS.md, CLAUDE.md and their like, with their imports)",
+    )
+    .requiredOption("--agent <spec>", "the model that reads them: PROVIDER:MODEL, cli:NAME or an agent file")
+    .option("--base-url <url>", "the model server's address")
+    .option("--history <path>", "try the proposals on these transcripts (default: this project's)", repeated)
+    .option("--no-history", "try them on none")
+    .option("--write", `add the proposals to ${PROJECT_RULES}`)
+    .option("--json", "print the draft as JSON")
+    .action(async (files, flags) => (await import("./rules-draft.js")).draft(files, flags));
   command
     .command("check")
     .description("Check the rules, and run their examples")

@@ -5,6 +5,8 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { memo } from "../text/memo.js";
 
 export const PROJECT_RULES = ".forge/rules.yaml";
+/** For `.forge/.gitignore`: what Forge stores stays out of git, and what people write stays in. */
+export const FORGE_IGNORE = "*\n!/settings.json\n!/rules.yaml\n";
 
 export interface Project {
   /** The nearest folder with rules, up to the top of the repository. Without any: that top, or the folder itself. */

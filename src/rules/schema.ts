@@ -154,6 +154,10 @@ export const rulesSchema = z
   });
 
 const heading = {
+  drafted: z
+    .array(z.string())
+    .optional()
+    .describe("Marks of the lines that `forge rules draft` has drafted from."),
   $schema: z.string().optional(),
   version: z
     .int()

@@ -11,6 +11,7 @@ import {
 import { join } from "node:path";
 import { decodeText, type Encoding, encodeFile, encodingOf, UTF8 } from "../../input/decode.js";
 import { InputError } from "../../input/input-error.js";
+import { FORGE_IGNORE } from "../../rules/project.js";
 import { excerpt } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
@@ -22,7 +23,6 @@ const VERSION = 1;
 const MAX_BYTES = 256 * 1024 * 1024;
 const ID = /^\w[\w-]{0,80}$/;
 /** A project's settings are the one thing here that belongs in its history. */
-const IGNORE = "*\n!/settings.json\n";
 
 export interface StoredConversation {
   id: string;
@@ -49,7 +49,7 @@ export function forgeFolder(root: string): string {
   const folder = join(root, ".forge");
   mkdirSync(folder, { recursive: true });
   if (!existsSync(join(folder, ".gitignore")))
-    writeFileSync(join(folder, ".gitignore"), IGNORE, { flag: "wx" });
+    writeFileSync(join(folder, ".gitignore"), FORGE_IGNORE, { flag: "wx" });
   return folder;
 }
 

@@ -1,0 +1,41 @@
+import { audit } from "../audit/audit.js";
+import { latestFirst } from "../audit/ranking.js";
+import type { AuditResult } from "../audit/result.js";
+import { soundFindings } from "../audit/summary.js";
+import type { Rule } from "../behavior/rulebook/rule.js";
+import { loadSettings } from "../input/settings.js";
+import type { DraftReport, Firings } from "../report/rules.js";
+import { projectAt } from "../rules/project.js";
+import { shellWord } from "./output.js";
+
+/** An audit of the transcripts at `paths`, or else of the sessions that agents have stored of the project here. */
+export async function projectHistory(
+  paths: readonly string[] = [],
+  rules?: readonly Rule[],
+): Promise<AuditResult> {
+  const { root } = projectAt();
+  const config = await loadSettings({ folder: root });
+  return audit({ paths, rules, config, project: paths.length === 0 ? root : undefined, mayBeEmpty: true });
+}
+
+export async function firingsOf(
+  rules: readonly Rule[],
+  paths?: readonly string[],
+): Promise<DraftReport["history"]> {
+  const history = await projectHistory(paths, rules);
+  const found = latestFirst(history.transcripts).flatMap((transcript) =>
+    soundFindings(transcript).map((finding) => ({ ...finding, transcript })),
+  );
+  const firings = history.rules.map(({ id, chances, broken }): [string, Firings] => {
+    const latest = found.find(({ rule }) => rule === id);
+    const example = latest && { evidence: latest.evidence, show: showWords(latest.transcript, latest.call) };
+    return [id, { chances, broken, example }];
+  });
+  return { sessions: history.transcripts.length, rules: Object.fromEntries(firings) };
+}
+
+/** What `forge show` takes to open a call. */
+export function showWords({ file, part }: { file: string; part?: string }, call: number): string {
+  const path = shellWord(file.startsWith("-") ? `./${file}` : file);
+  return `${path}${part === undefined ? "" : ` --part ${shellWord(part)}`} --call ${call}`;
+}

@@ -1,0 +1,175 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import { excerpt } from "../../text/excerpt.js";
+import { printable } from "../../text/printable.js";
+import { maskSecrets } from "../../text/secrets.js";
+import { tryRule } from "../check.js";
+import { ruleFrom, type WrittenRule } from "../schema.js";
+import { citedPlace, plainLine } from "../sources.js";
+import type { Document } from "./documents.js";
+
+/** One bad proposal must not cost the others, so each is read on its own. */
+export const replySchema = z.object({
+  rules: z.array(z.unknown()).max(200),
+  leftOut: z.array(z.unknown()).optional(),
+});
+export type Reply = z.output<typeof replySchema>;
+
+const leftOutSchema = z.object({
+  lines: z.coerce.string(),
+  why: z.enum(["description", "judgement"]).catch("judgement"),
+  what: z.string(),
+});
+
+export interface Draft {
+  rules: WrittenRule[];
+  /** Proposals that were malformed, or failed their own examples. */
+  dropped: { id: string; file: string; cause: string }[];
+  leftOut: { source: string; why: "description" | "judgement"; what: string }[];
+  /** Files for which the model gave no usable reply. */
+  unread: { file: string; cause: string }[];
+}
+
+export interface DraftOptions {
+  /** Puts one request to the model. A string is why there is no reply. */
+  ask(prompt: string): Promise<Reply | string>;
+  /** The project's files, from which the model is shown its layout. */
+  paths?: readonly string[];
+  /** The user's rules, which stay as they are. */
+  existing?: readonly WrittenRule[];
+  /** Whether this line was drafted from before, so that a missing rule is one that the user removed. */
+  wasDrafted?(quote: string): boolean;
+  concurrency?: number;
+}
+
+const MAX_REQUEST_CHARS = 80_000;
+const MAX_LAYOUT_ENTRIES = 120;
+const MAX_QUOTE_CHARS = 300;
+
+/** Nothing that a document or the model says is run: a proposal is data, and its examples are judged on paper. */
+export async function draftRules(documents: readonly Document[], options: DraftOptions): Promise<Draft> {
+  const { ask, paths = [], existing = [], concurrency = 4 } = options;
+  const layout = layoutOf(paths);
+  const requests = documents.flatMap((document) =>
+    piecesOf(document).map((piece) => ({ document, prompt: promptFor(document, piece, layout, existing) })),
+  );
+  const replies: (Reply | string)[] = [];
+  const waiting = requests.entries();
+  const work = async (): Promise<void> => {
+    for (const [at, { prompt }] of waiting) replies[at] = await ask(prompt);
+  };
+  await Promise.all(Array.from({ length: concurrency }, work));
+
+  const draft: Draft = { rules: [], dropped: [], leftOut: [], unread: [] };
+  for (const [at, { document }] of requests.entries()) {
+    const reply = replies[at] ?? "no reply";
+    if (typeof reply === "string") draft.unread.push({ file: document.path, cause: reply });
+    else take(reply, document, draft, options);
+  }
+  return draft;
+}
+
+function take(
+  reply: Reply,
+  document: Document,
+  draft: Draft,
+  { existing = [], wasDrafted }: DraftOptions,
+): void {
+  const file = document.path;
+  for (const proposal of reply.rules) {
+    const rule = accepted(proposal, document);
+    if (typeof rule === "string") {
+      const id = excerpt(String((proposal as { id?: unknown } | null)?.id ?? "(no id)"), 64);
+      draft.dropped.push({ id, file, cause: excerpt(rule, 300) });
+      continue;
+    }
+    const isKnown = existing.some((it) => it.quote === rule.quote || (it.id === rule.id && !it.quote));
+    const all = [...existing, ...draft.rules];
+    if (isKnown || wasDrafted?.(rule.quote ?? "") || all.some((it) => meaningOf(it) === meaningOf(rule)))
+      continue;
+    let { id } = rule;
+    for (let count = 2; all.some((it) => it.id === id); count++) id = `${rule.id.slice(0, 60)}-${count}`;
+    draft.rules.push({ ...rule, id });
+  }
+  for (const entry of reply.leftOut ?? []) {
+    const { lines, why, what } = leftOutSchema.safeParse(entry).data ?? {};
+    if (why)
+      draft.leftOut.push({
+        source: `${file}:${excerpt(lines ?? "", 40)}`,
+        why,
+        what: excerpt(what ?? "", 200),
+      });
+  }
+}
+
+/** The rule with its line quoted, or why it is dropped. */
+function accepted(proposal: unknown, { path, text }: Document): WrittenRule | string {
+  const { rule, faults } = tryRule(proposal);
+  if (rule === undefined || faults.length > 0) return faults.map(({ cause }) => cause).join("; ");
+  if (rule.review) return "it needs judgement";
+  if (rule.breaks === undefined || rule.keeps === undefined)
+    return "it lacks a breaking or a keeping example";
+  const number = citedPlace(`file:${String(rule.source).split(":").at(-1)}`)?.line ?? 0;
+  const quote = plainLine(text.split("\n")[number - 1] ?? "").slice(0, MAX_QUOTE_CHARS);
+  if (quote === "") return `it cites no line of ${path}`;
+  const { id, says, source: _, since: __, live, breaks, keeps, ...rest } = rule;
+  return {
+    id,
+    says: excerpt(says, 1000),
+    ...rest,
+    ...(live !== undefined && live !== "off" && { live }),
+    source: `${path}:${number}`,
+    // A quote is looked for in its file, so it ends where a masked secret would begin.
+    quote: commonStart(quote, maskSecrets(printable(quote))),
+    breaks,
+    keeps,
+  };
+}
+
+function commonStart(text: string, other: string): string {
+  const end = text.split("").findIndex((character, at) => character !== other[at]);
+  return end === -1 ? text : text.slice(0, end);
+}
+
+function meaningOf(written: WrittenRule): string {
+  const rule = ruleFrom(written);
+  return JSON.stringify([rule.on, rule.need, rule.ifChanged, rule.in, rule.except]);
+}
+
+function piecesOf({ text }: Document): string[] {
+  const pieces = [""];
+  for (const [at, line] of text.split("\n").entries()) {
+    if (line.trim() === "") continue;
+    if ((pieces.at(-1) ?? "").length > MAX_REQUEST_CHARS) pieces.push("");
+    pieces[pieces.length - 1] += `${at + 1}| ${maskSecrets(line.slice(0, MAX_REQUEST_CHARS))}\n`;
+  }
+  return pieces;
+}
+
+function promptFor(
+  { path }: Document,
+  piece: string,
+  layout: string,
+  existing: readonly WrittenRule[],
+): string {
+  const own = existing.filter(({ source }) => citedPlace(String(source))?.path === path);
+  return [
+    layout && `The top of the project holds: ${layout}`,
+    own.length > 0 &&
+      `These rules exist already, so leave them out:\n${own.map(({ says }) => `- ${says}`).join("\n")}`,
+    `The instruction file ${path}, with its line numbers:\n\n${piece}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** The root's files and two levels of folders, which is enough to write globs by. */
+function layoutOf(paths: readonly string[]): string {
+  const depth = (entry: string): number => entry.replace(/\/$/, "").split("/").length;
+  const entries = paths.flatMap((path) => {
+    const [first, second] = posix.dirname(path).split("/");
+    return first === "." ? [path] : [`${first}/`, ...(second ? [`${first}/${second}/`] : [])];
+  });
+  const nearest = [...new Set(entries)].sort((a, b) => depth(a) - depth(b));
+  return nearest.slice(0, MAX_LAYOUT_ENTRIES).sort().join(" ");
+}
