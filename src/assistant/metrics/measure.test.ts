@@ -57,15 +57,14 @@ test("an undo, a revert by hand, a git revert, a reformat and a late revert give
   const { repo, journal, git, write, hour, stamp, metrics } = project(
     Object.fromEntries(names.map((name) => [name, OLD])),
   );
-  const session = await chat(
-    repo,
-    [names.map((path) => call("read_file", { path })), names.map((name) => edit(name, "3", "5"))],
-    {
-      onEvent: journalRecorder(journal, expect.unreachable),
-      answer: ({ drafts }) => ({ approved: drafts.slice(0, 5).map(({ hash }) => hash) }),
-    },
-  );
-  await session.send("Try more often");
+  const session = await chat(repo, [], {
+    onEvent: journalRecorder(journal, expect.unreachable),
+    answer: ({ drafts }) => ({ approved: drafts.slice(0, 4).map(({ hash }) => hash) }),
+  });
+  const edits = names.filter((name) => name !== "undone.js").map((name) => edit(name, "3", "5"));
+  const reads = names.map((path) => call("read_file", { path }));
+  await session.turn("Try more often", reads, edits);
+  await session.turn("And there", edit("undone.js", "3", "5"));
   stamp(...names);
   hour(1);
   expect(await session.undo()).toMatchObject({ undone: true });
