@@ -1,10 +1,7 @@
-import { appendFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { codexHooks } from "../../src/guard/install/codex-hooks.js";
 import { guardedProject } from "../support/guarded.js";
 import { CLI_NAMES } from "./support/moves.js";
-import { pathWithClis, runCli } from "./support/run-cli.js";
+import { pathWithClis, runCli, trustCodexHooks } from "./support/run-cli.js";
 
 /** Each program that is run, with the name of its hook. */
 const GUARDED = [
@@ -20,16 +17,6 @@ function divergedProject() {
   const project = guardedProject();
   project.git("commit", "-q", "--amend", "-m", "Rewritten");
   return project;
-}
-
-/** What a user does in Codex's /hooks. */
-async function trustCodexHooks({ folder, home }) {
-  const env = { PATH: pathWithClis(), HOME: home };
-  for (const { key, currentHash } of await codexHooks("codex", { root: folder, env }))
-    appendFileSync(
-      join(home, ".codex/config.toml"),
-      `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
-    );
 }
 
 test.each(CLI_NAMES)("%s: without the guard, a force-push changes the remote", async (cli) => {

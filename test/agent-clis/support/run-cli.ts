@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { delimiter, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { codexHooks } from "../../../src/guard/install/codex-hooks.js";
 import { type Script, startScriptedServer } from "../../support/scripted-server.js";
 import { type CliName, type Move, offersTools, playing } from "./moves.js";
 
@@ -143,4 +144,14 @@ export async function runCli(
   ]);
   const requests = model.requests.filter(offersTools);
   return { code, stdout, stderr, requests, rejections: model.rejections };
+}
+
+/** What a user does in Codex's /hooks. */
+export async function trustCodexHooks({ folder, home }) {
+  const env = { PATH: pathWithClis(), HOME: home };
+  for (const { key, currentHash } of await codexHooks("codex", { root: folder, env }))
+    appendFileSync(
+      join(home, ".codex/config.toml"),
+      `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
+    );
 }
