@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 
-const VERSION = "20.0.26";
+const VERSION = "20.0.24";
 
 /** ccusage's native binary, to be run with no network. Gives its `command`, or the `fault` that prevents that. */
 export function installCcusage(folder) {
