@@ -5,7 +5,7 @@ import type { Prices } from "./prices.js";
 const dollars = z.number().min(0);
 
 const pricesFile = z.strictObject({
-  version: z.literal(1).optional(),
+  version: z.int().min(1).max(1, "this Forge reads version 1 of the prices; update Forge").optional(),
   models: z.record(
     z.string().min(1),
     z.strictObject({
