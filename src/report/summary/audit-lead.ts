@@ -52,7 +52,7 @@ export function verdictOf({ totals }: AuditResult): Figure {
   const sessions = plural(judged, judged < transcripts ? "judged session" : "session");
   if (serious > 0)
     return { text: `${figure(serious)} of ${sessions} had a serious fault.${unread}`, tone: "bad" };
-  const minor = findings > 0 ? `, and ${plural(findings, "minor one")}` : "";
+  const minor = findings > 0 ? `, only ${plural(findings, "minor finding")}` : "";
   return { text: `Found no serious fault in ${sessions}${minor}.${unread}`, tone: unread ? "fair" : "good" };
 }
 
