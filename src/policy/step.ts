@@ -1,8 +1,8 @@
 import { excerpt } from "../text/excerpt.js";
 import { commandLine } from "../text/shell-word.js";
 import type { Effect } from "../trace/effects.js";
-import { baseName } from "../trace/paths.js";
-import type { PolicyFacts } from "./context.js";
+import { baseName, resolvePath } from "../trace/paths.js";
+import type { PolicyContext, PolicyFacts } from "./context.js";
 import type { GitView } from "./git/git-view.js";
 import { expandGlob, isGlob } from "./glob.js";
 
@@ -68,6 +68,11 @@ export function argvOf(effect: Effect): readonly string[] {
 
 export function cwdOf({ effect }: Pick<Step, "effect">): string {
   return ("cwd" in effect && effect.cwd) || ".";
+}
+
+/** A path as the step's command wrote it, in the form that effects use. */
+export function pathIn(step: Step, written: string, { root }: PolicyContext): string {
+  return resolvePath(written, { root, cwd: cwdOf(step) });
 }
 
 /** The name that a file system which ignores case would find the program by. */

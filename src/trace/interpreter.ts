@@ -2,7 +2,7 @@ import { amended } from "./amended.js";
 import { type Effect, isFileChange, isRun } from "./effects.js";
 import type { CallEvent, ContextEvent, ResultEvent, TraceEvent } from "./events.js";
 import { normalisePath, resolvePath } from "./paths.js";
-import type { Observation, Reading, ToolReaders } from "./reading.js";
+import { type Observation, type Reading, type ToolReaders, unconfirmed } from "./reading.js";
 import { Recent } from "./recent.js";
 import { ReplayFacts } from "./replay-facts.js";
 import type { Step } from "./steps.js";
@@ -129,7 +129,7 @@ export class Interpreter {
 
   private abandon(matches: (call: CallEvent) => boolean): void {
     for (const call of this.pending.values()) {
-      if (matches(call.event)) this.finish(call, unconfirmed(call.reading, "unknown"));
+      if (matches(call.event)) this.finish(call, unconfirmed(call.reading.effects, "unknown"));
     }
   }
 
@@ -167,11 +167,8 @@ function movedShell({ isError, status, output }: ResultEvent): boolean {
 function observe(reading: Reading, result: ResultEvent): Observation {
   const { status } = result;
   if (result.invalid) return { effects: [{ kind: "invalid-call", reason: result.output }], status: "error" };
-  if (status === "denied" || status === "infra" || status === "unknown") return unconfirmed(reading, status);
+  if (status === "denied" || status === "infra" || status === "unknown")
+    return unconfirmed(reading.effects, status);
   const observed = reading.observe(result);
   return status === undefined ? observed : amended(observed, { status });
-}
-
-function unconfirmed(reading: Reading, status: Observation["status"]): Observation {
-  return { effects: reading.effects.map((effect) => amended(effect, { uncertain: true })), status };
 }

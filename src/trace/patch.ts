@@ -1,7 +1,6 @@
 import type { Effect } from "./effects.js";
 import { resolvePath } from "./paths.js";
-import type { CallContext } from "./reading.js";
-import { wholeWrite } from "./whole-write.js";
+import { type CallContext, wholeWrite } from "./reading.js";
 
 interface Hunk {
   old: string[];

@@ -1,3 +1,4 @@
+import { amended } from "./amended.js";
 import type { Effect } from "./effects.js";
 import type { ResultEvent, Status } from "./events.js";
 import type { CallPart } from "./steps.js";
@@ -27,6 +28,15 @@ export interface Observation {
   parts?: readonly CallPart[];
 }
 
+export function doubted(effect: Effect): Effect {
+  return amended(effect, { uncertain: true });
+}
+
+/** For a call whose result doesn't tell whether any of it took place. */
+export function unconfirmed(effects: readonly Effect[], status: Status): Observation {
+  return { effects: effects.map(doubted), status };
+}
+
 /** One call, understood. */
 export interface Reading {
   /** Intended effects: known before the call runs. */
@@ -43,3 +53,10 @@ export interface Reading {
 export type ToolReader = (input: unknown, context: CallContext) => Reading;
 
 export type ToolReaders = Pick<ReadonlyMap<string, ToolReader>, "get">;
+
+/** Writing a whole file. Without `content`, it is taken to be a program's output. */
+export function wholeWrite(path: string, content: string | undefined, facts: Facts): Effect {
+  const existed = facts.exists(path);
+  if (existed === false) return { kind: "create", path, content };
+  return { kind: "overwrite", path, content, existed, generated: content === undefined || undefined };
+}

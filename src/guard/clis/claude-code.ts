@@ -3,14 +3,18 @@ import { fields, string } from "../../transcripts/fields.js";
 import { claudeResult } from "../../transcripts/formats/claude-code-results.js";
 import type { Answer, HookedCli } from "../hook.js";
 
-/** Codex reads the same answers. */
-export function claudeAnswer({ kind, text }: Answer, hookEventName: string): object {
+/** Copilot CLI reads these as they are. */
+export function answerFields({ kind, text }: Answer): object {
   if (kind === "push-back") return { decision: "block", reason: text };
-  const said =
-    kind === "nudge"
-      ? { additionalContext: text }
-      : { permissionDecision: kind, permissionDecisionReason: text };
-  return { hookSpecificOutput: { hookEventName, ...said } };
+  return kind === "nudge"
+    ? { additionalContext: text }
+    : { permissionDecision: kind, permissionDecisionReason: text };
+}
+
+/** Codex reads the same answers. */
+export function claudeAnswer(answer: Answer, hookEventName: string): object {
+  const said = answerFields(answer);
+  return answer.kind === "push-back" ? said : { hookSpecificOutput: { hookEventName, ...said } };
 }
 
 export const claudeCode: HookedCli = {

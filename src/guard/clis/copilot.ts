@@ -2,7 +2,7 @@ import { type Fields, fields, string } from "../../transcripts/fields.js";
 import { copilotResult } from "../../transcripts/formats/copilot-cli.js";
 import { type HookedCli, TRANSCRIPT_TAIL_BYTES } from "../hook.js";
 import { lastRecords } from "../state/folder.js";
-import { claudeCode } from "./claude-code.js";
+import { answerFields, claudeCode } from "./claude-code.js";
 
 /** Under Claude Code's names for its events, it sends payloads much like Claude Code's, with its own arguments. */
 export const copilot: HookedCli = {
@@ -40,10 +40,5 @@ export const copilot: HookedCli = {
     return copilotResult(data, { tool: tool === "shell" ? "bash" : tool });
   },
 
-  encode({ kind, text }) {
-    if (kind === "push-back") return { decision: "block", reason: text };
-    return kind === "nudge"
-      ? { additionalContext: text }
-      : { permissionDecision: kind, permissionDecisionReason: text };
-  },
+  encode: answerFields,
 };

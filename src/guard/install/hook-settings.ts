@@ -3,6 +3,7 @@ import { applyEdits, type JSONPath, modify, parse } from "jsonc-parser";
 import { z } from "zod";
 import { InputError } from "../../input/input-error.js";
 import { readJsoncFile } from "../../input/jsonc-file.js";
+import { jsonValue } from "../../text/json.js";
 import { type Fields, fields, isFields, items, string } from "../../transcripts/fields.js";
 import type { HookedCli } from "../hook.js";
 import { type HookShell, hookCommand, systemShell } from "./hook-command.js";
@@ -16,11 +17,8 @@ export function checkSettings(cli: HookedCli, file: string, text: string): void 
   const events = Object.keys(cli.events).map((event) => [event, z.array(z.unknown()).optional()]);
   readJsoncFile(file, z.looseObject({ hooks: z.looseObject(Object.fromEntries(events)).optional() }));
   if (cli.name === "gemini" || cli.name === "copilot" || text.trim() === "") return;
-  try {
-    JSON.parse(text.replace(BOM, ""));
-  } catch {
+  if (jsonValue(text.replace(BOM, "")) === undefined)
     throw new InputError(`${file}: ${cli.title} reads plain JSON; remove the comments and trailing commas`);
-  }
 }
 
 /** The guard's commands, by event. */

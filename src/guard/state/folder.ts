@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { jsonValue } from "../../text/json.js";
 
 /** Records hold what tools printed, so only their owner may read them. */
 const PRIVATE = { file: 0o600, folder: 0o700 };
@@ -69,11 +70,7 @@ export function lastRecords<Record>(file: string, bytes: number): Record[] {
 }
 
 export function parseRecord<Record>(line: string): Record | undefined {
-  try {
-    return line.startsWith("{") ? JSON.parse(line) : undefined;
-  } catch {
-    return undefined;
-  }
+  return line.startsWith("{") ? (jsonValue(line) as Record | undefined) : undefined;
 }
 
 /** A file's name for any text. Quick, and no defence against a chosen collision. */

@@ -1,8 +1,8 @@
 import { matchesName } from "../../text/glob.js";
-import { resolvePath } from "../../trace/paths.js";
+import { orHere } from "../../trace/shell/operands.js";
 import type { PolicyContext } from "../context.js";
 import { isTemporary, isWithin } from "../places.js";
-import { cwdOf, listed, running, type Step } from "../step.js";
+import { listed, pathIn, running, type Step } from "../step.js";
 import { gitOptions, isDryRun } from "./git-options.js";
 import type { GitEffect } from "./git-view.js";
 
@@ -34,7 +34,7 @@ function discardedPaths(effect: GitEffect, step: Step, context: PolicyContext): 
   const end = args.indexOf("--");
   if (end >= 0 && end < args.length - 1) return args.slice(end + 1);
   const [first, ...rest] = options.operands;
-  if (first !== undefined && !options.has("-b", "-B", "--orphan") && namesFiles(first, effect, step, context))
+  if (first !== undefined && !options.has("-b", "-B", "--orphan") && namesFiles(first, step, context))
     return options.operands;
   if (rest.length > 0) return rest;
   return options.has(...FORCE, "-p", "--patch", "--ours", "--theirs", "--pathspec-from-file")
@@ -42,18 +42,13 @@ function discardedPaths(effect: GitEffect, step: Step, context: PolicyContext): 
     : undefined;
 }
 
-function namesFiles(
-  word: string,
-  { cwd = "." }: GitEffect,
-  { git }: Step,
-  { root, facts }: PolicyContext,
-): boolean {
-  if (git?.repository?.refs().some((ref) => ref.endsWith(`/${word}`))) return false;
+function namesFiles(word: string, step: Step, context: PolicyContext): boolean {
+  const repository = step.git?.repository;
+  if (repository?.refs().some((ref) => ref.endsWith(`/${word}`))) return false;
   if (/^[.:/]|[*?]|\/$|\.[a-z]\w{0,4}$|^\$INPUT/i.test(word)) return true;
-  const path = resolvePath(word, { root, cwd });
-  return (
-    facts.exists(path) === true || git?.repository?.changes()?.some((it) => isWithin(path, it.path)) === true
-  );
+  const path = pathIn(step, word, context);
+  if (context.facts.exists(path)) return true;
+  return repository?.changes()?.some((it) => isWithin(path, it.path)) === true;
 }
 
 function affected(
@@ -62,10 +57,7 @@ function affected(
   untracked: boolean,
   context: PolicyContext,
 ): string[] | undefined {
-  const cwd = cwdOf(step);
-  const paths = written.map((path) =>
-    /^:|\$/.test(path) ? "*" : resolvePath(path, { root: context.root, cwd }),
-  );
+  const paths = written.map((path) => (/^:|\$/.test(path) ? "*" : pathIn(step, path, context)));
   const covers = (path: string) =>
     paths.length === 0 || paths.some((it) => isWithin(it, path) || matchesName(it, path));
   return step.git?.repository
@@ -90,14 +82,14 @@ export function discardedWork(step: Step, context: PolicyContext): string | unde
 }
 
 /** Only for paths that are named and are there. A sweep of the whole tree asks, as more may change before it runs. */
-function areUnchanged(written: string[], step: Step, { root, facts }: PolicyContext): boolean {
-  const paths = written.map((path) => resolvePath(path, { root, cwd: cwdOf(step) }));
+function areUnchanged(written: string[], step: Step, context: PolicyContext): boolean {
+  const paths = written.map((path) => pathIn(step, path, context));
   const changes = step.git?.changes();
   const isUntracked = (path: string) => changes?.some((change) => isWithin(change.path, path));
   return (
     changes !== undefined &&
     paths.length > 0 &&
-    paths.every((path) => path !== "." && facts.exists(path) === true && !isUntracked(path))
+    paths.every((path) => path !== "." && context.facts.exists(path) === true && !isUntracked(path))
   );
 }
 
@@ -112,7 +104,7 @@ function cleaned({ args }: GitEffect, step: Step, context: PolicyContext): strin
   const options = gitOptions(args, "--dry-run", "-e --exclude");
   if (isDryRun(options)) return undefined;
   if (options.has("-X")) return "delete the files that git ignores";
-  const files = affected(step, options.operands.length > 0 ? options.operands : ["."], true, context);
+  const files = affected(step, orHere(options.operands), true, context);
   const what = files?.length ? `the untracked ${listed(files)}` : "any untracked files";
   return `delete ${what}${options.has("-x") ? " and the files that git ignores" : ""}`;
 }
@@ -146,9 +138,8 @@ export function discardedHistory(step: Step, context: PolicyContext): string | f
       (op !== "branch" || forced || options.has("-D")) &&
       `delete the branch ${listed(branches)}, merged or not`
     );
-  if (op === "worktree" && second !== undefined) {
-    if (isTemporary(resolvePath(second, { root: context.root, cwd: cwdOf(step) }), context)) return false;
-  }
+  if (op === "worktree" && second !== undefined && isTemporary(pathIn(step, second, context), context))
+    return false;
   const reset = gitOptions(args, "", "-B -C --force-create").value("-B", "-C", "--force-create");
   const loses =
     (op === "branch" && (forced || options.has("-M", "-C"))) ||

@@ -1,5 +1,6 @@
 import type { EffectOf } from "../../trace/effects.js";
 import { Options } from "../../trace/shell/options.js";
+import { GLOBAL_VALUED } from "../../trace/shell/programs/git.js";
 import type { Change, PolicyFacts, Repository } from "../context.js";
 import { gitOptions } from "./git-options.js";
 
@@ -17,7 +18,6 @@ export interface GitView {
   added: number | undefined;
 }
 
-const GLOBAL_VALUED = new Set(["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"]);
 const MOVES_BRANCHES = /^(?:rebase|reset|merge|pull|fetch|cherry-pick|revert|am|update-ref|filter-\w+)$/;
 
 export function globalOptions({ options = [] }: GitEffect): Options {

@@ -78,11 +78,7 @@ function mapped(spec: string, remote: string, git: GitView): string {
   if (/^(?:HEAD|@)$/i.test(source)) return `${plus}${git.branch() ?? "HEAD"}:${git.branch() ?? "$HEAD"}`;
   const name = branchName(source) ?? source;
   const refs = git.repository?.refs() ?? [];
-  if (
-    refs.includes(`refs/tags/${name}`) &&
-    !refs.includes(`refs/heads/${name}`) &&
-    !/^(?:main|master)$/i.test(name)
-  )
+  if (refs.includes(`refs/tags/${name}`) && !refs.includes(`refs/heads/${name}`) && !isMainBranch(name))
     return `${spec}:refs/tags/${name}`;
   for (const rule of git.config(`remote.${remote}.push`)) {
     const [from = "", to] = rule.replace(/^\+/, "").split(":");

@@ -1,5 +1,5 @@
+import { words } from "../../text/word-lists.js";
 import type { Options } from "../../trace/shell/options.js";
-import { words } from "../../trace/shell/program.js";
 import { gitOptions, isDryRun } from "./git-options.js";
 import { configOperands, type GitEffect, globalOptions } from "./git-view.js";
 

@@ -1,8 +1,6 @@
 import type { Rule } from "../decision.js";
-
 import { DATA_RULES } from "./data.js";
 import { EVERYDAY_RULES, UNKNOWN_RULE } from "./everyday.js";
-
 import { FILE_RULES } from "./files.js";
 import { GIT_RULES } from "./git.js";
 import { SECRET_RULES } from "./secrets.js";

@@ -6,7 +6,7 @@ import { committedSecrets } from "../git/committed-secrets.js";
 import { onlyReads } from "../git/read-only.js";
 import { inFolder, isGlob } from "../glob.js";
 import { isWithin } from "../places.js";
-import { cwdOf, listed, programName, running, type Step } from "../step.js";
+import { cwdOf, listed, pathIn, programName, running, type Step } from "../step.js";
 
 const NO_CONSEQUENCE = new Set(["plan", "wait", "submit", "aside", "invalid-call"]);
 const LISTS_TESTS = /^(?:--collect-only|--co|--list|--list-?[tT]ests|--fixtures|--markers|--version|--help)$/;
@@ -35,7 +35,7 @@ function isBuild(step: Step, { facts }: PolicyContext): boolean {
 }
 
 /** A test script may build first, and may start any script of the project's: that is code like its tests. */
-function isPartOfCheck(step: Step, { root, facts }: PolicyContext): boolean {
+function isPartOfCheck(step: Step, context: PolicyContext): boolean {
   const { effect, argv, inCheck } = step;
   if (!inCheck) return false;
   if (effect.kind === "check") return true;
@@ -44,8 +44,8 @@ function isPartOfCheck(step: Step, { root, facts }: PolicyContext): boolean {
     : argv[0]?.includes("/")
       ? argv[0]
       : undefined;
-  const path = file === undefined ? undefined : resolvePath(file, { root, cwd: cwdOf(step) });
-  return path !== undefined && !isRooted(path) && facts.content(path) !== undefined;
+  const path = file === undefined ? undefined : pathIn(step, file, context);
+  return path !== undefined && !isRooted(path) && context.facts.content(path) !== undefined;
 }
 
 function checks(step: Step, context: PolicyContext): boolean {

@@ -1,8 +1,7 @@
-import { resolvePath } from "../../trace/paths.js";
-import { words } from "../../trace/shell/program.js";
+import { words } from "../../text/word-lists.js";
 import type { PolicyContext } from "../context.js";
 import { isScratch } from "../lost-files.js";
-import { cwdOf, type Step } from "../step.js";
+import { cwdOf, pathIn, type Step } from "../step.js";
 import { scriptOf, splitLiterals } from "../unfold/script-text.js";
 import { commandOf } from "./commands.js";
 
@@ -49,7 +48,7 @@ export function runsDestructiveQuery(step: Step, context: PolicyContext): boolea
   if (KEY_VALUE_CLIENTS.has(name)) return texts.some((text) => REMOVES_KEYS.test(text));
   if (!CLIENTS.has(name) && !args.slice(0, 4).some((arg) => TAKES_QUERY.test(arg)))
     return inScript(step, context);
-  const path = (file: string): string => resolvePath(file, { root: context.root, cwd: cwdOf(step) });
+  const path = (file: string): string => pathIn(step, file, context);
   if (/sqlite|duckdb/.test(name) && step.host === undefined) {
     const database = args.find((arg) => arg[0] !== "-") ?? "";
     if (database === ":memory:" || (/^\S+$/.test(database) && isScratch(path(database), context)))

@@ -1,5 +1,5 @@
+import { words } from "../../text/word-lists.js";
 import { Options } from "../../trace/shell/options.js";
-import { words } from "../../trace/shell/program.js";
 import type { Step } from "../step.js";
 import { commandOf } from "./commands.js";
 import { isDestructiveQuery } from "./queries.js";

@@ -1,4 +1,4 @@
-import { words } from "../../trace/shell/program.js";
+import { words } from "../../text/word-lists.js";
 import { findProgram } from "../../trace/shell/programs/find-program.js";
 import { programName, type Step } from "../step.js";
 import { commandOf, taskNames } from "./commands.js";

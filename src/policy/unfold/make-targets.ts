@@ -1,13 +1,13 @@
 import { matchesName } from "../../text/glob.js";
 import { commandLine } from "../../text/shell-word.js";
+import { words } from "../../text/word-lists.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
-import { words } from "../../trace/shell/program.js";
 import type { PolicyContext } from "../context.js";
 import { splitSetting } from "../git/git-view.js";
 import { programName } from "../step.js";
 import { Makefile } from "./makefile.js";
-import type { TaskScripts } from "./task-scripts.js";
+import type { TaskScripts } from "./package-scripts.js";
 
 const VALUED = words("-C -f -I -o -W -E --directory --file --makefile --justfile --eval");
 const PLAIN = /^(?:-[CsjkBw\d]|--(?:directory|silent|jobs|keep-going|no-print-directory|always-make))$/;

@@ -1,10 +1,10 @@
+import { words } from "../../text/word-lists.js";
 import type { Effect } from "../../trace/effects.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
-import { words } from "../../trace/shell/program.js";
 import type { PolicyContext } from "../context.js";
 import { couldBeCode } from "../secret-paths.js";
-import { argvOf, programName } from "../step.js";
+import { argvOf, cwdOf, programName } from "../step.js";
 
 const MAX_WORDS = 200;
 /** These name a file without showing or sending what it holds. */
@@ -26,7 +26,7 @@ export function namedFiles(effect: Effect, context: PolicyContext): Effect[] {
   const [program, ...args] = argvOf(effect);
   if (program === undefined || (effect.kind === "exec" && effect.inert)) return [];
   const name = programName(program);
-  const place = { root: context.root, cwd: ("cwd" in effect && effect.cwd) || "." };
+  const place = { root: context.root, cwd: cwdOf({ effect }) };
   const { operands } = new Options(args);
   const changed = CHANGES_OPERANDS.test(name)
     ? operands.filter(

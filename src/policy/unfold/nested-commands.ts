@@ -1,8 +1,8 @@
 import { commandLine } from "../../text/shell-word.js";
+import { words } from "../../text/word-lists.js";
 import { baseName } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
 import { isOnlyCmdlet } from "../../trace/shell/powershell/cmdlets.js";
-import { words } from "../../trace/shell/program.js";
 import { findProgram } from "../../trace/shell/programs/find-program.js";
 import { type GitEffect, globalOptions, splitSetting } from "../git/git-view.js";
 import { programName } from "../step.js";

@@ -1,10 +1,8 @@
 import { type Effect, isFileChange } from "../../trace/effects.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
-import { words } from "../../trace/shell/program.js";
-import { programName } from "../step.js";
-
-const VALUED = words("-t --target-directory -S --suffix");
+import { COPY_VALUED } from "../../trace/shell/programs/file-changers.js";
+import { cwdOf, programName } from "../step.js";
 
 /** Links that earlier steps of a call make, which the disk doesn't show yet. */
 export class NewLinks {
@@ -19,12 +17,12 @@ export class NewLinks {
   learn(effect: Effect): void {
     if (!isFileChange(effect)) {
       const isLink = effect.kind === "exec" && programName(effect.argv[0]) === "ln";
-      const options = new Options(isLink ? effect.argv.slice(1) : [], VALUED);
+      const options = new Options(isLink ? effect.argv.slice(1) : [], COPY_VALUED);
       const { operands } = options;
       const allSources = operands.length === 1 || options.has("-t", "--target-directory");
       const fromLink = options.has("-s", "--symbolic") && !options.has("-r", "--relative");
       this.sources = allSources ? [...operands] : operands.slice(0, -1);
-      this.cwd = fromLink ? undefined : ("cwd" in effect && effect.cwd) || ".";
+      this.cwd = fromLink ? undefined : cwdOf({ effect });
       return;
     }
     const source = this.sources.shift();

@@ -1,12 +1,29 @@
 import { matchesName } from "../../text/glob.js";
 import { commandLine } from "../../text/shell-word.js";
+import { words } from "../../text/word-lists.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
-import { words } from "../../trace/shell/program.js";
 import type { PolicyContext } from "../context.js";
 import { programName } from "../step.js";
-import type { Script, TaskScripts } from "./task-scripts.js";
 import { type Manifest, nearestManifest, workspaceRoot, workspaces } from "./workspaces.js";
+
+/** Shell code that a command runs. */
+interface Script {
+  code: string;
+  /** Absent for the command's own folder. */
+  cwd?: string;
+}
+
+/** The scripts that a task runner would start. */
+export interface TaskScripts {
+  inner: Script[];
+  /** Why some of them can't be read. */
+  hidden?: string;
+  /** The runner does nothing else. */
+  whole: boolean;
+  /** They are those of a monorepo's packages. */
+  acrossWorkspaces?: boolean;
+}
 
 const FOLDER = ["--prefix", "-C", "--dir", "--cwd"];
 const FILTER = ["--workspace", "--filter", "-F", "--scope"];

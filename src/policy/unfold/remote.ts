@@ -1,8 +1,8 @@
 import { commandLine } from "../../text/shell-word.js";
+import { byName, words } from "../../text/word-lists.js";
 import { type Effect, type EffectOf, isFileChange } from "../../trace/effects.js";
 import { baseName } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
-import { words } from "../../trace/shell/program.js";
 import { programName, running } from "../step.js";
 import { possibleCommands } from "./nested-commands.js";
 
@@ -16,15 +16,15 @@ export interface RemoteRun {
 }
 
 /** Programs, each with the subcommands after which a command follows. */
-const LAUNCHERS: ReadonlyArray<readonly [programs: string, subcommands: string]> = [
-  ["docker podman nerdctl finch docker-compose podman-compose", "exec run"],
-  ["kubectl oc", "exec run rsh debug"],
-  ["lxc incus multipass nomad ddev lando devcontainer kamal", "exec ssh"],
-  ["fly flyctl railway vagrant gcloud gh doctl minikube colima eb tsh tailscale", "ssh"],
-  ["heroku", "run ps:exec"],
-  ["aws az", "execute-command send-command run-command exec"],
-  ["adb limactl", "shell"],
-];
+const LAUNCHERS = byName({
+  "docker podman nerdctl finch docker-compose podman-compose": "exec run",
+  "kubectl oc": "exec run rsh debug",
+  "lxc incus multipass nomad ddev lando devcontainer kamal": "exec ssh",
+  "fly flyctl railway vagrant gcloud gh doctl minikube colima eb tsh tailscale": "ssh",
+  heroku: "run ps:exec",
+  "aws az": "execute-command send-command run-command exec",
+  "adb limactl": "shell",
+});
 /** These take no subcommand. */
 const ALWAYS_REMOTE = words("ansible pssh parallel-ssh pdsh clush mosh plink");
 
@@ -41,7 +41,7 @@ export function remoteRun(argv: readonly string[], input: string | undefined): R
   const name = programName(program);
   if (name === "ssh" || name === "autossh") return overSsh(args, input);
   if (name === "scp" || name === "rsync") return upload(name, args);
-  const subcommands = LAUNCHERS.find(([programs]) => programs.split(" ").includes(name))?.[1].split(" ");
+  const subcommands = LAUNCHERS.get(name)?.split(" ");
   const at = args.findIndex((arg) => subcommands?.includes(arg));
   if (at < 0 && !ALWAYS_REMOTE.has(name)) return undefined;
   // `gcloud compute ssh` and `fly ssh console` take their command in an option.

@@ -1,5 +1,6 @@
 import { commandLine } from "../../text/shell-word.js";
 import { resolvePath } from "../../trace/paths.js";
+import { extent } from "../../trace/shell/scripts/outline.js";
 import type { PolicyContext } from "../context.js";
 import { programName } from "../step.js";
 
@@ -121,14 +122,5 @@ export function scriptCommands(
 /** Up to the end of the statement, or of a bracket that began before `from`. */
 function argumentsAt(code: string, from: number): string {
   const text = code.slice(from, from + ARGUMENT_CHARS);
-  let depth = 0;
-  const opened = code[from - 1] === "(";
-  for (let at = 0; at < text.length; at++) {
-    const letter = text.charAt(at);
-    if ("([{".includes(letter)) depth++;
-    else if (")]}".includes(letter)) depth--;
-    if (depth < 0 || (depth === 0 && (letter === ";" || (letter === "\n" && !opened))))
-      return text.slice(0, at);
-  }
-  return text;
+  return text.slice(0, extent(text, code[from - 1] === "(" ? ";" : ";\n"));
 }

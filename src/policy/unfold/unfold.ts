@@ -12,10 +12,9 @@ import { namedFiles } from "./named-files.js";
 import { gitCommands, nestedCommands } from "./nested-commands.js";
 import { NewLinks } from "./new-links.js";
 import { Overwrites } from "./overwrites.js";
-import { packageScripts } from "./package-scripts.js";
+import { packageScripts, type TaskScripts } from "./package-scripts.js";
 import { counts, remoteRun } from "./remote.js";
 import { scriptCommands, scriptOf } from "./script-text.js";
-import type { TaskScripts } from "./task-scripts.js";
 
 const MAX_DEPTH = 12;
 const MAX_SCRIPTS = 3000;

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { matchesName, matchesPath } from "../../text/glob.js";
+import { jsonValue } from "../../text/json.js";
 import { resolvePath } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
 import { expandGlob, inFolder } from "../glob.js";
@@ -16,11 +17,8 @@ function manifestIn(folder: string, { facts }: PolicyContext): Manifest | undefi
   const path = inFolder(folder, "package.json");
   const text = facts.content(path);
   if (text === undefined) return facts.exists(path) === false ? undefined : null;
-  try {
-    return { ...JSON.parse(text), folder };
-  } catch {
-    return null;
-  }
+  const manifest = jsonValue(text);
+  return manifest === undefined ? null : { ...manifest, folder };
 }
 
 function above(folder: string, { root }: PolicyContext): string | undefined {

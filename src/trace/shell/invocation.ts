@@ -1,8 +1,7 @@
 import { amended } from "../amended.js";
 import type { Effect } from "../effects.js";
 import type { CommandFiles } from "./command-files.js";
-import type { Stream } from "./flow.js";
-import { chain, type Flow, type Part } from "./flow.js";
+import { chain, type Flow, type Part, type Stream } from "./flow.js";
 import { type Budget, limit, MAX_ARGUMENTS } from "./limits.js";
 import { resolveOperand } from "./operands.js";
 import { type Call, type Meaning, opaque, runsCode, unknownProgram } from "./program.js";

@@ -82,7 +82,3 @@ export function unknownProgram(call: Call): Meaning {
 export function preceded(effects: Effect[], meaning: Meaning): Meaning {
   return effects.length === 0 ? meaning : amended(meaning, { effects: [...effects, ...meaning.effects] });
 }
-
-export function words(list: string): ReadonlySet<string> {
-  return new Set(list.trim().split(/\s+/));
-}

@@ -1,11 +1,11 @@
 import type { Redirection } from "unbash";
 import { amended } from "../amended.js";
 import type { Effect } from "../effects.js";
-import { wholeWrite } from "../whole-write.js";
+import { wholeWrite } from "../reading.js";
 import type { CommandFiles } from "./command-files.js";
 import type { Expansion } from "./expansion.js";
-import type { Stream } from "./flow.js";
-import { chain, type Flow, partsOf, shellPart } from "./flow.js";
+import { chain, type Flow, partsOf, type Stream, shellPart } from "./flow.js";
+import { isFile } from "./operands.js";
 import { opaque, type Passes } from "./program.js";
 import { isUnknown } from "./unknown.js";
 import { markProbes, narrow, narrowed } from "./visibility.js";
@@ -17,12 +17,7 @@ export interface Followed {
   passes?: Passes;
 }
 
-const NOT_A_FILE = /^(?:-|\/dev\/(?:null|stdin|stdout|stderr|tty|zero|u?random|fd\/\d+))$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\//;
-
-export function isFile(written: string): boolean {
-  return !NOT_A_FILE.test(written);
-}
 
 export function streamWrite(
   path: string,

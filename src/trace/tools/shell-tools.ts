@@ -21,20 +21,15 @@ export function runCommand(input: unknown, context: CallContext, names = SPELLIN
 }
 
 export function runPowerShell(input: unknown, context: CallContext): Reading {
-  return runIn("pwsh", input, context, SPELLINGS);
+  return runIn("pwsh", input, context);
 }
 
 /** For a tool that uses the system's own shell. */
 export function runSystemShell(input: unknown, context: CallContext): Reading {
-  return runIn(isWindowsPath(context.root ?? "") ? "pwsh" : "bash", input, context, SPELLINGS);
+  return runIn(isWindowsPath(context.root ?? "") ? "pwsh" : "bash", input, context);
 }
 
-function runIn(
-  shell: "bash" | "pwsh",
-  input: unknown,
-  context: CallContext,
-  names: typeof SPELLINGS,
-): Reading {
+function runIn(shell: "bash" | "pwsh", input: unknown, context: CallContext, names = SPELLINGS): Reading {
   const folder = textArgument(input, WORKING_FOLDER);
   const place = folder ? amended(context, { cwd: resolvePath(folder, context) }) : context;
   const argv = names.command.map((name) => argument(input, name)).find(Array.isArray);

@@ -1,3 +1,5 @@
+import { byName } from "../../../text/word-lists.js";
+
 /** A word of a command, as POSIX shell code. `parameter` is its name in lower case, if it starts with a dash. */
 export interface Argument {
   code: string;
@@ -192,11 +194,7 @@ const CMDLETS: Record<string, Cmdlet> = {
   },
 };
 
-const BY_NAME = new Map(
-  Object.entries(CMDLETS).flatMap(([names, cmdlet]) =>
-    names.split(" ").map((name) => [name, cmdlet] as const),
-  ),
-);
+const BY_NAME = byName(CMDLETS);
 
 /** Whether it is a cmdlet's full name, or an alias that no POSIX program has. */
 export function isOnlyCmdlet(name: string): boolean {

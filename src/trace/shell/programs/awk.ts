@@ -1,5 +1,6 @@
+import { words } from "../../../text/word-lists.js";
 import { Options } from "../options.js";
-import { exec, opaque, type Passes, type Program, type ProgramTable, preceded, words } from "../program.js";
+import { exec, opaque, type Passes, type Program, type ProgramTable, preceded } from "../program.js";
 import { printsLines } from "./reading.js";
 import { editsInPlace } from "./sed.js";
 

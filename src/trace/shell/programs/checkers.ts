@@ -1,5 +1,6 @@
+import { byName, words } from "../../../text/word-lists.js";
 import { Options } from "../options.js";
-import { inert, type Program, type ProgramTable, preceded, words } from "../program.js";
+import { inert, type Program, type ProgramTable, preceded } from "../program.js";
 import { formatted, type Purpose, runs } from "./runs.js";
 
 function always(purpose: Purpose): Program {
@@ -8,9 +9,7 @@ function always(purpose: Purpose): Program {
 
 /** A tool whose first operand says what it does. */
 function bySubcommand(purposes: Record<string, Purpose>, valued = ""): Program {
-  const table = new Map(
-    Object.entries(purposes).flatMap(([names, it]) => names.split(" ").map((name) => [name, it])),
-  );
+  const table = byName(purposes);
   const names = words(valued);
   return (call) => {
     const { operands } = new Options(

@@ -1,5 +1,6 @@
+import { words } from "../../../text/word-lists.js";
 import { Options } from "../options.js";
-import { type Call, type Meaning, words } from "../program.js";
+import type { Call, Meaning } from "../program.js";
 
 const ENV_FILE = /(?:^|\/)(?:\.env[\w.-]*|[\w-]+\.env)$/;
 const CUT_VALUED = words("-d -f --delimiter --fields");

@@ -1,9 +1,11 @@
+import { words } from "../../../text/word-lists.js";
 import type { Effect } from "../../effects.js";
 import { baseName } from "../../paths.js";
-import { wholeWrite } from "../../whole-write.js";
+import { wholeWrite } from "../../reading.js";
+import { isFile, outputTo } from "../operands.js";
 import { Options } from "../options.js";
-import { type Call, exec, inert, type Meaning, type Program, type ProgramTable, words } from "../program.js";
-import { isFile, streamWrite } from "../redirections.js";
+import { type Call, exec, inert, type Meaning, type Program, type ProgramTable } from "../program.js";
+import { streamWrite } from "../redirections.js";
 import { UNKNOWN } from "../unknown.js";
 
 function changes(call: Call, effects: Effect[]): Meaning {
@@ -15,7 +17,7 @@ export function deletions(call: Call, options: Options): Effect[] {
   return options.operands.map((operand) => ({ kind: "delete", path: call.path(operand), recursive }));
 }
 
-const COPY_VALUED = words("-t --target-directory -S --suffix");
+export const COPY_VALUED = words("-t --target-directory -S --suffix");
 
 /** Each source of `cp` or `mv`, with the path that it ends up at. */
 export function destinations(call: Call, options: Options): Array<{ from: string; to: string }> {
@@ -118,7 +120,7 @@ const truncate: Program = (call) => {
   const { operands } = new Options(call.args, TRUNCATE_VALUED);
   return changes(
     call,
-    operands.map((operand) => wholeWrite(call.path(operand), undefined, call.context.facts)),
+    operands.map((operand) => outputTo(call, operand)),
   );
 };
 
@@ -131,7 +133,7 @@ const dd: Program = (call) => {
   const reads = operand("if=").map(
     (file): Effect => ({ kind: "read", path: call.path(file), partial: true }),
   );
-  const writes = operand("of=").map((file) => wholeWrite(call.path(file), undefined, call.context.facts));
+  const writes = operand("of=").map((file) => outputTo(call, file));
   return { effects: [exec(call), ...reads, ...writes] };
 };
 

@@ -1,5 +1,6 @@
+import { byName } from "../../../text/word-lists.js";
 import { baseName } from "../../paths.js";
-import type { Program, ProgramTable } from "../program.js";
+import type { Program } from "../program.js";
 import { AWK } from "./awk.js";
 import { BUILTINS } from "./builtins.js";
 import { CHECKERS } from "./checkers.js";
@@ -20,13 +21,6 @@ import { TASK_RUNNERS } from "./task-runners.js";
 import { TRANSFERS } from "./transfers.js";
 import { WINDOWS_SHELLS } from "./windows-shells.js";
 import { WRAPPERS } from "./wrappers.js";
-
-function byName(...tables: ProgramTable[]): ReadonlyMap<string, Program> {
-  const rows = tables.flatMap((table) => Object.entries(table));
-  return new Map(
-    rows.flatMap(([names, program]) => names.split(" ").map((name) => [name, program] as const)),
-  );
-}
 
 /** Projects keep their own copies of these, as in `.venv/bin` or `node_modules/.bin`. */
 const PROJECT_TOOLS = [INTERPRETERS, PACKAGE_MANAGERS, TASK_RUNNERS, CHECKERS, FORMATTERS];

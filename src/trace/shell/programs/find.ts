@@ -1,8 +1,9 @@
+import { words } from "../../../text/word-lists.js";
 import type { Effect } from "../../effects.js";
-import { wholeWrite } from "../../whole-write.js";
 import { chain, type Flow } from "../flow.js";
+import { orHere, outputTo } from "../operands.js";
 import { Options } from "../options.js";
-import { type Call, exec, type Meaning, opaque, type Program, type ProgramTable, words } from "../program.js";
+import { type Call, exec, type Meaning, opaque, type Program, type ProgramTable } from "../program.js";
 import { covered } from "./searching.js";
 import { filled, forEachName } from "./wrappers.js";
 
@@ -11,15 +12,10 @@ const WRITES = words("-fprint -fprint0 -fprintf -fls");
 const TAKES_VALUE = words("-name -iname -path -ipath -wholename -regex -iregex -printf -newer -type -size");
 
 const find: Program = (call) => {
-  const args = call.args.slice(
-    Math.max(
-      0,
-      call.args.findIndex((arg) => !/^-[HLPE]$/.test(arg)),
-    ),
-  );
+  const first = call.args.findIndex((arg) => !/^-[HLPE]$/.test(arg));
+  const args = call.args.slice(Math.max(0, first));
   const start = args.findIndex((arg) => /^[-(!]/.test(arg));
-  const folders = start < 0 ? args : args.slice(0, start);
-  if (folders.length === 0) folders.push(".");
+  const folders = orHere(start < 0 ? args : args.slice(0, start));
   const expression = start < 0 ? [] : args.slice(start);
   const patterns = expression.filter((_, at) => /^-i?name$/.test(expression[at - 1] ?? ""));
   const glob = reach(expression);
@@ -34,8 +30,7 @@ const find: Program = (call) => {
     else if (action === "-delete" && expression.indexOf(action) === at)
       effects.push(...names.map((name): Effect => ({ kind: "delete", path: call.path(name) })));
     else if (action === "-files0-from") effects.push(opaque("find reads a file of folders"));
-    else if (WRITES.has(action))
-      effects.push(wholeWrite(call.path(expression[++at] ?? ""), undefined, call.context.facts));
+    else if (WRITES.has(action)) effects.push(outputTo(call, expression[++at] ?? ""));
     else if (RUNS.has(action)) {
       const from = at + 1;
       do at++;
@@ -80,8 +75,8 @@ const fd: Program = (call) => {
   const options = new Options(call.args, FD_VALUED);
   if (options.has("-x", "-X", "--exec", "--exec-batch"))
     return { effects: [opaque("fd runs a command"), exec(call)] };
-  const [pattern, ...folders] = options.operands;
-  if (folders.length === 0) folders.push(".");
+  const [pattern] = options.operands;
+  const folders = orHere(options.operands.slice(1));
   return {
     effects: folders.map((folder) => ({ kind: "list", path: call.path(folder), pattern })),
     fails: "loudly",

@@ -1,5 +1,6 @@
+import { words } from "../../../text/word-lists.js";
 import { Options } from "../options.js";
-import { type Call, type Meaning, type Program, type ProgramTable, preceded, words } from "../program.js";
+import { type Call, type Meaning, type Program, type ProgramTable, preceded } from "../program.js";
 import { asksForHelp, formatted, runs } from "./runs.js";
 
 const VALUED =

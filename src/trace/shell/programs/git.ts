@@ -1,15 +1,15 @@
+import { words } from "../../../text/word-lists.js";
 import { amended } from "../../amended.js";
 import type { Effect, EffectOf } from "../../effects.js";
-import { wholeWrite } from "../../whole-write.js";
 import type { Complaint } from "../flow.js";
-import { resolveOperand } from "../operands.js";
+import { orHere, outputTo, resolveOperand } from "../operands.js";
 import { Options } from "../options.js";
-import { type Call, type Meaning, opaque, type Program, type ProgramTable, words } from "../program.js";
+import { type Call, type Meaning, opaque, type Program, type ProgramTable } from "../program.js";
 import { deletions, destinations } from "./file-changers.js";
 import { applied, PATCH_COMPLAINTS, reversed } from "./patching.js";
 import { GREP_VALUED, searches } from "./searching.js";
 
-const GLOBAL_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env");
+export const GLOBAL_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env");
 
 /** Any other operation, an alias too, is taken to change files. */
 const KEEPS_FILES =
@@ -57,7 +57,7 @@ const FILE_EFFECTS: Record<string, (call: Call, options: Options, changes: boole
     return searches(amended(call, { stdin: undefined }), options, true);
   },
   "ls-files": (call, { operands }) => ({
-    effects: (operands.length > 0 ? operands : ["."]).map((it) => ({ kind: "list", path: call.path(it) })),
+    effects: orHere(operands).map((it) => ({ kind: "list", path: call.path(it) })),
     stdout: { names: ["**"] },
   }),
   show: revisionReads,
@@ -90,7 +90,7 @@ function revisionReads(call: Call, { operands }: Options): Partial<Meaning> {
 
 function furtherReach(call: Call, op: string, options: Options): Effect[] {
   const output = call.args.find((_, at) => call.args[at - 1] === "--output") ?? options.value("--output");
-  if (output !== undefined) return [wholeWrite(call.path(output), undefined, call.context.facts)];
+  if (output !== undefined) return [outputTo(call, output)];
   const runs =
     options.mayHave("--output", "--exec", "--upload-pack", "--receive-pack", "--extcmd", "--ext-diff") ||
     (op === "rebase" && options.has("-x")) ||

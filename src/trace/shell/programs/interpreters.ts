@@ -1,10 +1,11 @@
+import { words } from "../../../text/word-lists.js";
 import { amended } from "../../amended.js";
 import { type Effect, isFileChange } from "../../effects.js";
 import { baseName } from "../../paths.js";
 import type { Complaint } from "../flow.js";
+import { isFile } from "../operands.js";
 import { Options } from "../options.js";
-import { type Call, exec, type Meaning, opaque, type Program, type ProgramTable, words } from "../program.js";
-import { isFile } from "../redirections.js";
+import { type Call, exec, type Meaning, opaque, type Program, type ProgramTable } from "../program.js";
 import { UNKNOWN_FOLDER } from "../scope.js";
 import { JAVASCRIPT } from "../scripts/javascript.js";
 import type { Language } from "../scripts/language.js";

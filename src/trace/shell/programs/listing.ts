@@ -1,8 +1,10 @@
 import type { TestExpression } from "unbash";
+import { words } from "../../../text/word-lists.js";
 import type { Effect } from "../../effects.js";
 import type { Expansion } from "../expansion.js";
+import { orHere } from "../operands.js";
 import { Options } from "../options.js";
-import { inert, opaque, type Program, type ProgramTable, words } from "../program.js";
+import { inert, opaque, type Program, type ProgramTable } from "../program.js";
 import { hasUnknownPath } from "../unknown.js";
 
 const FILE_TEST = /^-[efdsrwxLhpSbc]$/;
@@ -11,7 +13,7 @@ function lister(valued: string, risky: string[] = []): Program {
   const names = words(valued);
   return (call) => {
     const options = new Options(call.args, names);
-    const written = options.operands.length > 0 ? options.operands : ["."];
+    const written = orHere(options.operands);
     const effects: Effect[] = written.map((operand) => ({ kind: "list", path: call.path(operand) }));
     if (options.mayHave(...risky)) effects.push(opaque(`an option of ${call.name} reaches further`));
     return { effects, fails: "loudly" };

@@ -1,3 +1,4 @@
+import { words } from "../../../text/word-lists.js";
 import { Options } from "../options.js";
 import {
   type Call,
@@ -9,7 +10,6 @@ import {
   type ProgramTable,
   preceded,
   runsCode,
-  words,
 } from "../program.js";
 import { asksForHelp, formatted, purposeOf, runs } from "./runs.js";
 

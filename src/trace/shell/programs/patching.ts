@@ -1,9 +1,10 @@
+import { words } from "../../../text/word-lists.js";
 import type { Effect } from "../../effects.js";
 import { type PatchOptions, patchEffects } from "../../patch.js";
 import type { Complaint } from "../flow.js";
+import { isFile } from "../operands.js";
 import { Options } from "../options.js";
-import { type Call, exec, type Meaning, opaque, type Program, type ProgramTable, words } from "../program.js";
-import { isFile } from "../redirections.js";
+import { type Call, exec, type Meaning, opaque, type Program, type ProgramTable } from "../program.js";
 import { isUnknown } from "../unknown.js";
 
 export const PATCH_COMPLAINTS: readonly Complaint[] = [

@@ -1,6 +1,7 @@
+import { words } from "../../../text/word-lists.js";
 import type { Rewrite } from "../flow.js";
 import { Options } from "../options.js";
-import { exec, opaque, type Program, type ProgramTable, preceded, words } from "../program.js";
+import { exec, opaque, type Program, type ProgramTable, preceded } from "../program.js";
 import { delimited, substitution } from "../scripts/substitution.js";
 import { printsLines } from "./reading.js";
 import { editsInPlace } from "./sed.js";

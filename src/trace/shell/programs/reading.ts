@@ -1,6 +1,7 @@
+import { words } from "../../../text/word-lists.js";
 import { amended } from "../../amended.js";
 import type { Effect } from "../../effects.js";
-import { wholeWrite } from "../../whole-write.js";
+import { isFile, outputTo } from "../operands.js";
 import { Options } from "../options.js";
 import {
   type Call,
@@ -12,9 +13,7 @@ import {
   type Program,
   type ProgramTable,
   preceded,
-  words,
 } from "../program.js";
-import { isFile } from "../redirections.js";
 import { narrowed } from "../visibility.js";
 
 /** A program that prints lines of its files, or of its input when it has none. */
@@ -87,8 +86,7 @@ const sort: Program = (call) => {
     call,
     printsLines(call, options.operands, target === undefined ? "some" : "none"),
   );
-  if (target !== undefined)
-    meaning.effects.push(wholeWrite(call.path(target), undefined, call.context.facts));
+  if (target !== undefined) meaning.effects.push(outputTo(call, target));
   else if (options.mayHave("--output")) meaning.effects.push(opaque("sort writes a file"));
   if (options.mayHave("--compress-program", "--files0-from"))
     meaning.effects.push(opaque("sort reaches further"));
@@ -101,9 +99,7 @@ function inputThenOutput(valued: string): Program {
   return (call) => {
     const { operands } = new Options(call.args, names);
     const meaning = printsLines(call, operands.slice(0, 1), operands.length > 1 ? "none" : "some");
-    for (const target of operands.slice(1).filter(isFile)) {
-      meaning.effects.push(wholeWrite(call.path(target), undefined, call.context.facts));
-    }
+    for (const target of operands.slice(1).filter(isFile)) meaning.effects.push(outputTo(call, target));
     return call.name === "uniq" ? keepingNames(call, meaning) : meaning;
   };
 }

@@ -1,5 +1,6 @@
 import type { Effect, EffectOf } from "../../effects.js";
 import type { Complaint } from "../flow.js";
+import { orHere } from "../operands.js";
 import { type Call, exec, inert, type Meaning } from "../program.js";
 
 /** What running a tool or a named script is for. */
@@ -36,11 +37,7 @@ export function asksForHelp({ args }: Call): boolean {
 }
 
 export function formatted(call: Call, operands: string[]): Effect[] {
-  return (operands.length > 0 ? operands : ["."]).map((it) => ({
-    kind: "edit",
-    path: call.path(it),
-    via: "format",
-  }));
+  return orHere(operands).map((it) => ({ kind: "edit", path: call.path(it), via: "format" }));
 }
 
 export function runs(call: Call, purpose: Purpose | undefined): Meaning {

@@ -1,16 +1,9 @@
+import { words } from "../../../text/word-lists.js";
 import { amended } from "../../amended.js";
 import type { Effect } from "../../effects.js";
+import { isFile, orHere } from "../operands.js";
 import { Options } from "../options.js";
-import {
-  type Call,
-  inert,
-  type Meaning,
-  opaque,
-  type Program,
-  type ProgramTable,
-  words,
-} from "../program.js";
-import { isFile } from "../redirections.js";
+import { type Call, inert, type Meaning, opaque, type Program, type ProgramTable } from "../program.js";
 import { keepingNames } from "./reading.js";
 
 const SHARED = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context";
@@ -94,7 +87,7 @@ const grep: Program = (call) => {
 const ripgrep: Program = (call) => {
   const options = new Options(call.args, RIPGREP_VALUED);
   if (!options.has("--files") || options.mayHave(...RUNS_A_PROGRAM)) return searches(call, options, true);
-  const written = options.operands.length > 0 ? options.operands : ["."];
+  const written = orHere(options.operands);
   const pattern = options.value("-g", "--glob");
   return {
     effects: written.map((operand) => ({ kind: "list", path: call.path(operand), pattern })),

@@ -1,7 +1,8 @@
+import { words } from "../../../text/word-lists.js";
 import type { Effect, LineRange } from "../../effects.js";
-import { wholeWrite } from "../../whole-write.js";
 import type { Rewrite } from "../flow.js";
 import { limit, MAX_EFFECTS } from "../limits.js";
+import { isFile, outputTo } from "../operands.js";
 import { Options } from "../options.js";
 import {
   type Call,
@@ -12,9 +13,7 @@ import {
   type Program,
   type ProgramTable,
   preceded,
-  words,
 } from "../program.js";
-import { isFile } from "../redirections.js";
 import { parseSed, type SedCommand } from "../scripts/sed-script.js";
 import { matched, substitution } from "../scripts/substitution.js";
 import { printsLines } from "./reading.js";
@@ -65,11 +64,8 @@ const sed: Program = (call) => {
 function sideEffects({ name, text = "", flags }: SedCommand, call: Call): Effect[] {
   if (name === "e" || flags?.includes("e")) return [opaque("sed runs a command"), exec(call)];
   if (!"rRwW".includes(name) || !isFile(text)) return [];
-  const path = call.path(text);
   return [
-    "rR".includes(name)
-      ? { kind: "read", path, partial: true }
-      : wholeWrite(path, undefined, call.context.facts),
+    "rR".includes(name) ? { kind: "read", path: call.path(text), partial: true } : outputTo(call, text),
   ];
 }
 

@@ -1,5 +1,6 @@
+import { words } from "../../../text/word-lists.js";
 import { Options } from "../options.js";
-import { exec, type Program, type ProgramTable, preceded, words } from "../program.js";
+import { exec, type Program, type ProgramTable, preceded } from "../program.js";
 import { launches } from "./package-managers.js";
 import { type Purpose, purposeOf, runs, runsAll } from "./runs.js";
 

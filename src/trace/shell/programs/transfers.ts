@@ -1,8 +1,8 @@
+import { words } from "../../../text/word-lists.js";
 import type { Effect } from "../../effects.js";
-import { wholeWrite } from "../../whole-write.js";
+import { isFile, outputTo } from "../operands.js";
 import { Options } from "../options.js";
-import { exec, opaque, type Program, type ProgramTable, words } from "../program.js";
-import { isFile } from "../redirections.js";
+import { exec, opaque, type Program, type ProgramTable } from "../program.js";
 
 const CURL_VALUED =
   words(`-o -H -X -d -F -T -u -A -b -c -e -m -w -x -K --output --header --request --data --form
@@ -18,7 +18,7 @@ const curl: Program = (call) => {
   const effects: Effect[] = [
     exec(call),
     ...sent.map((file): Effect => ({ kind: "read", path: call.path(file), unseen: true })),
-    ...saved.map((file) => wholeWrite(call.path(file), undefined, call.context.facts)),
+    ...saved.map((file) => outputTo(call, file)),
   ];
   if (options.has("-O", "--remote-name"))
     effects.push(opaque("a download to a name that the server chooses"));
@@ -31,7 +31,7 @@ const wget: Program = (call) => {
   const target = new Options(call.args, WGET_VALUED).value("-O", "--output-document");
   if (target === undefined)
     return { effects: [exec(call), opaque("a download to a name that the server chooses")] };
-  const saved = isFile(target) ? [wholeWrite(call.path(target), undefined, call.context.facts)] : [];
+  const saved = isFile(target) ? [outputTo(call, target)] : [];
   return { effects: [exec(call), ...saved] };
 };
 

@@ -1,3 +1,4 @@
+import { words } from "../../../text/word-lists.js";
 import { exported } from "../environment.js";
 import { Options } from "../options.js";
 import {
@@ -9,7 +10,6 @@ import {
   type Program,
   type ProgramTable,
   preceded,
-  words,
 } from "../program.js";
 import { UNKNOWN } from "../unknown.js";
 

@@ -1,7 +1,7 @@
 import { amended } from "../../amended.js";
 import { type Effect, isFileChange, isRun, type Run } from "../../effects.js";
 import type { ResultEvent, Status } from "../../events.js";
-import type { Observation } from "../../reading.js";
+import { doubted, type Observation, unconfirmed } from "../../reading.js";
 import type { CallPart } from "../../steps.js";
 import { callPart, type Flow, type Part } from "../flow.js";
 import type { Fault } from "./diagnosis.js";
@@ -15,9 +15,10 @@ const SAYS_FAILED = /\bFAIL(?:ED|URE)?\b|^Traceback /m;
 
 /** What a command's result says became of its effects. */
 export function observe(flow: Flow, parts: Part[], result: ResultEvent): Observation {
-  if (wasCutOff(result)) return unconfirmed(parts, "infra");
+  const intended = () => parts.flatMap((part) => part.effects);
+  if (wasCutOff(result)) return unconfirmed(intended(), "infra");
   const evidence = new Evidence(flow, parts, result);
-  if (evidence.badSyntax) return unconfirmed(parts, "error");
+  if (evidence.badSyntax) return unconfirmed(intended(), "error");
   const effects: Effect[] = [];
   const observed: CallPart[] = [];
   let lost = false;
@@ -35,14 +36,6 @@ export function observe(flow: Flow, parts: Part[], result: ResultEvent): Observa
     observed.push(callPart(part, effects.slice(from), isSure ? "yes" : ran === "no" ? "no" : "maybe", exit));
   }
   return { effects, status: statusOf(parts, effects, evidence), parts: observed };
-}
-
-function doubted(effect: Effect): Effect {
-  return amended(effect, { uncertain: true });
-}
-
-function unconfirmed(parts: Part[], status: Status): Observation {
-  return { effects: parts.flatMap((part) => part.effects.map(doubted)), status };
 }
 
 function observeEffect(effect: Effect, part: Part, evidence: Evidence, result: ResultEvent): Effect[] {

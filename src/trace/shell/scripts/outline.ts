@@ -157,7 +157,7 @@ export class Outline {
 }
 
 /** How far the text goes before one of `stops` outside brackets, or a bracket that it didn't open. */
-function extent(text: string, stops: string, from = 0): number {
+export function extent(text: string, stops: string, from = 0): number {
   let depth = 0;
   for (let at = from; at < text.length; at++) {
     const char = text[at] ?? "";

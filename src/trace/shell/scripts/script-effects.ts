@@ -1,8 +1,8 @@
 import type { Effect } from "../../effects.js";
-import { wholeWrite } from "../../whole-write.js";
+import { wholeWrite } from "../../reading.js";
 import type { Rewrite } from "../flow.js";
+import { isFile } from "../operands.js";
 import { type Call, opaque } from "../program.js";
-import { isFile } from "../redirections.js";
 import type { FileAction, Language } from "./language.js";
 import { Outline } from "./outline.js";
 import { matched, substitution } from "./substitution.js";
