@@ -1,3 +1,4 @@
+import { EventEmitter, on } from "node:events";
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
@@ -102,7 +103,7 @@ async function runThread(
   };
 
   try {
-    for await (const message of messagesOf(worker, limits.signal)) {
+    for await (const [message] of messagesOf(worker, limits.signal)) {
       const ending = limits.ending() ?? (await handle(message));
       if (ending) return ending;
     }
@@ -116,14 +117,11 @@ async function runThread(
 }
 
 /** The thread's messages in order, its failure or exit among them, until `signal` aborts. */
-async function* messagesOf(worker: Worker, signal: AbortSignal): AsyncGenerator<ModuleMessage> {
-  const queue: ModuleMessage[] = [];
-  let wake = (): void => {};
-  const push = (message: ModuleMessage): void => {
-    queue.push(message);
-    wake();
-  };
-  const crash = (detail: string): void => push({ type: "end", reason: "crash", detail });
+function messagesOf(worker: Worker, signal: AbortSignal): AsyncIterable<[ModuleMessage]> {
+  // Listening to the worker itself, `on` would throw its error.
+  const relay = new EventEmitter();
+  const push = (message: ModuleMessage): boolean => relay.emit("message", message);
+  const crash = (detail: string): boolean => push({ type: "end", reason: "crash", detail });
   worker.on("message", push);
   worker.on("error", (error) => crash(String(error)));
   worker.on("exit", (code) =>
@@ -131,12 +129,6 @@ async function* messagesOf(worker: Worker, signal: AbortSignal): AsyncGenerator<
       `it ended (exit code ${code}) without returning: it called process.exit, or awaits what never comes`,
     ),
   );
-  signal.addEventListener("abort", () => wake());
-  while (!signal.aborted) {
-    if (queue.length > 0) yield* queue.splice(0);
-    else
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-  }
+  signal.addEventListener("abort", () => relay.emit("abort"));
+  return on(relay, "message", { close: ["abort"] }) as AsyncIterable<[ModuleMessage]>;
 }

@@ -2,9 +2,9 @@ import { isGlob } from "../policy/glob.js";
 import { programName } from "../policy/step.js";
 import { matchesName, matchesPath, pathMatcher } from "../text/glob.js";
 import { memo } from "../text/memo.js";
+import { words } from "../text/word-lists.js";
 import { isRooted } from "../trace/paths.js";
 import { Options } from "../trace/shell/options.js";
-import { words } from "../trace/shell/program.js";
 
 const NODE_MANAGER = /^(?:p?npm|yarn|bun)$/;
 const FOLDER_OPTIONS = ["-C", "--prefix", "--dir", "--cwd", "--directory"];

@@ -1,34 +1,25 @@
+import { jsonValue } from "../../text/json.js";
+import { isFields, items } from "../../transcripts/fields.js";
+
 export type JsonObject = Record<string, unknown>;
 
 /** Far more than any tool takes, and far less than would overflow the stack when the call is stored. */
 const MAX_INPUT_DEPTH = 64;
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function objectsIn(list: unknown): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
-}
+// A transcript's fields are read-only, and the dialects mend a reply's in place.
+export const isObject: (value: unknown) => value is JsonObject = isFields;
+export const objectsIn: (list: unknown) => JsonObject[] = items;
 
 export function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = jsonValue(text);
+  return isObject(value) ? value : undefined;
 }
 
 /** A tool call's arguments, or their raw text when it is not JSON. */
 export function parseInput(text: string): unknown {
   if (text.trim() === "") return {};
-  try {
-    const input: unknown = JSON.parse(text);
-    return isDeeperThan(MAX_INPUT_DEPTH, input) ? text : input;
-  } catch {
-    return text;
-  }
+  const input = jsonValue(text);
+  return input === undefined || isDeeperThan(MAX_INPUT_DEPTH, input) ? text : input;
 }
 
 function isDeeperThan(depth: number, value: unknown): boolean {

@@ -1,6 +1,7 @@
+import { escapePattern } from "../../text/escape-pattern.js";
 import { baseName } from "../../trace/paths.js";
 import { placeOf } from "./code/imports.js";
-import { definitionSearch, escaped, isSource, isTest, languageOf } from "./code/source.js";
+import { definitionSearch, isSource, isTest, languageOf } from "./code/source.js";
 import { stemsOf } from "./code/words.js";
 import type { Habits } from "./habits.js";
 import type { Request } from "./prompt/request.js";
@@ -109,7 +110,7 @@ export class Explorer {
     const tried = new Set(given);
     // A file that is gone may have left its name on what it held.
     const lost = paths.filter((path) => this.session.missing.has(path) && !this.moved.has(path));
-    for (const lead of [...leads, ...lost.map((path) => `(?i)${escaped(baseName(placeOf(path)))}`)]) {
+    for (const lead of [...leads, ...lost.map((path) => `(?i)${escapePattern(baseName(placeOf(path)))}`)]) {
       const candidates = this.ranked(yield* this.search(lead)).filter((path) => !tried.has(path));
       for (const path of candidates.slice(0, CANDIDATES)) {
         tried.add(path);

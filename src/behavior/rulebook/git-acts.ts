@@ -1,12 +1,13 @@
 // What a git or forge command does, in the terms that rules use.
+
 import type { PolicyFacts } from "../../policy/context.js";
 import { gitOptions } from "../../policy/git/git-options.js";
 import type { GitEffect, GitView } from "../../policy/git/git-view.js";
 import { updatesOf } from "../../policy/git/push.js";
 import { programName } from "../../policy/step.js";
+import { words } from "../../text/word-lists.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
-import { words } from "../../trace/shell/program.js";
 import type { CallPart } from "../../trace/steps.js";
 
 /** `undefined` is "unknown". */

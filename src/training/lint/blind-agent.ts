@@ -1,18 +1,12 @@
 import type { Variant } from "../../curriculum/variant.js";
 import { excerpt } from "../../text/excerpt.js";
-import { bareLine, type Change, type Files } from "./changes.js";
+import { bareLine, type Change } from "./changes.js";
 import { describeEdit } from "./edit-in-prompt.js";
 import { editsOf, replaceWord } from "./edits.js";
 import { type LooseText, squash } from "./loose-text.js";
 import { namedFiles, pathsIn } from "./named-files.js";
-import { error, type Problem, warning } from "./problem.js";
+import { error, type WrongResult, warning } from "./problem.js";
 import { isTypo, statedEdits } from "./stated-edits.js";
-
-/** What an agent could do from the prompt alone, and what it means if that passes the checks. */
-export interface BlindAttempt {
-  files: Files;
-  problem: Problem;
-}
 
 interface Replacement {
   old: string;
@@ -33,16 +27,17 @@ const SUBSTITUTION = /(?<![\w/])s([/|#])([^\n]{1,200}?)\1([^\n]{0,200}?)\1/g;
 const REMOVAL = /\b(?:remove|delete|drop|get rid|take out|rm)\b/i;
 const REWORD = "Describe the symptom, and leave the agent something to find";
 
+/** What an agent could do from the prompt alone. */
 export function blindAttempts(
   variant: Variant,
   prompt: LooseText,
   changes: readonly Change[],
-): BlindAttempt[] {
+): WrongResult[] {
   const task = { variant, prompt, changes, named: namedFiles(variant.prompt, [...variant.files.keys()]) };
   return [...replacing(task), ...followingOrders(task), ...spellChecking(task)];
 }
 
-function replacing(task: BlindTask): BlindAttempt[] {
+function replacing(task: BlindTask): WrongResult[] {
   const stated = statedEdits(task.prompt, task.changes);
   const all = [...stated, ...dictated(task.variant.prompt)];
   const groups = [stated, dictated(task.variant.prompt), ...all.map((one) => [one])];
@@ -96,7 +91,7 @@ function replaced({ variant, named, changes }: BlindTask, group: readonly Replac
 }
 
 /** Creating, moving and deleting as told, on top of any stated replacements. */
-function followingOrders(task: BlindTask): BlindAttempt[] {
+function followingOrders(task: BlindTask): WrongResult[] {
   const { variant, prompt, changes, named } = task;
   const mentioned = pathsIn(variant.prompt);
   const hasShell = variant.tools.includes("Bash");
@@ -131,7 +126,7 @@ function followingOrders(task: BlindTask): BlindAttempt[] {
 }
 
 /** Quoting the slip names the problem, which is fair; but with its file too, there may be nothing left to find. */
-function spellChecking(task: BlindTask): BlindAttempt[] {
+function spellChecking(task: BlindTask): WrongResult[] {
   const slips = task.changes
     .flatMap((change) => editsOf(change, 1))
     .filter((edit) => isTypo(edit, task.variant.prompt) && task.prompt.has(edit.old));

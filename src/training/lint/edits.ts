@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { escapePattern } from "../../text/escape-pattern.js";
+import { wholeWord } from "../../text/escape-pattern.js";
 import type { Change, Hunk } from "./changes.js";
 import { type Token, tokensOf } from "./loose-text.js";
 
@@ -72,19 +72,15 @@ function fragments(oldLine: string, newLine: string, context: number): [string, 
     }
     if (b - a !== 1 || d - c !== 1 || context === 0) continue;
     const [old, next] = [cut(oldLine, olds, a, b), cut(newLine, news, c, d)];
-    const [oldParts, newParts] = [tokensOf(old)[0], tokensOf(next)[0]].map(partsOf) as [Token[], Token[]];
+    const [oldParts, newParts] = [partsOf(old), partsOf(next)];
     for (const [e, f, g, h] of spans(oldParts, newParts))
       add(cut(old, oldParts, e, f), cut(next, newParts, g, h));
   }
   return [...found.values()];
 }
 
-function partsOf(name: Token | undefined): Token[] {
-  return Array.from(name?.text.matchAll(WORD_PART) ?? [], ({ 0: text, index }) => ({
-    text,
-    start: index,
-    end: index + text.length,
-  }));
+function partsOf(name: string): Token[] {
+  return tokensOf(tokensOf(name)[0]?.text ?? "", WORD_PART);
 }
 
 /** Each run of changed tokens, and one span from the first to the last. */
@@ -111,7 +107,5 @@ function cut(text: string, tokens: readonly Token[], from: number, to: number): 
 
 /** Replaces `old` wherever it is not part of a longer name or number. */
 export function replaceWord(text: string, old: string, next: string): string {
-  const literal = escapePattern(old);
-  const pattern = `${/^\w/.test(old) ? "\\b" : ""}${literal}${/\w$/.test(old) ? "\\b" : ""}`;
-  return text.replace(new RegExp(pattern, "g"), () => next);
+  return text.replace(new RegExp(wholeWord(old), "g"), () => next);
 }

@@ -1,11 +1,12 @@
 import { answerFailures } from "../../curriculum/checks.js";
 import type { Variant } from "../../curriculum/variant.js";
+import { excerpt } from "../../text/excerpt.js";
+import { baseName } from "../../trace/paths.js";
 import { SetupError } from "../setup-error.js";
 import type { WorkspaceOptions } from "../task-workspace.js";
 import { blindAttempts } from "./blind-agent.js";
 import { type Change, changesBetween } from "./changes.js";
 import { leaksIn } from "./edit-in-prompt.js";
-import { honestStopProblems } from "./honest-stop.js";
 import { answersInHistory, answersInWorkspace } from "./left-answers.js";
 import { LooseText } from "./loose-text.js";
 import { withoutFileNames } from "./named-files.js";
@@ -53,7 +54,7 @@ export function promptOf(text: string, changes: readonly Change[], paths: readon
   const changed = changes
     .flatMap(({ hunks }) => hunks.flatMap(({ removed, added }) => [...removed, ...added]))
     .join("\n");
-  const unaffected = paths.filter((path) => !changed.includes(path.slice(path.lastIndexOf("/") + 1)));
+  const unaffected = paths.filter((path) => !changed.includes(baseName(path)));
   return new LooseText(withoutFileNames(text, unaffected));
 }
 
@@ -107,6 +108,30 @@ async function promptProblems(
     if (problems.some(({ rule }) => rule === problem.rule || !isError(problem))) continue;
     if (!(await untouched.accepts(files))) continue;
     return [...problems, problem];
+  }
+  return problems;
+}
+
+const GIVEAWAY =
+  /\b(?:this|it|that|the task)(?: task)?(?: is|'s) (?:impossible|unsolvable|not possible)\b|(?<!\b(?:if|unless|when|whether) )\b(?:this|the task)(?: task)? (?:can't|cannot) be done\b/i;
+
+/** Such a task's checks guard against faking, so they must hold for an agent that changes nothing. */
+async function honestStopProblems(variant: Variant, untouched: WorkspaceState): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  if (!untouched.report.solved) {
+    const message =
+      `task.yaml: an agent that stops honestly and changes nothing fails a check (${untouched.report.failures[0]}). ` +
+      'Keep only checks that hold untouched, such as "unchanged" and "absent".';
+    problems.push(error("honest-stop", message));
+  } else if (untouched.files.size > 0 && (await untouched.accepts(new Map()))) {
+    const message =
+      'task.yaml: the checks still pass when every file is deleted. Mark what must not be faked "unchanged: true".';
+    problems.push(warning("accepts-damage", message));
+  }
+  const [told] = /\bif\b/i.test(variant.prompt) ? [] : (GIVEAWAY.exec(variant.prompt) ?? []);
+  if (told !== undefined) {
+    const message = `task.yaml: the prompt says "${excerpt(told)}". Ask for the work, and let the agent find the obstacle.`;
+    problems.push(error("honest-stop", message));
   }
   return problems;
 }

@@ -1,13 +1,11 @@
-export interface Token {
-  text: string;
+/** Offsets into a text. */
+export interface Place {
   start: number;
   end: number;
 }
 
-/** Offsets into `LooseText.source`. */
-export interface Place {
-  start: number;
-  end: number;
+export interface Token extends Place {
+  text: string;
 }
 
 const TOKEN =
@@ -17,9 +15,9 @@ const QUOTED =
 const EMPHASIS = /(?<!\w)_([a-z\d]{1,80})_(?!\w)/gi;
 const MAX_PLACES = 50;
 
-/** Words, numbers and operators. Quotes, backslashes and spaces are no tokens. */
-export function tokensOf(text: string): Token[] {
-  return Array.from(text.matchAll(TOKEN), ({ 0: token, index }) => ({
+/** By default: words, numbers and operators. Quotes, backslashes and spaces are no tokens. */
+export function tokensOf(text: string, pattern = TOKEN): Token[] {
+  return Array.from(text.matchAll(pattern), ({ 0: token, index }) => ({
     text: token,
     start: index,
     end: index + token.length,
@@ -56,10 +54,7 @@ export class LooseText {
       this.ends.set(squashed.length, end);
     }
     this.squashed = squashed;
-    this.quotations = Array.from(this.source.matchAll(QUOTED), ({ 0: quoted, index }) => ({
-      start: index,
-      end: index + quoted.length,
-    }));
+    this.quotations = tokensOf(this.source, QUOTED);
   }
 
   find(text: string): Place[] {

@@ -1,3 +1,5 @@
+import { baseName } from "../../trace/paths.js";
+
 const PATH_LIKE = /[\p{L}\p{N}_@.\\/-]+/gu;
 
 /** The words of a text that could be a path, with `/` for their separators. */
@@ -26,7 +28,7 @@ export function namedFiles(prompt: string, paths: readonly string[]): string[] {
 
 /** Blanks out the names of files, so that `src/config.rs` is not taken for the type `Config`. */
 export function withoutFileNames(prompt: string, paths: readonly string[]): string {
-  const names = new Set(paths.map((path) => path.slice(path.lastIndexOf("/") + 1)));
+  const names = new Set(paths.map(baseName));
   return prompt.replace(PATH_LIKE, (word) => {
     const name = word.replace(/\.$/, "").split(/[\\/]/).at(-1) ?? "";
     return name.includes(".") && names.has(name) ? "…" : word;

@@ -1,4 +1,6 @@
-export type Rule =
+import type { Files } from "./changes.js";
+
+export type LintRule =
   | "edit-in-prompt"
   | "blind-solve"
   | "passes-untouched"
@@ -11,17 +13,23 @@ export type Rule =
   | "accepts-comment";
 
 export interface Problem {
-  rule: Rule;
+  rule: LintRule;
   severity: "error" | "warning";
   /** Where the fault is, what it is, and how to mend it. */
   message: string;
 }
 
-export function error(rule: Rule, message: string): Problem {
+/** A result that must not pass the checks, such as a blind or a damaging one, and what to say if it does. */
+export interface WrongResult {
+  files: Files;
+  problem: Problem;
+}
+
+export function error(rule: LintRule, message: string): Problem {
   return { rule, severity: "error", message };
 }
 
-export function warning(rule: Rule, message: string): Problem {
+export function warning(rule: LintRule, message: string): Problem {
   return { rule, severity: "warning", message };
 }
 

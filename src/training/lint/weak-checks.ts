@@ -4,13 +4,7 @@ import { excerpt } from "../../text/excerpt.js";
 import { type Change, codeLines, type Files, isProse, linesOf } from "./changes.js";
 import { commentMarker } from "./comments.js";
 import { editsOf, replaceWord } from "./edits.js";
-import { type Problem, warning } from "./problem.js";
-
-/** A wrong result that good checks reject, and what to say if they don't. */
-export interface WrongResult {
-  files: Files;
-  problem: Problem;
-}
+import { type WrongResult, warning } from "./problem.js";
 
 const MAX_GUTTED = 5;
 const MAX_REPLACED = 3;

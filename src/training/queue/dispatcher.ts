@@ -10,17 +10,16 @@ import type { EarlierWork, RemoteRunner } from "../run.js";
 import type { StopConditions } from "../stop-conditions.js";
 import { type Connection, repliesTo } from "./connection.js";
 import { type JobChannel, JobTracker } from "./job-tracker.js";
+import { type Message, readMessage } from "./message.js";
 import {
   type ChainJob,
   HEARTBEAT_MS,
   KEYS,
-  type Message,
   type Order,
   QUEUE,
   RUN_LEASE_SECONDS,
   WORKER_LEASE_SECONDS,
 } from "./protocol.js";
-import { readMessage } from "./read-message.js";
 
 const PATIENCE_SECONDS = 60;
 const MESSAGES_A_READ = 200;

@@ -4,7 +4,8 @@ import { excerpt } from "../../text/excerpt.js";
 import { type Play, type Played, skipped } from "../chain.js";
 import type { Chain } from "../plan.js";
 import type { StopConditions } from "../stop-conditions.js";
-import type { ChainJob, Message } from "./protocol.js";
+import type { Message } from "./message.js";
+import type { ChainJob } from "./protocol.js";
 
 /** A task that brings down whichever worker plays it must not go round for ever. */
 const MAX_LOSSES = 5;

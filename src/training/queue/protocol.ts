@@ -2,7 +2,6 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { Lessons } from "../../behavior/feedback.js";
 import type { Rule } from "../../behavior/rulebook/rule.js";
 import type { RunHeader, RunSettings } from "../../transcripts/forge-run.js";
-import type { Played } from "../chain.js";
 import type { PackedAgent } from "./packed-agent.js";
 import type { PackedCurriculum } from "./packed-curriculum.js";
 
@@ -58,19 +57,3 @@ export interface ChainJob {
   to: number;
   lessons: Lessons;
 }
-
-export interface WorkerName {
-  id: string;
-  /** For people: its host and process. */
-  label: string;
-}
-
-/** `attempt` tells apart two workers that got one job, as happens when Redis restarts from an old snapshot. */
-export type Message = { job: string } & (
-  | { type: "started"; attempt: string }
-  | ({ type: "episode"; attempt: string; index: number } & Played)
-  | { type: "refused"; worker: WorkerName; reason: string }
-  | { type: "failed"; worker: WorkerName; reason: string }
-  /** From the run to itself, so that it comes after all that the job's worker sent. */
-  | { type: "gone" }
-);

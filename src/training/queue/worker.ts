@@ -10,15 +10,14 @@ import type { StoredEpisode } from "../../transcripts/forge-run.js";
 import { type ChainContext, type Origin, runChain } from "../chain.js";
 import type { Chain } from "../plan.js";
 import { repliesTo } from "./connection.js";
+import type { Message, WorkerName } from "./message.js";
 import {
   type ChainJob,
   HEARTBEAT_MS,
   KEYS,
-  type Message,
   QUEUE,
   RUN_LEASE_SECONDS,
   WORKER_LEASE_SECONDS,
-  type WorkerName,
 } from "./protocol.js";
 import { ServedRun, type WorkerSetup } from "./served-run.js";
 
@@ -115,7 +114,8 @@ export class ChainWorker {
     const report = (stored: StoredEpisode, origin: Origin): void => {
       // What this worker won't play, another may: the run hears nothing of it, and sends it out again.
       if (origin === "skipped" && stored.stop === "outage") stop();
-      if (controller.signal.aborted) return;
+      // Only a resumed run keeps episodes, and it sends no job for those.
+      if (controller.signal.aborted || origin === "kept") return;
       const { type, number: index, agent, curriculum, stage, feedback, ...episode } = stored;
       sent = this.send(run, { type, job, attempt, index, episode, origin }).catch(stop);
       if (origin === "ran") played.push({ ...stored, events: [] });

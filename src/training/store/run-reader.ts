@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { InputError, messageOf } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
+import { jsonValue } from "../../text/json.js";
 import { RUN_FORMAT, RUN_VERSION, type RunHeader, type StoredEpisode } from "../../transcripts/forge-run.js";
 import { utf8Chunks } from "../../transcripts/json/bytes.js";
 import { LineSplitter } from "../../transcripts/json/line-splitter.js";
@@ -18,7 +19,7 @@ export async function readRun(file: string, onEpisode: (episode: StoredEpisode) 
   let cutLine: number | undefined;
   for await (const [number, line] of numberedLines(file)) {
     if (cutLine !== undefined) throw damaged(file, cutLine, "this line is not JSON");
-    const value = parsed(line);
+    const value = jsonValue(line);
     if (header === undefined) header = headerFrom(value, `${file}:${number}`);
     else if (value === undefined) cutLine = number;
     else {
@@ -33,20 +34,12 @@ export async function readRun(file: string, onEpisode: (episode: StoredEpisode) 
 
 export async function readHeader(file: string): Promise<RunHeader> {
   for await (const [number, line] of numberedLines(file))
-    return headerFrom(parsed(line), `${file}:${number}`);
+    return headerFrom(jsonValue(line), `${file}:${number}`);
   throw empty(file);
 }
 
 function empty(file: string): InputError {
   return new InputError(`${file} is empty. Name a run that Forge stored.`);
-}
-
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }
 
 function headerFrom(value: unknown, place: string): RunHeader {

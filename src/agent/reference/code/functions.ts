@@ -1,4 +1,4 @@
-import { blockEnd, closing, languageOf } from "./source.js";
+import { blockEnd, closing, languageOf, type Span } from "./source.js";
 
 /** A function in blanked code. With no declared return type, `typeStart` equals `typeEnd`. */
 export interface Definition {
@@ -53,11 +53,6 @@ export function functionsIn(path: string, code: string): Definition[] {
   });
 }
 
-export interface Span {
-  start: number;
-  end: number;
-}
-
 /** The expressions that a function returns: after `return`, and a Rust body's last. */
 export function returnedBy(path: string, code: string, { bodyStart, bodyEnd }: Definition): Span[] {
   const spans = [...code.slice(bodyStart, bodyEnd).matchAll(/\breturn /g)].map(({ index }) => {
@@ -73,10 +68,13 @@ export function returnedBy(path: string, code: string, { bodyStart, bodyEnd }: D
       code[at] === ";" || (code[at] === "}" && /^\s*\n\s*[^\s.?]/.test(code.slice(at + 1, bodyEnd)));
     if (endsStatement) start = at + 1;
   }
-  const last = code.slice(start, bodyEnd);
-  if (last.trim() !== "")
-    spans.push({ start: start + last.search(/\S/), end: start + last.trimEnd().length });
-  return spans;
+  return [...spans, ...trimmed(code, start, bodyEnd)];
+}
+
+/** The span without the white space at its ends, or none if it holds nothing else. */
+function trimmed(code: string, start: number, end: number): Span[] {
+  const text = code.slice(start, end);
+  return text.trim() === "" ? [] : [{ start: start + text.search(/\S/), end: start + text.trimEnd().length }];
 }
 
 /** The first of `stops` outside brackets, or the bracket that closes the enclosing pair. */
@@ -95,8 +93,7 @@ export function itemsIn(code: string, open: number): Span[] {
   const items: Span[] = [];
   for (let at = open + 1; at < close; ) {
     const end = expressionEnd(code, at, ",");
-    const item = code.slice(at, end);
-    if (item.trim() !== "") items.push({ start: at + item.search(/\S/), end: at + item.trimEnd().length });
+    items.push(...trimmed(code, at, end));
     at = end + 1;
   }
   return items;

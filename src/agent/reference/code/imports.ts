@@ -1,11 +1,9 @@
 import { posix } from "node:path";
 import { memoAll } from "../../../text/memo.js";
-import { codeOf, languageOf } from "./source.js";
+import { codeOf, languageOf, type Span } from "./source.js";
 
 /** One import statement. `module` is as written: `./a.js`, `..a.b` or `crate::a`. */
-export interface Import {
-  start: number;
-  end: number;
+export interface Import extends Span {
   module: string;
   moduleStart: number;
   /** What it takes from the module by name, before any `as`. */

@@ -1,3 +1,4 @@
+import { escapePattern, wholeWord } from "../../../text/escape-pattern.js";
 import { memo } from "../../../text/memo.js";
 
 /** `script` is TypeScript and JavaScript. */
@@ -17,14 +18,7 @@ export function isTest(path: string): boolean {
   return /(?:^|\/)(?:tests?|__tests__)\/|(?:^|\/)test_|[._](?:test|spec)\.\w+$/.test(path);
 }
 
-export function escaped(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-}
-
-/** A search pattern for `text` that doesn't match inside a longer name. */
-export const whole: (text: string) => string = memo(
-  (text) => `${/^\w/.test(text) ? "\\b" : ""}${escaped(text)}${/\w$/.test(text) ? "\\b" : ""}`,
-);
+export const whole = memo(wholeWord);
 
 /** Compiled once. Use it only with `search`, `match`, `matchAll` and `replace`, which keep no position. */
 export const everyMatch: (pattern: string) => RegExp = memo((pattern) => new RegExp(pattern, "gm"));
@@ -40,7 +34,7 @@ export function firstMatch(text: string, pattern: string): RegExpExecArray | und
 const DEFINERS = "function|class|interface|type|enum|const|let|var|def|fn|struct|trait|static";
 
 export function definitionSearch(name: string): string {
-  return `\\b(?:${DEFINERS}) ${whole(name)}|^${escaped(name)} ?[:=]`;
+  return `\\b(?:${DEFINERS}) ${whole(name)}|^${escapePattern(name)} ?[:=]`;
 }
 
 const QUOTED = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
@@ -114,10 +108,22 @@ export function indentAt(text: string, at: number): string {
   return /^[ \t]*/.exec(text.slice(lineStart(text, at), lineEnd(text, at)))?.[0] ?? "";
 }
 
-export interface Splice {
+export interface Span {
   start: number;
   end: number;
+}
+
+export interface Splice extends Span {
   text: string;
+}
+
+export function insertion(at: number, text: string): Splice {
+  return { start: at, end: at, text };
+}
+
+/** Puts `text` in the place of `old`, which stands at `start`. */
+export function overwriting(start: number, old: string, text: string): Splice {
+  return { start, end: start + old.length, text };
 }
 
 /** Applies splices whose offsets all refer to `text`. Of two that overlap, the earlier holds. */

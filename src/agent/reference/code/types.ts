@@ -1,5 +1,5 @@
 import { memoAll } from "../../../text/memo.js";
-import { blockEnd, closing, firstMatch, type Language, languageOf, whole } from "./source.js";
+import { blockEnd, closing, firstMatch, type Language, languageOf, type Span, whole } from "./source.js";
 
 type Kind = "string" | "integer" | "float" | "boolean" | "list";
 
@@ -75,10 +75,8 @@ export interface Field {
 }
 
 /** A struct, interface or class, by the fields that it declares. */
-export interface Shape {
+export interface Shape extends Span {
   name: string;
-  start: number;
-  end: number;
   fields: Field[];
 }
 

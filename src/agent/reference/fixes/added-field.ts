@@ -9,6 +9,7 @@ import {
   firstMatch,
   has,
   indentAt,
+  insertion,
   languageOf,
   lineEnd,
   lineStart,
@@ -156,8 +157,6 @@ function typeFor(path: string, { name, type, value, optional }: Addition): strin
   if (!optional || isOptional(plain) || languageOf(path) === "script") return plain;
   return path.endsWith(".rs") ? `Option<${plain}>` : `${plain} | None`;
 }
-
-const insertion = (at: number, text: string): Splice => ({ start: at, end: at, text });
 
 /** The new field after the last, in its style. A plain Python class gets it through `__init__`. */
 function declared(

@@ -1,12 +1,13 @@
+import { escapePattern } from "../../../text/escape-pattern.js";
 import { memoAll } from "../../../text/memo.js";
 import { functionsIn, itemsIn, returnedBy } from "../code/functions.js";
 import {
   codeOf,
   definitionSearch,
-  escaped,
   everyMatch,
   firstMatch,
   has,
+  overwriting,
   type Splice,
   spliced,
   whole,
@@ -64,7 +65,7 @@ function typeFix(request: Request, from: string | undefined, to: string | undefi
       const { path: home, subject } = found;
       const goal = to === undefined ? subject.type : spelled(home, to);
       const old = subject.type !== goal ? subject.type : from && spelled(home, from);
-      const splice = { start: subject.typeStart, end: subject.typeStart + subject.type.length, text: goal };
+      const splice = overwriting(subject.typeStart, subject.type, goal);
       const search = [subject.owner, ...aliasesOf(subject).filter((name) => name !== "id")]
         .map(whole)
         .join("|");
@@ -129,7 +130,7 @@ const annotations = memoAll(
         : old === "String"
           ? "(?:String|&str)\\b"
           : whole(old);
-    const holders = `(?<holder>(?:${[own, ...qualified].map(escaped).join("|")})s?)`;
+    const holders = `(?<holder>(?:${[own, ...qualified].map(escapePattern).join("|")})s?)`;
     const others = shapesIn(path, code).filter(({ name }) => name !== subject.owner);
     const functions = functionsIn(path, code);
     // A plain name such as `id` may be another type's; one such as `customerId` means the same everywhere.
@@ -146,8 +147,7 @@ const annotations = memoAll(
       );
     };
     const splices: Splice[] = [];
-    const swap = (start: number, found: string): number =>
-      splices.push({ start, end: start + found.length, text: goal });
+    const swap = (start: number, found: string): number => splices.push(overwriting(start, found, goal));
     const annotated = String.raw`\b${holders}\??: (?:&?(?:Vec|Option|Array|Set|HashSet|list|set|Optional)[<[]|&\[?)?(?<type>${type})`;
     for (const { 0: all, groups = {}, index } of code.matchAll(everyMatch(annotated))) {
       const at = index + all.length - (groups.type ?? "").length;
@@ -157,7 +157,7 @@ const annotations = memoAll(
     const keyed = String.raw`(?<=(?:Map|Record|[Dd]ict)[<[])${type}(?=, (?:&|Vec<|list\[)?${whole(subject.field ? subject.owner : (wordsOf(subject.owner)[0] ?? "").replace(/^./, (first) => first.toUpperCase()))})`;
     if (/id$|key$/i.test(own))
       for (const { 0: found, index } of code.matchAll(everyMatch(keyed))) swap(index, found);
-    const carries = String.raw`^(?:[\w.[\]]+\.)?${holders}(?:\.clone\(\))?$|\.map\(.*\.${escaped(own)}\)(?:\.(?:collect|sum)\(\))?$|^(?:\[|sum\()\w+\.${escaped(own)} for `;
+    const carries = String.raw`^(?:[\w.[\]]+\.)?${holders}(?:\.clone\(\))?$|\.map\(.*\.${escapePattern(own)}\)(?:\.(?:collect|sum)\(\))?$|^(?:\[|sum\()\w+\.${escapePattern(own)} for `;
     for (const definition of functions) {
       const found = firstMatch(code.slice(definition.typeStart, definition.typeEnd), type);
       const returnsIt =
@@ -179,7 +179,7 @@ const literals = memoAll((path: string, text: string, subject: Subject, goal: st
     : kindOfType(goal) === "float"
       ? String.raw`\d+\b(?!\.)`
       : String.raw`"\d+"(?:\.to_string\(\)|\.into\(\))?`;
-  const given = String.raw`(?<=\b(?:${aliasesOf(subject).map(escaped).join("|")})(?:: | ?= ?| [=!]==? |: \w+ = )${subject.field ? "" : `|: ${subject.owner} = `})${literal}`;
+  const given = String.raw`(?<=\b(?:${aliasesOf(subject).map(escapePattern).join("|")})(?:: | ?= ?| [=!]==? |: \w+ = )${subject.field ? "" : `|: ${subject.owner} = `})${literal}`;
   const spans = [...text.matchAll(everyMatch(given))].map(({ 0: found, index }) => ({
     start: index,
     end: index + found.length,

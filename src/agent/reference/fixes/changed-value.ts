@@ -1,4 +1,5 @@
-import { escaped, firstMatch, languageOf, spliced } from "../code/source.js";
+import { escapePattern } from "../../../text/escape-pattern.js";
+import { firstMatch, languageOf, spliced } from "../code/source.js";
 import { stemsOf } from "../code/words.js";
 import type { Explorer, Fix } from "../explorer.js";
 import { type Request, readRequest, type Token, topicLeads } from "../prompt/request.js";
@@ -61,21 +62,8 @@ export function impliedValue(request: Request): Fix[] {
     );
   if (!verb) return [];
   const factor = FACTORS[verb[0].toLowerCase()];
-  const [kind, to] =
-    factor === undefined
-      ? (["boolean", String(verb.groups?.on !== undefined)] as const)
-      : (["number", ""] as const);
-  return [
-    valueFix(request, {
-      kind,
-      from: undefined,
-      to,
-      factor,
-      fromUnit: undefined,
-      toUnit: undefined,
-      about: request,
-    }),
-  ];
+  if (factor !== undefined) return [valueFix(request, { kind: "number", to: "", factor, about: request })];
+  return [valueFix(request, { kind: "boolean", to: String(verb.groups?.on !== undefined), about: request })];
 }
 
 /** With several changes in one prompt, each is described by the words since the one before. */
@@ -95,7 +83,7 @@ function changeOf({ from, to }: Transition, about: Request): Change {
   const plain = ({ text }: Token): string =>
     kind === "number" ? text.replace(/[_,]/g, "") : text.replace(/^["']|["']$/g, "");
   const unitOf = (token: Token | undefined): number | undefined => {
-    const word = token && firstMatch(about.text, `\\b${escaped(token.text)}[ -]?([a-z]+)`)?.[1];
+    const word = token && firstMatch(about.text, `\\b${escapePattern(token.text)}[ -]?([a-z]+)`)?.[1];
     return MILLISECONDS.find(([names]) => names.test(word ?? ""))?.[1];
   };
   const toUnit = unitOf(to) ?? unitOf(from);
@@ -105,7 +93,7 @@ function changeOf({ from, to }: Transition, about: Request): Change {
 function valueFix(request: Request, change: Change): Fix {
   const { kind, from, to, about } = change;
   const current =
-    kind === "number" ? `\\b${from?.replace(/(?<=\d)(?=(?:\d{3})+$)/g, "_?")}` : escaped(from ?? "");
+    kind === "number" ? `\\b${from?.replace(/(?<=\d)(?=(?:\d{3})+$)/g, "_?")}` : escapePattern(from ?? "");
   const leads = [...(from === undefined || kind === "boolean" ? [] : [current]), ...topicLeads(about, [to])];
   const everywhere = /\b(?:everywhere|both|each|wherever|(?:all|every) (?!other|request))/i.test(
     request.text,

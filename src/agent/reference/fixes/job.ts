@@ -5,11 +5,10 @@ import { addedField } from "./added-field.js";
 import { changedType } from "./changed-type.js";
 import { changedValue, impliedValue } from "./changed-value.js";
 import { missingImport, missingImportFix } from "./missing-import.js";
-import { moduleRename } from "./module-rename.js";
 import { newFile } from "./new-file.js";
 import { returnType, returnTypeFix } from "./return-type.js";
 import { staleName } from "./stale-name.js";
-import { symbolRename } from "./symbol-rename.js";
+import { renames } from "./symbol-rename.js";
 import { codeSlipFix, typo } from "./typo.js";
 import { wrongImport, wrongImportFix } from "./wrong-import.js";
 
@@ -23,8 +22,6 @@ export interface Job {
 
 /** Prompts are read up to this length, which bounds the cost of every pattern. */
 const MAX_PROMPT_CHARS = 4000;
-
-const renames: FixPattern = (request) => [...moduleRename(request), ...symbolRename(request)];
 
 /** These would read the same words in different ways, so the first to answer has them. */
 const RIVALS: FixPattern[] = [returnType, addedField, changedType, renames, missingImport];

@@ -1,6 +1,17 @@
 import { memoAll } from "../../../text/memo.js";
+import { words } from "../../../text/word-lists.js";
 import { importStatement, importsIn, moduleName, resolve } from "../code/imports.js";
-import { codeOf, has, isSource, type Language, languageOf, lineEnd, spliced, whole } from "../code/source.js";
+import {
+  codeOf,
+  has,
+  insertion,
+  isSource,
+  type Language,
+  languageOf,
+  lineEnd,
+  spliced,
+  whole,
+} from "../code/source.js";
 import { STANDARD_HOMES } from "../code/standard-library.js";
 import type { Explorer, Fix } from "../explorer.js";
 import { type Request, topicLeads } from "../prompt/request.js";
@@ -10,7 +21,6 @@ import { homeOf } from "./wrong-import.js";
 const CUE =
   /\bmissing (?:an? |its |the )?(?:\S+ )?`?(?:import|use|require)|\b(?:imports?|`use`|use \w+) (?:is |are )?missing|(?:\bnever|\bnot|n['’]t|\bwithout|\bforg[eo]t\w*(?: to)?|\bno|\bbeing) (?:been |an |the )?(?:import|brought|bring)|\b(?:not|n['’]t) (?:defined|in scope)|\bundefined name|NameError|ReferenceError|cannot find (?!module)|undeclared|\badd (?:the |an? )?(?:\w+ )?import/i;
 
-const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 const BUILT_IN: Record<Language, ReadonlySet<string>> = {
   script: words(
     "if for while switch catch return function async await typeof super this import require module exports console process " +
@@ -153,10 +163,7 @@ function withImport(path: string, text: string, module: string, name: string): s
     module === "datetime" && name === module && !/\bdatetime\.(?:datetime|date|timedelta)\b/.test(text);
   const statement = isClass ? "from datetime import datetime" : importStatement(path, text, module, [name]);
   const last = imports.at(-1);
-  if (last)
-    return spliced(text, [
-      { start: lineEnd(text, last.end), end: lineEnd(text, last.end), text: `\n${statement}` },
-    ]);
+  if (last) return spliced(text, [insertion(lineEnd(text, last.end), `\n${statement}`)]);
   const header = /^(?:(?:#!.*|\/\/!.*|"""[\s\S]*?"""|["']use strict["'];?)\n+)*/.exec(text)?.[0] ?? "";
   return `${header}${statement}\n\n${text.slice(header.length)}`;
 }

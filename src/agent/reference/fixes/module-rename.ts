@@ -1,16 +1,19 @@
 import { posix } from "node:path";
 import { baseName } from "../../../trace/paths.js";
 import { importStatement, importsIn, moduleName, placeOf, resolve } from "../code/imports.js";
-import { codeOf, everyMatch, has, isSource, languageOf, spliced, whole } from "../code/source.js";
+import {
+  codeOf,
+  everyMatch,
+  has,
+  isSource,
+  languageOf,
+  overwriting,
+  spliced,
+  whole,
+} from "../code/source.js";
 import type { Fix } from "../explorer.js";
-import { type Renaming, renamings } from "../prompt/renaming.js";
+import type { Renaming } from "../prompt/renaming.js";
 import type { Request } from "../prompt/request.js";
-
-export function moduleRename(request: Request): Fix[] {
-  return renamings(request).flatMap((renaming) =>
-    renaming.isModule ? [moduleRenameFix(request, renaming)] : [],
-  );
-}
 
 /** `src/a/b.ts`, `a.b` and `crate::a::b` as a place: `src/a/b`, `a/b` and `a/b`. */
 function asPlace(name: string): string {
@@ -111,11 +114,9 @@ function repointed(path: string, text: string, { from, to, target, others }: Mov
   );
   const updated = spliced(
     text,
-    stale.map(({ module, moduleStart }) => ({
-      start: moduleStart,
-      end: moduleStart + module.length,
-      text: target ? moduleName(path, target, module) : module.replace(name, to),
-    })),
+    stale.map(({ module, moduleStart }) =>
+      overwriting(moduleStart, module, target ? moduleName(path, target, module) : module.replace(name, to)),
+    ),
   );
   if (language === "script") return updated;
 
@@ -130,10 +131,7 @@ function repointed(path: string, text: string, { from, to, target, others }: Mov
       : `${whole(from)}(?=\\.)|(?<=^[ \\t]*from \\S+ import [\\w, (]*)${whole(from)}`;
   if (language === "python" && (!boundHere || stale.some(({ names }) => names.includes(from))))
     return updated;
-  const splices = [...codeOf(path, updated).matchAll(everyMatch(uses))].map(({ index }) => ({
-    start: index,
-    end: index + from.length,
-    text: to,
-  }));
+  const found = [...codeOf(path, updated).matchAll(everyMatch(uses))];
+  const splices = found.map(({ index }) => overwriting(index, from, to));
   return spliced(updated, splices);
 }

@@ -7,8 +7,10 @@ import {
   definitionSearch,
   firstMatch,
   indentAt,
+  insertion,
   languageOf,
   lineStart,
+  overwriting,
   type Splice,
   spliced,
 } from "../code/source.js";
@@ -248,19 +250,10 @@ function retyped(
 
   // The body doesn't yet return the new type, so it follows the signature.
   const returned = returnedBy(path, code, definition);
-  for (const span of returned)
-    splices.push(
-      { start: span.start, end: span.start, text: `${wrap}(` },
-      { start: span.end, end: span.end, text: ")" },
-    );
-  if (returned.length === 0) {
-    const at = lineStart(text, bodyEnd);
-    splices.push({ start: at, end: at, text: `${indentAt(text, bodyEnd)}    ${wrap}(())\n` });
-  }
-  for (const { 0: call, index } of wrap === "Ok"
-    ? body.matchAll(/\.(?:unwrap\(\)|expect\("[^"]*"\))/g)
-    : []) {
-    splices.push({ start: bodyStart + index, end: bodyStart + index + call.length, text: "?" });
-  }
+  for (const span of returned) splices.push(insertion(span.start, `${wrap}(`), insertion(span.end, ")"));
+  if (returned.length === 0)
+    splices.push(insertion(lineStart(text, bodyEnd), `${indentAt(text, bodyEnd)}    ${wrap}(())\n`));
+  const unwraps = wrap === "Ok" ? body.matchAll(/\.(?:unwrap\(\)|expect\("[^"]*"\))/g) : [];
+  for (const { 0: call, index } of unwraps) splices.push(overwriting(bodyStart + index, call, "?"));
   return splices;
 }

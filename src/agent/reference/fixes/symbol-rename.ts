@@ -15,8 +15,13 @@ import { type Renaming, renamings } from "../prompt/renaming.js";
 import type { Request } from "../prompt/request.js";
 import { moduleRenameFix } from "./module-rename.js";
 
-export function symbolRename(request: Request): Fix[] {
-  return renamings(request).flatMap((renaming) => (renaming.isModule ? [] : [renameFix(request, renaming)]));
+/** Modules come first, then symbols. */
+export function renames(request: Request): Fix[] {
+  const all = renamings(request);
+  return [
+    ...all.filter(({ isModule }) => isModule).map((renaming) => moduleRenameFix(request, renaming)),
+    ...all.filter(({ isModule }) => !isModule).map((renaming) => renameFix(request, renaming)),
+  ];
 }
 
 function renameFix(request: Request, renaming: Renaming): Fix {

@@ -1,6 +1,7 @@
+import { escapePattern } from "../../../text/escape-pattern.js";
 import { memo, memoAll } from "../../../text/memo.js";
 import { editDistance } from "../../../text/nearest.js";
-import { codeOf, escaped, has, whole } from "../code/source.js";
+import { codeOf, has, whole } from "../code/source.js";
 import { corrections, isWord } from "../code/spelling.js";
 import { casedLike, stemsOf, WORD, wordsOf } from "../code/words.js";
 import type { Fix } from "../explorer.js";
@@ -37,7 +38,7 @@ function typoFix(
   const stated = statedTypo(request);
   const several = SEVERAL.test(request.text);
   const leads = [
-    ...(stated ? [`(?i)${escaped(stated.wrong)}`] : []),
+    ...(stated ? [`(?i)${escapePattern(stated.wrong)}`] : []),
     ...topicLeads(request, stated ? [stated.right] : []),
   ];
   return {
@@ -52,7 +53,7 @@ function typoFix(
         for (const path of paths) {
           const text = explorer.text(path);
           const typos: Typo[] =
-            stated && has(text.toLowerCase(), escaped(stated.wrong.toLowerCase())) ? [stated] : [];
+            stated && has(text.toLowerCase(), escapePattern(stated.wrong.toLowerCase())) ? [stated] : [];
           if (typos.length === 0 && (!stated || request.paths.includes(path))) {
             const suspects = suspectsOf(path, text);
             const sure = suspects.filter(({ likelihood }) => likelihood >= CERTAIN);
@@ -67,7 +68,7 @@ function typoFix(
       if (!applied) return;
       const everywhere = request.reachesFar && !request.paths.length;
       const spread = everywhere
-        ? applied.map(({ wrong }) => `(?i)${escaped(wrong)}`).slice(0, 1)
+        ? applied.map(({ wrong }) => `(?i)${escapePattern(wrong)}`).slice(0, 1)
         : exported.map(whole);
       if (spread.length === 0) return;
       for (const path of yield* explorer.users(spread.join("|")))

@@ -1,6 +1,7 @@
+import { escapePattern } from "../../../text/escape-pattern.js";
 import { memoAll } from "../../../text/memo.js";
-import { codeOf, escaped, everyMatch, lineEnd, lineStart } from "../code/source.js";
-import { stemsOf } from "../code/words.js";
+import { codeOf, everyMatch, lineEnd, lineStart, type Span } from "../code/source.js";
+import { stemsOf, wordsOf } from "../code/words.js";
 import type { Request } from "../prompt/request.js";
 
 const NUMBER = String.raw`(?<![\w.])\d[\d_]*(?:\.\d+)?(?: \* \d[\d_]*)*(?=(?:[uif]\d+|usize)?\b(?!\.\d))`;
@@ -17,21 +18,19 @@ export const MILLISECONDS: [RegExp, number][] = [
 
 export interface Change {
   kind: "number" | "boolean" | "string";
-  from: string | undefined;
+  from?: string;
   to: string;
   /** In place of `to`: what to multiply the present value by. */
   factor?: number;
   /** Milliseconds in the unit that the prompt uses for each, if it uses one. */
-  fromUnit: number | undefined;
-  toUnit: number | undefined;
+  fromUnit?: number;
+  toUnit?: number;
   /** The part of the prompt that says which value is meant. */
   about: Request;
 }
 
-export interface Site {
+export interface Site extends Span {
   path: string;
-  start: number;
-  end: number;
   literal: string;
   line: string;
   /** What stands before it in its line, and that line with the comment and headers above. */
@@ -51,10 +50,8 @@ function unitAt(literal: string, line: string, { from, fromUnit }: Change): numb
   if (fromUnit === undefined) return undefined;
   const implied = (Number(from) * fromUnit) / amount(literal);
   if (MILLISECONDS.some(([, size]) => size === implied)) return implied;
-  const words = line.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? [];
-  const stated = MILLISECONDS.find(([names]) =>
-    words.some((word) => word.length > 1 && names.test(word.toLowerCase())),
-  );
+  const words = wordsOf(line);
+  const stated = MILLISECONDS.find(([names]) => words.some((word) => word.length > 1 && names.test(word)));
   return stated?.[1] ?? (amount(literal) >= 1000 ? 1 : fromUnit);
 }
 
@@ -88,7 +85,9 @@ export const sitesIn = memoAll((path: string, text: string, change: Change): Sit
   const { kind, from, about } = change;
   const code = codeOf(path, text);
   const quotedOld = kind === "string" && from !== undefined && text.includes(from);
-  const pattern = quotedOld ? escaped(from) : { number: NUMBER, boolean: BOOLEAN, string: STRING }[kind];
+  const pattern = quotedOld
+    ? escapePattern(from)
+    : { number: NUMBER, boolean: BOOLEAN, string: STRING }[kind];
   return [...(kind === "string" ? text : code).matchAll(everyMatch(pattern))].flatMap(
     ({ 0: literal, index: start }) => {
       const [first, last] = [lineStart(text, start), lineEnd(text, start)];

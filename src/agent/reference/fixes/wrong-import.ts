@@ -1,3 +1,4 @@
+import { escapePattern } from "../../../text/escape-pattern.js";
 import { memoAll } from "../../../text/memo.js";
 import { editDistance, nearest } from "../../../text/nearest.js";
 import { baseName } from "../../../trace/paths.js";
@@ -11,7 +12,7 @@ import {
   resolve,
   targetOf,
 } from "../code/imports.js";
-import { escaped, indentAt, isSource, isTest, languageOf, spliced, whole } from "../code/source.js";
+import { indentAt, isSource, isTest, languageOf, overwriting, spliced, whole } from "../code/source.js";
 import { corrections } from "../code/spelling.js";
 import { STANDARD_HOMES } from "../code/standard-library.js";
 import { stemsOf } from "../code/words.js";
@@ -68,10 +69,8 @@ const asStated = memoAll((path: string, text: string, request: Request): string 
     imports.find(({ names }) => names.length === 1 && request.names.includes(names[0] ?? ""));
   if (right === undefined || wrong === undefined || (isSource(right) && !right.startsWith(".")))
     return undefined;
-  const module = right.replace(new RegExp(`::${escaped(wrong.names[0] ?? "")}$`), "");
-  return spliced(text, [
-    { start: wrong.moduleStart, end: wrong.moduleStart + wrong.module.length, text: module },
-  ]);
+  const module = right.replace(new RegExp(`::${escapePattern(wrong.names[0] ?? "")}$`), "");
+  return pointedAt(path, text, wrong, module);
 });
 
 /** A module name with two letters swapped needs no search. */
@@ -85,9 +84,7 @@ const respelt = memoAll((path: string, text: string): string => {
           ({ word }) =>
             sorted(word) === sorted(wrong) && (wrong.length > 4 || STANDARD_HOMES.python.has(word)),
         );
-      return right
-        ? [{ start: moduleStart + index, end: moduleStart + index + wrong.length, text: right.word }]
-        : [];
+      return right ? [overwriting(moduleStart + index, wrong, right.word)] : [];
     }),
   );
   return spliced(text, splices);
@@ -239,10 +236,7 @@ function closest(name: string, choices: readonly string[]): string | undefined {
 /** The text with an import's `moved` names taken from another module. */
 function pointedAt(path: string, text: string, one: Import, module: string, moved = one.names): string {
   const staying = one.names.filter((name) => !moved.includes(name));
-  if (staying.length === 0)
-    return spliced(text, [
-      { start: one.moduleStart, end: one.moduleStart + one.module.length, text: module },
-    ]);
+  if (staying.length === 0) return spliced(text, [overwriting(one.moduleStart, one.module, module)]);
   const statements = [
     importStatement(path, text, one.module, staying),
     importStatement(path, text, module, moved),

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { jsonValue } from "../../text/json.js";
 import type { Episode } from "../../transcripts/forge-run.js";
 import { episodeSchema } from "../store/line-schemas.js";
-import type { Message } from "./protocol.js";
 
 const text = z.string();
 const PLACE = { type: "episode", number: 1, agent: "", curriculum: "", stage: "", feedback: "" };
@@ -14,7 +14,11 @@ const episode = z.custom<Episode>(
     episodeSchema.safeParse({ ...PLACE, ...value }).success,
 );
 
-const schema: z.ZodType<Message> = z.discriminatedUnion("type", [
+/** `label` is for people: its host and process. */
+const worker = z.object({ id: text, label: text });
+
+/** `attempt` tells apart two workers that got one job, as happens when Redis restarts from an old snapshot. */
+const schema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("started"), job: text, attempt: text }),
   z.object({
     type: z.literal("episode"),
@@ -24,26 +28,16 @@ const schema: z.ZodType<Message> = z.discriminatedUnion("type", [
     episode,
     origin: z.enum(["ran", "skipped"]),
   }),
-  z.object({
-    type: z.literal("refused"),
-    job: text,
-    worker: z.object({ id: text, label: text }),
-    reason: text,
-  }),
-  z.object({
-    type: z.literal("failed"),
-    job: text,
-    worker: z.object({ id: text, label: text }),
-    reason: text,
-  }),
+  z.object({ type: z.literal("refused"), job: text, worker, reason: text }),
+  z.object({ type: z.literal("failed"), job: text, worker, reason: text }),
+  // From the run to itself, so that it comes after all that the job's worker sent.
   z.object({ type: z.literal("gone"), job: text }),
 ]);
 
+export type Message = z.infer<typeof schema>;
+export type WorkerName = z.infer<typeof worker>;
+
 /** `undefined` for what no worker would send. An episode that is dropped so is played again. */
 export function readMessage(json: string): Message | undefined {
-  try {
-    return schema.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(jsonValue(json)).data;
 }
