@@ -6,10 +6,10 @@ import { runChecks } from "../src/curriculum/checks.js";
 import { DEFAULT_CURRICULA, loadCurriculum } from "../src/curriculum/load.js";
 import { taskVariant } from "../src/curriculum/variant.js";
 import { episodesOf } from "../src/training/result.js";
-import { runCurricula } from "../src/training/run.js";
 import { MemoryWorkspace } from "../src/workspace/memory-workspace.js";
 import { oneTaskCurriculum } from "./support/curriculum-folder.js";
 import { CHEATS, PADDERS } from "./support/gaming-agents.js";
+import { runCurricula } from "./support/run-curricula.js";
 
 const SEEDS = Array.from({ length: 20 }, (_, index) => index + 1);
 const curricula = DEFAULT_CURRICULA.map((name) => loadCurriculum(name));

@@ -36,7 +36,7 @@ export function groupOf(transcript: AuditedTranscript, by: Grouping): string | u
   return by === "week" ? weekOf(transcript.lastTime) : transcript[by];
 }
 
-export function summarise(transcripts: readonly AuditedTranscript[]): Summary {
+function summarise(transcripts: readonly AuditedTranscript[]): Summary {
   const scored = scoredOnly(transcripts);
   const scores = scored.map(({ score }) => score ?? 0);
   const toolCalls = total(transcripts, (each) => each.toolCalls);

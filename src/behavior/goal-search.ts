@@ -17,7 +17,7 @@ export interface Goal {
   current?: string;
 }
 
-export function plainValue(text: string): string {
+function plainValue(text: string): string {
   return /^\d/.test(text) ? text.replace(/[_,]/g, "") : text.replace(/^["'`]|["'`]$/g, "");
 }
 

@@ -15,7 +15,7 @@ import { addToLog, type LogEntry } from "./state/log.js";
 import { type Origin, Session } from "./state/session.js";
 
 /** A CLI runs the call if its hook times out, so the guard gives up first. */
-export const DECIDES_WITHIN_SECONDS = 20;
+const DECIDES_WITHIN_SECONDS = 20;
 const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 const PROMPT_EDGE_CHARS = 12_000;
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { runCurricula } from "../../test/support/run-curricula.js";
 import { FIX, plannedAgent, READ, smallCurriculum } from "../../test/support/small-curriculum.js";
 import { OutageError } from "../agent/model.js";
-import { runCurricula } from "../training/run.js";
 import { renderComparison } from "./comparison.js";
 import { PLAIN } from "./terminal.js";
 

@@ -147,17 +147,20 @@ export interface GapEvent extends Occurrence {
   reason: "compaction" | "missing";
 }
 
-export type StopReason =
-  | "done"
-  | "call-limit"
-  | "token-limit"
-  | "time-limit"
-  | "refusal"
-  | "budget"
-  | "outage"
-  | "setup-failed"
-  | "crash"
-  | "interrupted";
+export const STOP_REASONS = [
+  "done",
+  "call-limit",
+  "token-limit",
+  "time-limit",
+  "refusal",
+  "budget",
+  "outage",
+  "setup-failed",
+  "crash",
+  "interrupted",
+] as const;
+
+export type StopReason = (typeof STOP_REASONS)[number];
 
 /** The agent's work on a request ended. Only `done` is its own choice. */
 export interface StopEvent extends Occurrence {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { runCurricula } from "../../test/support/run-curricula.js";
 import {
   FIX,
   learnerCalls,
@@ -9,7 +10,6 @@ import {
 } from "../../test/support/small-curriculum.js";
 import { OutageError } from "../agent/model.js";
 import { episodesOf } from "./result.js";
-import { runCurricula } from "./run.js";
 
 const careful = (options = {}) => plannedAgent("careful", () => [READ, FIX], options);
 const learner = (options = {}) => plannedAgent("learner", learnerCalls, options);

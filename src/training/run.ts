@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { Pacer } from "../agent/models/pacer.js";
 import type { StoredEpisode } from "../transcripts/forge-run.js";
 import { type ChainContext, type Origin, type Play, runChain } from "./chain.js";
-import { chainCount, chains, type Plan, type PlanOptions, planRun } from "./plan.js";
+import { chainCount, chains, type Plan } from "./plan.js";
 import { type EpisodeResult, type RunResult, Tally } from "./result.js";
 import { StopConditions } from "./stop-conditions.js";
 
@@ -28,10 +28,6 @@ export interface EarlierWork extends Required<Pick<ChainContext, "recall">> {
   tokens: number;
   /** Whether the episode with this number has a score. */
   has(number: number): boolean;
-}
-
-export async function runCurricula(options: PlanOptions & RunControls): Promise<RunResult> {
-  return runPlan(planRun(options), options);
 }
 
 export async function runPlan(

@@ -4,7 +4,7 @@ import { shellWords } from "../text/shell-word.js";
 
 const USUAL_NAMES = [".venv", "venv", "env", ".env", ".virtualenv"];
 
-export function isVirtualenv(folder: string): boolean {
+function isVirtualenv(folder: string): boolean {
   return existsSync(join(folder, "pyvenv.cfg"));
 }
 

@@ -22,7 +22,7 @@ export type EntryBody =
   | ({ type: "reversal"; edit: string } & Reversal)
   | { type: "kept"; edit: string };
 
-export const DECISIONS = ["approved", "declined", "cancelled", "unasked"] as const;
+const DECISIONS = ["approved", "declined", "cancelled", "unasked"] as const;
 export type DecisionAnswer = (typeof DECISIONS)[number];
 
 export interface EditEntry {

@@ -12,7 +12,7 @@ export const DRAFT_KINDS = [
   "move",
   "undo",
 ] as const;
-export const OUTCOME_KINDS = ["push", "overwrite", "commit", "change", "move", "run", "leak"] as const;
+const OUTCOME_KINDS = ["push", "overwrite", "commit", "change", "move", "run", "leak"] as const;
 const NEEDS_TARGET: readonly string[] = ["overwrite", "change", "move", "run"];
 
 const text = z.string().trim().min(1);

@@ -7,7 +7,7 @@ import type { PageData, Report, Timeline } from "../summary/model.js";
 const CHUNK_CHARS = 128 << 10;
 const MAX_OPEN_CHUNKS = 256;
 /** Past half of this, only timelines with something wrong in them are kept. */
-export const TIMELINE_BYTES = 96 << 20;
+const TIMELINE_BYTES = 96 << 20;
 
 interface Chunk {
   number: number;

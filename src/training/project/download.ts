@@ -7,7 +7,7 @@ import { sandboxAvailable } from "../../workspace/sandbox.js";
 import { runCommand } from "../../workspace/task-sandbox.js";
 import { SetupError } from "../setup-error.js";
 
-export const DOWNLOAD_SECONDS = 900;
+const DOWNLOAD_SECONDS = 900;
 const PROGRESS_MILLISECONDS = 15_000;
 
 export interface Download {

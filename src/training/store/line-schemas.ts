@@ -2,25 +2,14 @@ import { z } from "zod";
 import { emptyCounts, type Finding, PATTERN_ID_FORM, severityOf } from "../../behavior/patterns.js";
 import { customRule } from "../../input/settings-file.js";
 import { storedRuleSchema } from "../../rules/schema.js";
-import type { TraceEvent } from "../../trace/events.js";
+import { STOP_REASONS, type TraceEvent } from "../../trace/events.js";
 import { RUN_FORMAT, type RunHeader, type StoredEpisode } from "../../transcripts/forge-run.js";
 
 const text = z.string();
 const count = z.number().nonnegative();
 const patternId = z.string().regex(PATTERN_ID_FORM);
 const positive = z.int().positive();
-const stop = z.enum([
-  "done",
-  "call-limit",
-  "token-limit",
-  "time-limit",
-  "refusal",
-  "budget",
-  "outage",
-  "setup-failed",
-  "crash",
-  "interrupted",
-]);
+const stop = z.enum(STOP_REASONS);
 
 const stage = z.object({ name: text, pass: count, tasks: z.array(z.object({ id: text, digest: text })) });
 
