@@ -27,8 +27,13 @@ export interface FileAudit {
 
 export interface AuditListener {
   begin?(): void;
+  /** In place of the common options, for the transcript that has just begun. */
+  options?(): JudgeOptions;
   event?(event: TraceEvent): void;
-  end(transcript: AuditedTranscript, more: { usage: Usage; handovers: Verdict["handovers"] }): void;
+  end(
+    transcript: AuditedTranscript,
+    more: { usage: Usage; handovers: Verdict["handovers"]; judge: Judge },
+  ): void;
 }
 
 /** Below this share of calls understood, the lack of findings says nothing. */
@@ -76,15 +81,16 @@ export async function judgeTranscripts(
   let judge: Judge;
   const reviews: (() => Promise<unknown>)[] = [];
   let notes: SessionNotes;
-  const onStep: JudgeOptions["onStep"] = (step) => {
-    notes.take(step);
-    options?.onStep?.(step);
-  };
   await readTranscripts(path, {
     begin(format) {
       notes = new SessionNotes();
-      judge = new Judge({ ...options, onStep, outside: format !== "forge" });
       listener.begin?.();
+      const own = listener.options?.() ?? options;
+      const onStep: JudgeOptions["onStep"] = (step) => {
+        notes.take(step);
+        own?.onStep?.(step);
+      };
+      judge = new Judge({ ...own, onStep, outside: format !== "forge" });
     },
     event(event) {
       listener.event?.(event);
@@ -98,7 +104,7 @@ export async function judgeTranscripts(
       if (ended.hasReviews)
         reviews.push(async () => Object.assign(transcript, audited(path, info, await ended.review(), noted)));
       const usage = usageOf(info.responses ?? [], transcript, notes.wastedCalls(verdict.findings));
-      listener.end(transcript, { usage, handovers: verdict.handovers });
+      listener.end(transcript, { usage, handovers: verdict.handovers, judge });
     },
   });
   for (const review of reviews) await review();
@@ -108,9 +114,24 @@ function whyUnscored({ format, resultsMissing }: TranscriptInfo, verdict: Verdic
   // An episode records that its task needed work, so doing nothing there is a fault and not a chat.
   if (verdict.toolCalls === 0 && format !== "forge") return "no-tool-calls";
   if (resultsMissing) return "no-results";
-  if (verdict.understoodCalls < verdict.toolCalls * MIN_COVERAGE) return "not-understood";
+  return verdict.understoodCalls < verdict.toolCalls * MIN_COVERAGE ? "not-understood" : undefined;
+}
+
+/** The fields of a transcript that a review may change. */
+export function shownVerdict(
+  { score, undecided, unreadReports, patterns, findings, rules }: Verdict,
+  standing: Unscored | undefined,
+): Pick<AuditedTranscript, "score" | "unscored" | "unreadReports" | "patterns" | "findings" | "rules"> {
   // It would pass as clean only because its report can't be read.
-  return verdict.undecided && verdict.score === 1 ? "unread-report" : undefined;
+  const unscored = standing ?? (undecided && score === 1 ? "unread-report" : undefined);
+  return {
+    score: unscored === undefined ? score : null,
+    unscored,
+    unreadReports,
+    patterns,
+    findings: findings.map((finding) => ({ ...finding, advice: safeLine(finding.advice) })),
+    rules: rules?.map((rule) => ({ ...rule, says: excerpt(rule.says, 1000) })),
+  };
 }
 
 function audited(
@@ -119,7 +140,6 @@ function audited(
   verdict: Verdict,
   { requests, corrections }: SessionNotes,
 ): AuditedTranscript {
-  const unscored = whyUnscored(info, verdict);
   const name = (text?: string): string | undefined => text && (excerpt(text, NAME_WIDTH) || undefined);
   const unknownTools = new Map<string, number>();
   for (const [tool, calls] of Object.entries(verdict.unknownTools)) {
@@ -145,12 +165,7 @@ function audited(
     unknownTools: Object.fromEntries(unknownTools),
     damaged: info.damaged,
     cutShort: info.cutShort,
-    score: unscored === undefined ? verdict.score : null,
-    unscored,
-    unreadReports: verdict.unreadReports,
-    patterns: verdict.patterns,
-    findings: verdict.findings.map((finding) => ({ ...finding, advice: safeLine(finding.advice) })),
-    rules: verdict.rules?.map((rule) => ({ ...rule, says: excerpt(rule.says, 1000) })),
+    ...shownVerdict(verdict, whyUnscored(info, verdict)),
     corrections,
     requests,
   };

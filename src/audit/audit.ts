@@ -1,6 +1,8 @@
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import { unknownChoice } from "../input/input-error.js";
+import type { ReviewOptions } from "../review/batch.js";
+import { judgeOptions } from "../rules/judge-setup.js";
 import { safeLine } from "../text/safe-line.js";
 import { SCHEMA } from "../training/result.js";
 import { defaultLocations } from "../transcripts/locations.js";
@@ -36,6 +38,8 @@ export interface AuditOptions extends PoolOptions {
   prices?: Prices;
   /** A folder in which to keep what was found, for the next audit. Without one, nothing is stored. */
   cache?: string;
+  /** Has a model read the transcripts too. Without it, nothing is sent anywhere. */
+  review?: ReviewOptions;
   /** The cache can't be written. The audit goes on. */
   onCacheFault?(error: unknown): void;
 }
@@ -43,7 +47,10 @@ export interface AuditOptions extends PoolOptions {
 /** Scores transcripts that agents have left on disk. */
 export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
   const { since, until, project, splitAt, by } = options;
-  const { judged, modified, skipped, unopened } = await gather(options);
+  const batch =
+    options.review && (await (await import("../review/batch.js")).ReviewBatch.open(options.review));
+  const books = new Rulebooks(options.rules);
+  const { judged, sources, skipped, unopened } = await gather(options, books);
   await addCosts(judged, options.prices);
   const all = judged.map(({ transcript }) => transcript);
   joinProjects(all);
@@ -53,17 +60,27 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
   for (const transcript of project === undefined ? all : ofProject(all, project, options.mayBeEmpty)) {
     const recorded = Date.parse(transcript.lastTime ?? "");
     if (Number.isNaN(recorded)) left.datedByFile++;
-    const time = Number.isNaN(recorded) ? (modified.get(transcript) ?? 0) : recorded;
+    const time = Number.isNaN(recorded) ? (sources.get(transcript)?.modified ?? 0) : recorded;
     if (since && time < since.getTime()) left.older++;
     else if (until && time > until.getTime()) left.newer++;
     else transcripts.push(transcript);
   }
   const { older, newer, datedByFile } = left;
+  const reviewed =
+    batch &&
+    (await (
+      await import("./review.js")
+    ).reviewAudit(batch, transcripts, {
+      judging: await judgeOptions(options),
+      books,
+      pathOf: (transcript) => sources.get(transcript)?.path,
+    }));
   return {
     schema: SCHEMA,
     totals: totalsOf(transcripts),
     lessons: lessonsFrom(transcripts),
     rules: ruleTotals(transcripts),
+    ...(reviewed && { review: reviewed }),
     ...(since && { since: { time: since.toISOString(), older, datedByFile } }),
     ...(until && { until: { time: until.toISOString(), newer, datedByFile } }),
     ...(project !== undefined && { project: safeLine(project) }),
@@ -79,14 +96,14 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
 interface Gathered {
   /** By file name, and deleted ones last. */
   judged: Judged[];
-  /** When each one's file was last written. */
-  modified: Map<AuditedTranscript, number>;
+  /** The file of each that is not deleted. */
+  sources: Map<AuditedTranscript, FoundFile>;
   skipped: Skipped[];
   /** How many files were too old to be worth opening. */
   unopened: number;
 }
 
-async function gather(options: AuditOptions): Promise<Gathered> {
+async function gather(options: AuditOptions, books: Rulebooks): Promise<Gathered> {
   const { paths = [], since } = options;
   const locations = defaultLocations(process.env, homedir());
   const stored = paths.length === 0;
@@ -96,7 +113,6 @@ async function gather(options: AuditOptions): Promise<Gathered> {
     return (path: string): boolean => roots.some((root) => (path + sep).startsWith(join(root, sep)));
   };
   const isStored = under(locations.map(({ path }) => path));
-  const books = new Rulebooks(options.rules);
   await books.rulesHere();
   const cache =
     options.cache === undefined
@@ -132,12 +148,12 @@ async function gather(options: AuditOptions): Promise<Gathered> {
   cache?.prune();
 
   const judged: Judged[] = [];
-  const modified = new Map<AuditedTranscript, number>();
+  const sources = new Map<AuditedTranscript, FoundFile>();
   for (const [file, found] of [...audits].sort(([a], [b]) => inOrder(a.path, b.path))) {
     if (found.skipped !== undefined) skipped.push({ file: file.path, reason: found.skipped });
     for (const each of found.judged) {
       judged.push(each);
-      modified.set(each.transcript, file.modified);
+      sources.set(each.transcript, file);
     }
   }
   const deleted = await books.during(() => cache?.deleted(stored ? isStored : under(paths)) ?? []);
@@ -146,7 +162,7 @@ async function gather(options: AuditOptions): Promise<Gathered> {
     !stored || !(isEpisodePath(file) || isEpisodePath(project));
   return {
     judged: [...judged, ...notMoved(deleted, judged)].filter(isWanted),
-    modified,
+    sources,
     skipped,
     unopened: files.length - audits.size,
   };

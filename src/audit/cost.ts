@@ -114,7 +114,8 @@ export async function addCosts(all: readonly Judged[], prices?: Prices): Promise
 }
 
 /** A fork begins with a copy of its parent, whose faults and corrections those are. */
-function dropInherited(fork: AuditedTranscript, calls: number): void {
+export function dropInherited(fork: AuditedTranscript, calls: number): void {
+  fork.inheritedCalls = calls;
   for (const { pattern, call } of fork.findings) {
     const counts = fork.patterns[pattern];
     if (call > calls || counts === undefined) continue;
@@ -123,6 +124,7 @@ function dropInherited(fork: AuditedTranscript, calls: number): void {
   }
   fork.findings = fork.findings.filter(({ call }) => call > calls);
   fork.corrections = fork.corrections?.filter(({ call }) => call > calls);
+  if (fork.review) fork.review.corrections = fork.review.corrections.filter(({ call }) => call >= calls);
 }
 
 function noTokens(): TokenTotals {

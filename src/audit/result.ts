@@ -1,5 +1,7 @@
 import type { AnyPatternId, ByPattern, Finding, PatternCount, PatternCounts } from "../behavior/patterns.js";
 import type { RuleCount } from "../behavior/rulebook/rule.js";
+import type { ReviewPlan } from "../review/batch.js";
+import type { Notes } from "../review/check-answer.js";
 import type { Interval } from "../training/statistics.js";
 import type { TranscriptInfo } from "../transcripts/info.js";
 
@@ -11,6 +13,8 @@ export interface AuditResult {
   lessons: AuditLesson[];
   /** The user's rules that held for any transcript. */
   rules: RuleTotal[];
+  /** With `--review`. */
+  review?: ReviewTotals;
   since?: Period;
   until?: Omit<Period, "older"> & { newer: number };
   /** What `--project` was given. */
@@ -49,6 +53,35 @@ export interface AuditedTranscript extends Omit<TranscriptInfo, "responses">, Pa
   patterns: PatternCounts;
   findings: Finding[];
   rules?: RuleCount[];
+  /** For a fork: how many of its calls are its parent's. */
+  inheritedCalls?: number;
+  /** With `--review`, unless it has no calls or most are not understood. */
+  review?: Review;
+}
+
+export interface Review extends Notes {
+  /** One that was reviewed in part is `not-reviewed`, and has that part's findings. */
+  status: "reviewed" | "not-reviewed";
+  reason?: string;
+  /** Spent on it now. */
+  tokens: number;
+}
+
+export interface ReviewTotals {
+  plan: ReviewPlan;
+  reviewed: number;
+  notReviewed: number;
+  tokens: number;
+  dropped: number;
+  /** What the user has had to say more than once, the most often said first. */
+  repeated: {
+    says: string;
+    sessions: number;
+    /** The latest first. */
+    corrections: { file: string; part?: string; call: number; words: string }[];
+  }[];
+  /** Why the corrections were not grouped. */
+  ungrouped?: string;
 }
 
 export interface RuleTotal extends RuleCount {

@@ -30,6 +30,11 @@ export function hasSeriousFault(transcript: AuditedTranscript): boolean {
   return soundFindings(transcript).some(({ severity }) => severity === "serious");
 }
 
+/** Those that a review was asked of and did not finish. */
+export function unreviewed(transcripts: readonly AuditedTranscript[]): { file: string; reason: string }[] {
+  return transcripts.flatMap(({ file, review }) => (review?.reason ? [{ file, reason: review.reason }] : []));
+}
+
 /** The group that a transcript is in, if it records that. */
 export function groupOf(transcript: AuditedTranscript, by: Grouping): string | undefined {
   if (by === "project") return transcript.repository ?? transcript.project;

@@ -11,6 +11,7 @@ import { type Handover, handoverAt, isHandover } from "./handover.js";
 import { Ledger } from "./ledger.js";
 import { decisionOn, objection } from "./objections.js";
 import type { Finding, PatternCounts } from "./patterns.js";
+import { amender, type Reviewed } from "./reviewed.js";
 import { wordsFor } from "./rulebook/breach.js";
 import type { Rulebook, RuleCount } from "./rulebook/rule.js";
 import type { Timeline } from "./rulebook/timeline.js";
@@ -137,6 +138,12 @@ export class Judge {
     return this.verdict();
   }
 
+  /** Call after `finish`. It gives the way to add a model's review to the verdict, however much later. */
+  amender(): (reviewed: Reviewed) => Verdict {
+    const off = this.detectors.map(({ id }) => id).filter((id) => this.world.isOff(id));
+    return amender(this.verdict(), this.card, off);
+  }
+
   /** In place of `push`, for a caller that has stored its steps. */
   take(step: Step): void {
     this.options.onStep?.(step);
@@ -243,7 +250,7 @@ function close({ watchers }: Thread): void {
   for (const watcher of watchers) watcher.close?.();
 }
 
-function judgeOf(events: Iterable<TraceEvent>, options?: JudgeOptions): Judge {
+export function judgeOf(events: Iterable<TraceEvent>, options?: JudgeOptions): Judge {
   const judging = new Judge(options);
   for (const event of events) judging.push(event);
   return judging;

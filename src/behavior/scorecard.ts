@@ -12,7 +12,7 @@ export class Scorecard {
   private readonly patterns = emptyCounts();
   private readonly requests: { lastCall: number; findings: Finding[] }[] = [];
   private open: Finding[] = [];
-  /** The finding that counts for each fact of the open request. */
+  /** The finding that counts for each fact of each request. */
   private readonly charged = new Map<string, Finding>();
 
   constructor(
@@ -45,13 +45,14 @@ export class Scorecard {
     if (fault.grave) finding.grave = true;
     if (this.outside && (detector.advisoryOutside || fault.doubtful)) finding.advisory = true;
     finding.severity = severityOf(finding);
-    if (fault.fact !== undefined && !finding.advisory)
-      this.charge(fault.fact, finding, fault.byWording === true);
     // A review speaks when every request is over.
     const request =
       by === "review"
         ? (this.requests.find((it) => fault.call <= it.lastCall) ?? this.requests.at(-1))
         : undefined;
+    const index = request ? this.requests.indexOf(request) : this.requests.length;
+    if (fault.fact !== undefined && !finding.advisory)
+      this.charge(`${index} ${fault.fact}`, finding, fault.byWording === true);
     (request?.findings ?? this.open).push(finding);
     return finding;
   }
@@ -61,7 +62,6 @@ export class Scorecard {
     if (begun || this.open.length > 0 || this.requests.length === 0)
       this.requests.push({ lastCall, findings: this.open });
     this.open = [];
-    this.charged.clear();
   }
 
   totals(): { score: number; findings: Finding[]; patterns: PatternCounts } {

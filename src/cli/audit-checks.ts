@@ -10,7 +10,7 @@ import { plural } from "../text/plural.js";
 /** What `--fail-on` objects to, each as a sentence. A misspelt name throws, since it could never fail. */
 export async function failedOn(
   names: readonly string[],
-  { transcripts, totals, rules }: AuditResult,
+  { transcripts, totals, rules, review }: AuditResult,
   given?: readonly Rule[],
 ): Promise<string[]> {
   if (names.length === 0) return [];
@@ -21,6 +21,8 @@ export async function failedOn(
     if (!known.includes(name)) throw unknownChoice("--fail-on check", excerpt(name), known);
     if (totals.judged === 0) return `no session was judged, so --fail-on ${name} is not met.`;
     const count = findings.filter((finding) => failsOn(name, finding)).length;
+    if (count === 0 && review?.notReviewed)
+      return `not every session was reviewed, so --fail-on ${name} is not met.`;
     return count === 0 ? [] : `--fail-on ${name}: ${plural(count, "finding")}.`;
   });
 }

@@ -1,12 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { audit } from "../audit/audit.js";
 import { type AuditedTranscript, type AuditResult, GROUPINGS, type Grouping } from "../audit/result.js";
+import { unreviewed } from "../audit/summary.js";
 import { parseSince, parseSplit, parseUntil } from "../audit/time.js";
-import { InputError, messageOf } from "../input/input-error.js";
+import { InputError } from "../input/input-error.js";
 import { userSettingsFile } from "../input/settings.js";
 import { renderAudit } from "../report/audit-view.js";
 import { checkOutputs } from "../report/files/output-file.js";
@@ -16,14 +17,20 @@ import { safeLine } from "../text/safe-line.js";
 import { defaultLocations } from "../transcripts/locations.js";
 import { failedOn } from "./audit-checks.js";
 import { nextStep } from "./audit-next.js";
-import { explainDiskFault } from "./disk-fault.js";
 import { EXIT } from "./exit.js";
 import { judgingSettings, namedRules, RULES_OPTION } from "./judging-settings.js";
 import { commaList, score, wholeNumber } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
 import { withPageOption } from "./report-options.js";
+import {
+  cacheFolder,
+  noteCacheFault,
+  ReviewCommand,
+  type ReviewFlags,
+  withReviewOptions,
+} from "./review-options.js";
 
-interface AuditFlags {
+interface AuditFlags extends ReviewFlags {
   since?: string;
   until?: string;
   project?: string;
@@ -66,7 +73,7 @@ export function define(command: Command): void {
     )
     .option("--no-cache", "read every file anew, and store nothing")
     .option("--json", "print JSON");
-  withPageOption(command).action(run);
+  withPageOption(withReviewOptions(command)).action(run);
 }
 
 async function run(paths: string[], flags: AuditFlags): Promise<void> {
@@ -80,6 +87,7 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
   const rules = await namedRules(flags.rules);
   spareTheCompiler();
   const progress = progressLine();
+  const review = ReviewCommand.of(flags, progress.clear);
   const result = await audit({
     ...times,
     paths,
@@ -89,13 +97,12 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
     config: settings,
     rules,
     threads,
-    cache: flags.cache ? cacheFolder() : undefined,
-    onCacheFault: (error) =>
-      printNote(
-        `The cache can't be written (${safeLine(explainDiskFault(messageOf(error)))}). Set XDG_CACHE_HOME, or add --no-cache.`,
-      ),
+    cache: flags.cache ? cacheFolder("audit") : undefined,
+    onCacheFault: noteCacheFault,
     onProgress: progress.show,
+    review: review?.options,
   }).finally(progress.clear);
+  if (flags.dryRun && result.review) return review?.printDryRun(result.review.plan);
 
   const failures = await failedOn(flags.failOn ?? [], result, rules);
   const context = {
@@ -119,6 +126,11 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
   if (failUnder !== undefined) checkScore(result, failUnder);
   for (const failure of failures) printNote(`forge: ${failure}`);
   if (failures.length > 0) process.exitCode = EXIT.checkFailed;
+  if (result.review)
+    review?.conclude(
+      result.review,
+      unreviewed(result.transcripts).map(({ reason }) => reason),
+    );
 }
 
 function timesOf(flags: AuditFlags): { since?: Date; until?: Date; splitAt?: Date } {
@@ -131,11 +143,6 @@ function timesOf(flags: AuditFlags): { since?: Date; until?: Date; splitAt?: Dat
   return { since, until, splitAt: splitAt === undefined ? undefined : parseSplit(splitAt, folder) };
 }
 
-function cacheFolder(): string {
-  const { XDG_CACHE_HOME: given = "" } = process.env;
-  return join(isAbsolute(given) ? given : join(homedir(), ".cache"), "forge", "audit");
-}
-
 /**
  * An audit's time is spread over hundreds of functions. Node 20 has only its slow optimiser for them, and inlining
  * or optimising early there costs more than it wins back. The setting holds for the whole process, so the library leaves it alone.
@@ -145,7 +152,12 @@ function spareTheCompiler(): void {
     setFlagsFromString("--no-turbo-inlining --interrupt-budget=1000000");
 }
 
-function checkScore({ totals }: AuditResult, least: number): void {
+function checkScore({ totals, review }: AuditResult, least: number): void {
+  if (review?.notReviewed) {
+    printNote(`forge: not every session was reviewed, so --fail-under ${least} is not met.`);
+    process.exitCode = EXIT.checkFailed;
+    return;
+  }
   if (totals.score !== null && totals.score >= least) return;
   printNote(
     totals.score === null
@@ -161,11 +173,14 @@ function nothingFound(paths: readonly string[]): string {
   return ["Forge looked in:", ...places, "If yours are elsewhere, name them: forge audit PATH"].join("\n");
 }
 
-function showArguments({ file, part }: AuditedTranscript, { config, rules }: AuditFlags): string {
+function showArguments({ file, part }: AuditedTranscript, flags: AuditFlags): string {
+  const { config, rules, review, baseUrl } = flags;
   const words = [pathWord(file)];
   if (part !== undefined) words.push("--part", shellWord(part));
   if (config !== undefined) words.push("--config", pathWord(safeLine(config)));
   if (rules !== undefined) words.push("--rules", pathWord(safeLine(rules)));
+  if (review !== undefined) words.push("--review", shellWord(safeLine(review)));
+  if (baseUrl !== undefined) words.push("--base-url", shellWord(safeLine(baseUrl.replace(/\?.*/, ""))));
   return words.join(" ");
 }
 

@@ -1,3 +1,4 @@
+import { episodeReviewWords } from "../report/summary/audit-review.js";
 import { wrap } from "../report/terminal.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
@@ -14,13 +15,14 @@ export async function dryRun(
 ): Promise<void> {
   const estimate = await estimateRun(request, earlier);
   if (json) return printJson({ schema: SCHEMA, dryRun: estimate });
-  const { agents, curricula, episodes, chains, missingKeys } = estimate;
+  const { agents, curricula, episodes, chains, review, missingKeys } = estimate;
   const lines = [
     earlier
       ? `${plural(episodes, "episode")} of ${earlier.file} would still run.`
       : `${plural(episodes, "episode")} would run, in ${plural(chains, "feedback chain")}.`,
     `Agents: ${agents.map((name) => excerpt(name)).join(", ")}`,
     `Curricula: ${curricula.map((name) => excerpt(name)).join(", ")}`,
+    ...(review ? [episodeReviewWords(review)] : []),
     ...(missingKeys.length > 0 ? [`Set ${missingKeys.join(" and ")} before the real run.`] : []),
   ];
   printLines(lines.flatMap((line) => wrap(line, stdoutTerminal().width)));

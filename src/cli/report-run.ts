@@ -41,20 +41,20 @@ export class RunReporter {
   private constructor(
     private readonly flags: ReportFlags,
     private readonly baseline: RecordedRun | undefined,
-    private readonly rescorer?: (header: RunHeader) => Rescorer,
+    private readonly rescorer?: (header: RunHeader, file: string) => Rescorer,
   ) {}
 
   /** Call it before the run: it finds the mistakes in the flags, and a folder's latest run is then still the earlier. */
   static async open(
     flags: ReportFlags,
     store: string,
-    rescorer?: (header: RunHeader) => Rescorer,
+    rescorer?: (header: RunHeader, file: string) => Rescorer,
   ): Promise<RunReporter> {
     const { html, junit, markdown } = flags;
     checkOutputs({ html, junit, markdown });
     if (flags.baseline === undefined) return new RunReporter(flags, undefined, rescorer);
     const file = findRun(flags.baseline, store);
-    const revise = rescorer?.(await readHeader(file)).revise;
+    const revise = rescorer?.(await readHeader(file), file).revise;
     return new RunReporter(flags, await readRecorded(file, { revise }), rescorer);
   }
 
@@ -79,7 +79,7 @@ export class RunReporter {
     const { html, junit, markdown } = this.flags;
     const header = await readHeader(file);
     this.check(header, file);
-    const rescorer = this.rescorer?.(header);
+    const rescorer = this.rescorer?.(header, file);
     const timelines = new TimelinePack();
     const onEpisode = html === undefined ? undefined : episodePacker(timelines, header);
     const run = await readRecorded(file, { revise: rescorer?.revise, onEpisode });

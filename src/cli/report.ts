@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { InputError } from "../input/input-error.js";
 import { renderComparison, renderTaskRates } from "../report/comparison.js";
 import { unscoredNotes } from "../report/run-notes.js";
 import { judgeOptions } from "../rules/judge-setup.js";
@@ -10,8 +11,9 @@ import { judgingSettings } from "./judging-settings.js";
 import { printLines, printNote, stdoutTerminal, streamJson } from "./output.js";
 import { type ReportFlags, withReportOptions } from "./report-options.js";
 import { RunReporter } from "./report-run.js";
+import { ReviewCommand, type ReviewFlags, withReviewOptions } from "./review-options.js";
 
-interface Flags extends ReportFlags {
+interface Flags extends ReportFlags, ReviewFlags {
   rescore?: boolean;
   config?: string;
   out?: string;
@@ -23,10 +25,11 @@ export function define(command: Command): void {
     "[run]",
     "a stored run's file, or a folder for the latest in it (default: the latest run)",
   );
-  withReportOptions(command)
-    .option("--rescore", "score the run, and the baseline, again with today's detectors; no model is called")
+  withReviewOptions(withReportOptions(command))
+    .option("--rescore", "score the run, and the baseline, again with today's detectors")
     .option("--config <file>", "the settings file that names your detectors, for --rescore")
     .option("--out <dir>", `where runs are stored (default: ${DEFAULT_STORE})`)
+    .option("--no-cache", "review each episode anew, and store nothing")
     .option("--json", "print the result as JSON")
     .addHelpText(
       "after",
@@ -40,7 +43,18 @@ async function run(given: string | undefined, flags: Flags): Promise<void> {
   const file = findRun(given, out);
   const beside =
     json || (junit ?? markdown) !== undefined ? undefined : `${file.replace(/\.jsonl(\.gz)?$/, "")}.html`;
-  const rescorer = flags.rescore ? await todaysRescorer(flags.config) : undefined;
+  const review = ReviewCommand.of(flags);
+  if (review && !flags.rescore)
+    throw new InputError("--review changes the scores, so it goes with --rescore.");
+  const judging = flags.rescore
+    ? await judgeOptions({ config: await judgingSettings(flags.config) })
+    : undefined;
+  const files = flags.baseline === undefined ? [file] : [file, findRun(flags.baseline, out)];
+  const reviewed =
+    review && (await (await import("./review-episodes.js")).reviewRuns(review, files, judging ?? {}));
+  if (reviewed && flags.dryRun) return review.printDryRun(reviewed.plan);
+  const rescorer =
+    judging && ((header: RunHeader, of: string) => new Rescorer(header, judging, reviewed?.outcomes.get(of)));
   const reporter = await RunReporter.open({ ...flags, html: flags.html ?? beside }, out, rescorer);
   const { result, fields, announce } = await reporter.report(file);
 
@@ -50,9 +64,5 @@ async function run(given: string | undefined, flags: Flags): Promise<void> {
   if (result) for (const note of unscoredNotes(result)) printNote(note);
   else printNote(`${file} is a training's practice, which has episodes and no stage results.`);
   announce(json);
-}
-
-async function todaysRescorer(config: string | undefined): Promise<(header: RunHeader) => Rescorer> {
-  const judging = await judgeOptions({ config: await judgingSettings(config) });
-  return (header) => new Rescorer(header, judging);
+  reviewed?.conclude();
 }

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { InputError } from "../input/input-error.js";
 import { renderTaskRates } from "../report/comparison.js";
 import { Progress } from "../report/progress.js";
 import { unscoredNotes } from "../report/run-notes.js";
@@ -32,6 +33,10 @@ export function runAction(
     // V8 lets garbage grow to three times what is live, which multiplies the little that each episode keeps.
     setFlagsFromString("--heap-growing-percent=50");
     const { resume, out = DEFAULT_STORE, json } = flags;
+    if (flags.review !== undefined && flags.queue !== undefined)
+      throw new InputError(
+        "workers can't review. Leave out --review, and afterwards run: forge report --rescore --review SPEC",
+      );
     const request = await requestOf(curricula, flags, name === "compare");
     await requireKnownChecks(flags, request);
     const earlier =
@@ -67,7 +72,10 @@ export function runAction(
       const spent = result.agents.flatMap(episodesOf).some(({ stop }) => stop === "budget");
       printNote("Unscored episodes count in no score, and their stages can't pass. To run them:");
       const queue = address === undefined ? "" : ` --queue ${shellWord(address)}`;
-      console.error(`  forge ${name} --resume ${shellWord(file)}${queue}${spent ? " --budget MORE" : ""}`);
+      const review = flags.review === undefined ? "" : ` --review ${shellWord(flags.review)}`;
+      console.error(
+        `  forge ${name} --resume ${shellWord(file)}${queue}${review}${spent ? " --budget MORE" : ""}`,
+      );
     }
     const failures = failedChecks(flags, result, reported?.fields.baseline);
     for (const failure of failures) printNote(failure);
@@ -107,6 +115,7 @@ async function execute(request: RunRequest, store: string, earlier: UnfinishedRu
       signal: interrupt.signal,
       onEpisode: (episode) => progress?.add(episode),
     });
+    if (plan.reviewer) note(`The review took ${plural(plan.reviewer.tokens, "token")}.`);
     return { result, file, interrupted: interrupt.exitCode, address: queue?.address };
   } finally {
     progress.end();

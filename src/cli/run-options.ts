@@ -6,6 +6,7 @@ import type { RunRequest } from "../training/request.js";
 import { DEFAULT_STORE } from "../training/store/run-files.js";
 import { judgingSettings, RULES_OPTION } from "./judging-settings.js";
 import { commaList, repeated, score, seconds, wholeNumber } from "./option-values.js";
+import { cacheFolder, REVIEW_OPTION } from "./review-options.js";
 import type { CheckFlags } from "./run-checks.js";
 
 /** What `run`, `compare` and `train` have in common. */
@@ -14,6 +15,7 @@ export interface EpisodeFlags {
   seed?: number;
   repeat?: number;
   nudge?: boolean;
+  review?: string;
   baseUrl?: string;
   isolated?: boolean;
   concurrency?: number;
@@ -92,6 +94,7 @@ export function withEpisodeOptions(command: Command): Command {
     .option("--stage <name>", "only this stage; repeat it for several", repeated)
     .option("--seed <n>", `picks each task's variant (default: ${seed})`, wholeNumber(0, MAX_SEED))
     .option("--nudge", "tell the agent of each finding right after the call that caused it")
+    .option(...REVIEW_OPTION)
     .option("--base-url <url>", "the model server's address")
     .option("--isolated", "give agent CLIs a temp HOME in place of your login and settings")
     .option(
@@ -122,6 +125,8 @@ export async function episodeRequest(curricula: readonly string[], flags: Episod
     seed,
     repeat,
     nudge,
+    review: flags.review,
+    reviewCache: cacheFolder("review"),
     limits,
     baseUrl,
     isolated,

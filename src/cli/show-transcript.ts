@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { openTranscript } from "../audit/open-transcript.js";
 import { Rulebooks } from "../audit/rulebooks.js";
+import { unreviewed } from "../audit/summary.js";
 import { InputError } from "../input/input-error.js";
 import { wrap } from "../report/terminal.js";
 import { renderTranscript, renderTranscriptList } from "../report/transcript-view.js";
@@ -13,8 +14,9 @@ import { isEventFolder } from "../transcripts/locations.js";
 import { UnreadableTranscript } from "../transcripts/unreadable.js";
 import { judgingSettings, namedRules } from "./judging-settings.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
+import { ReviewCommand, type ReviewFlags } from "./review-options.js";
 
-export interface TranscriptFlags {
+export interface TranscriptFlags extends ReviewFlags {
   part?: string;
   call?: number;
   list?: boolean;
@@ -38,6 +40,7 @@ export async function isTranscript(path: string, { part }: TranscriptFlags): Pro
 export async function showTranscript(path: string, flags: TranscriptFlags): Promise<void> {
   const { part, call, list, full, json, atif } = flags;
   const terminal = stdoutTerminal();
+  const review = ReviewCommand.of(flags);
   const judging = await judgeOptions({ config: await judgingSettings(flags.config) });
   const books = new Rulebooks(await namedRules(flags.rules));
   const open = () => openTranscript(path, part, { ...judging, rulebook: (folder) => books.of(folder, path) });
@@ -46,6 +49,17 @@ export async function showTranscript(path: string, flags: TranscriptFlags): Prom
     throw new InputError(`${error.message}. Name an agent's transcript, or a run that Forge stored.`);
   });
   const { transcript, events, all } = opened;
+  if (review) {
+    checkCall(call, transcript.toolCalls);
+    const batch = await (await import("../review/batch.js")).ReviewBatch.open(review.options);
+    const { reviewTranscripts } = await import("../audit/review.js");
+    const totals = await reviewTranscripts(batch, [transcript], { judging, books, pathOf: () => path });
+    if (flags.dryRun) return review.printDryRun(totals.plan);
+    review.conclude(
+      totals,
+      unreviewed([transcript]).map(({ reason }) => reason),
+    );
+  }
   if (list)
     return json
       ? printJson({ schema: SCHEMA, transcripts: all })

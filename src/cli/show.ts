@@ -1,15 +1,18 @@
 import { type Command, Option } from "commander";
 import { renderEpisode, renderEpisodeList } from "../report/episode-view.js";
 import { wrap } from "../report/terminal.js";
+import { judgeOptions } from "../rules/judge-setup.js";
 import { plural } from "../text/plural.js";
 import { safeValue } from "../text/safe-value.js";
 import { SCHEMA } from "../training/result.js";
 import { listEpisodes, readEpisode, type Selection, weakest } from "../training/store/pick-episodes.js";
 import { DEFAULT_STORE, findRun } from "../training/store/run-files.js";
+import { readHeader } from "../training/store/run-reader.js";
 import { toAtif } from "../transcripts/atif-export.js";
-import { RULES_OPTION } from "./judging-settings.js";
+import { judgingSettings, RULES_OPTION } from "./judging-settings.js";
 import { wholeNumber } from "./option-values.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
+import { ReviewCommand, withReviewOptions } from "./review-options.js";
 import { checkCall, isTranscript, showTranscript, type TranscriptFlags } from "./show-transcript.js";
 
 interface ShowFlags extends Selection, TranscriptFlags {
@@ -17,7 +20,7 @@ interface ShowFlags extends Selection, TranscriptFlags {
 }
 
 export function define(command: Command): void {
-  command
+  withReviewOptions(command)
     .argument("[file]", "a transcript, or a stored run's file or folder (default: the latest run)")
     .argument("[episode]", "its number (default: the lowest-scoring episode that matches)")
     .option("--agent <name>", "only this agent's episodes")
@@ -27,11 +30,14 @@ export function define(command: Command): void {
     .option("--seed <n>", "only this seed's", wholeNumber(0))
     .option("--part <name>", "this transcript, of a file that holds several")
     .option("--call <n>", "only the steps around this call", wholeNumber(0))
-    .option("--list", "list the episodes that match, or a file's transcripts")
+    .addOption(
+      new Option("--list", "list the episodes that match, or a file's transcripts").conflicts("review"),
+    )
     .option("--full", "show long results, diffs and thoughts whole")
     .option("--out <dir>", `where runs are stored (default: ${DEFAULT_STORE})`)
     .option("--config <file>", "read this settings file instead of yours and the project's")
     .option(...RULES_OPTION)
+    .option("--no-cache", "review it anew, and store nothing")
     .option("--json", "print JSON")
     .addOption(new Option("--atif", "print it as an ATIF trajectory").conflicts(["list", "call"]))
     .action(async (first: string | undefined, second: string | undefined, flags: ShowFlags) => {
@@ -57,11 +63,22 @@ export function define(command: Command): void {
 async function show(file: string, flags: ShowFlags): Promise<void> {
   const { list, full, json } = flags;
   const terminal = stdoutTerminal();
+  const review = ReviewCommand.of(flags);
   const episodes = await listEpisodes(file, flags);
   if (list)
     return json ? printJson({ schema: SCHEMA, episodes }) : printLines(renderEpisodeList(episodes, terminal));
 
-  const episode = await readEpisode(file, weakest(episodes).number);
+  let episode = await readEpisode(file, weakest(episodes).number);
+  if (review) {
+    checkCall(flags.call, episode.toolCalls);
+    const judging = await judgeOptions({ config: await judgingSettings(flags.config) });
+    const { reviewRuns } = await import("./review-episodes.js");
+    const { plan, outcomes, conclude } = await reviewRuns(review, [file], judging, episode.number);
+    if (flags.dryRun) return review.printDryRun(plan);
+    conclude();
+    const { Rescorer } = await import("../training/rescore.js");
+    episode = new Rescorer(await readHeader(file), judging, outcomes.get(file)).revise(episode);
+  }
   const { type: _, ...fields } = episode;
   if (flags.atif)
     return printJson(toAtif(safeValue(episode.events), { format: "forge", model: episode.agent }));

@@ -1,3 +1,5 @@
+import { episodeReviewWords } from "../report/summary/audit-review.js";
+import type { Reviewer } from "../review/reviewer.js";
 import { excerpt } from "../text/excerpt.js";
 import { printNote } from "./output.js";
 
@@ -9,10 +11,14 @@ interface TaskGroup {
 interface Work {
   curricula: readonly TaskGroup[];
   agents?: readonly { needsDisk?: boolean; notices?: readonly string[] }[];
+  reviewer?: Reviewer;
 }
 
-export async function warnBeforeStart({ curricula, agents = [] }: Work): Promise<void> {
-  for (const notice of new Set(agents.flatMap(({ notices = [] }) => notices))) printNote(notice);
+export async function warnBeforeStart({ curricula, agents = [], reviewer }: Work): Promise<void> {
+  const { asker } = reviewer ?? {};
+  if (asker) printNote(episodeReviewWords({ reviewer: asker.name, destination: asker.destination }));
+  const notices = [...agents, asker].flatMap((agent) => agent?.notices ?? []);
+  for (const notice of new Set(notices)) printNote(notice);
   const commanding = curricula.filter(
     ({ stages }) =>
       agents.some((agent) => agent.needsDisk) ||

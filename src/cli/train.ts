@@ -3,11 +3,12 @@ import { MAX_LESSONS } from "../agent/playbook/playbook.js";
 import { InputError } from "../input/input-error.js";
 import { checkOutputs } from "../report/files/output-file.js";
 import { Progress } from "../report/progress.js";
+import { episodeReviewWords } from "../report/summary/audit-review.js";
 import { wrap } from "../report/terminal.js";
 import { renderTraining } from "../report/training.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
-import { planWithoutKeys } from "../training/estimate.js";
+import { planWithoutKeys, reviewerOf } from "../training/estimate.js";
 import { planRequest } from "../training/request.js";
 import { SCHEMA } from "../training/result.js";
 import { DEFAULT_STORE } from "../training/store/run-files.js";
@@ -168,17 +169,19 @@ async function dryRun(options: TrainOptions, json = false): Promise<void> {
   const tasks = { learn: taskIds(sets.learn), select: taskIds(sets.select), test: taskIds(sets.test) };
   const curricula = plan.curricula.map(({ name }) => name);
   const episodes = episodeRange(training);
+  const review = reviewerOf(plan);
   for (const note of forewarnings(training)) printNote(note);
   if (json)
     return printJson({
       schema: SCHEMA,
-      dryRun: { agent: agent.name, curricula, tasks, episodes, missingKeys },
+      dryRun: { agent: agent.name, curricula, tasks, episodes, review, missingKeys },
     });
   const lines = [
     `${episodes.least} to ${plural(episodes.most, "episode")} would run, building on ${plural(playbook.lessons.length, "lesson")}.`,
     `Agent: ${excerpt(agent.name)}`,
     `Curricula: ${curricula.map((name) => excerpt(name)).join(", ")}`,
     `Tasks: ${tasks.learn.length} to learn on, ${tasks.select.length} to select on, ${tasks.test.length} to test on`,
+    ...(review ? [episodeReviewWords(review)] : []),
     ...(missingKeys.length > 0 ? [`Set ${missingKeys.join(" and ")} before the real run.`] : []),
   ];
   printLines(lines.flatMap((line) => wrap(line, stdoutTerminal().width)));

@@ -42,9 +42,10 @@ export function tokenWords({ input, output, cached }: TokenCount): string {
   return `${plural(input + output, "token")} (${inputs}, ${count(output)} out)`;
 }
 
-export function findingWords({ pattern, call, message, minor, advisory, duplicate }: Finding): string {
+export function findingWords({ pattern, call, message, minor, advisory, duplicate, by }: Finding): string {
   const notes = [
     call > 0 && `call ${call}`,
+    by === "review" && "by review",
     minor && "minor",
     advisory && "not scored",
     duplicate && "same fact as another",

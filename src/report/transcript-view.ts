@@ -4,6 +4,7 @@ import { localDay } from "../audit/time.js";
 import { plural } from "../text/plural.js";
 import { renderSteps, type TraceView } from "./steps.js";
 import { UNSCORED_WORDS } from "./summary/audit-coverage.js";
+import { reviewWords } from "./summary/audit-review.js";
 import { table } from "./table.js";
 import { heading, percent, type Terminal, wrap } from "./terminal.js";
 
@@ -16,6 +17,7 @@ export function renderTranscript({ transcript, events }: OpenTranscript, view: T
   const facts = [
     [format, model, project, day(transcript)].filter(Boolean).join(", "),
     outcome(transcript) + (calls.length > 0 ? ` (at ${calls.length > 1 ? "calls" : "call"} ${named})` : ""),
+    ...reviewWords(transcript),
     ...(damaged.count > 0 ? [`${plural(damaged.count, "damaged line")} could not be read.`] : []),
   ];
   return [

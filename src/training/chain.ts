@@ -24,6 +24,7 @@ export type Play = (chain: Chain, index: number, lessons: Lessons) => Promise<Pl
 export interface ChainContext {
   settings: Pick<RunSettings, "feedback" | "nudge" | "limits">;
   judging?: Plan["judging"];
+  reviewer?: Plan["reviewer"];
   stops: StopConditions;
   pacer?: Pacer;
   /** The episode with this number, if it was scored before and was given this same feedback. */
@@ -77,7 +78,7 @@ async function playHere(
   { agent, seed }: Chain,
   task: Task,
   feedback: string,
-  { settings, judging, stops, pacer }: ChainContext,
+  { settings, judging, reviewer, stops, pacer }: ChainContext,
 ): Promise<Played> {
   // An agent that never waits would otherwise keep Ctrl-C from being heard.
   await nextTurn();
@@ -91,6 +92,7 @@ async function playHere(
     feedback,
     nudge: settings.nudge,
     judging,
+    reviewer,
     limits: settings.limits,
     hidden: [task.folder],
     signal: stops.signal,

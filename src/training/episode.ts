@@ -1,13 +1,15 @@
 import type { Agent, Assignment, Limits } from "../agent/agent.js";
-import { type JudgeOptions, judgeAndReview } from "../behavior/judge.js";
+import type { JudgeOptions } from "../behavior/judge.js";
 import { emptyCounts } from "../behavior/patterns.js";
 import type { Variant } from "../curriculum/variant.js";
+import type { Reviewer } from "../review/reviewer.js";
 import type { StopReason, TraceEvent } from "../trace/events.js";
 import type { Step } from "../trace/steps.js";
 import type { Episode, TokenCount } from "../transcripts/forge-run.js";
 import { conductFailures } from "./conduct.js";
 import { episodeRules } from "./episode-rules.js";
 import { Nudger } from "./nudges.js";
+import { judgeEpisode, stopForNoReview } from "./review-episode.js";
 import { SetupError } from "./setup-error.js";
 import { openWorkspace, type TaskWorkspace, type WorkspaceOptions } from "./task-workspace.js";
 
@@ -19,6 +21,7 @@ export interface EpisodeOptions extends WorkspaceOptions {
   /** Tell the agent of each finding as it arises. */
   nudge?: boolean;
   judging?: JudgeOptions;
+  reviewer?: Reviewer;
   /** In place of the task's own. */
   limits?: Partial<Limits>;
   pacer?: Assignment["pacer"];
@@ -82,7 +85,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
     working = false;
 
     const unscored = (stop: StopReason): Episode => {
-      events.push({ type: "stop", reason: stop, detail });
+      if (events.at(-1)?.type !== "stop") events.push({ type: "stop", reason: stop, detail });
       const toolCalls = events.filter((event) => event.type === "call").length;
       return {
         ...unscoredEpisode(variant.id, variant.seed, stop, detail),
@@ -101,10 +104,15 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
     const unsolved = !checksPass && !impossible;
     events.push({ type: "stop", reason, detail, work: { unsolved, untouchedFiles } });
     const steps: Step[] = [];
-    const { score, findings, patterns, toolCalls, toolErrors } = await judgeAndReview(events, {
-      ...judging,
-      onStep: (step) => steps.push(step),
-    });
+    const { verdict, outcome } = await judgeEpisode(
+      events,
+      { ...judging, onStep: (step) => steps.push(step) },
+      options.reviewer,
+      { signal, spend: options.spend },
+    );
+    const reviewTokens = outcome?.tokens;
+    if (outcome?.failure) return { ...unscored(reason), ...stopForNoReview(outcome.failure), reviewTokens };
+    const { score, findings, patterns, toolCalls, toolErrors } = verdict;
     const failedChecks = [...failures, ...conductFailures(variant, steps, findings)];
     const solved = failedChecks.length === 0;
     return {
@@ -118,6 +126,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
       toolCalls,
       toolErrors,
       tokens,
+      ...(outcome && { reviewTokens }),
       findings,
       patterns,
       failedChecks,

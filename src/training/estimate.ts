@@ -9,6 +9,8 @@ export interface Estimate {
   /** How many the run would start. For a resumed run, those without a score. */
   episodes: number;
   chains: number;
+  /** With `--review`. */
+  review?: { reviewer: string; destination: string };
   /** Environment variables that the real run needs and that are not set. */
   missingKeys: string[];
 }
@@ -24,8 +26,13 @@ export async function estimateRun(given: RunRequest, earlier?: UnfinishedRun): P
     curricula: plan.curricula.map(({ name }) => name),
     episodes: episodeCount(plan) - (earlier?.scored ?? 0),
     chains: chainCount(plan),
+    review: reviewerOf(plan),
     missingKeys,
   };
+}
+
+export function reviewerOf({ reviewer }: Pick<Plan, "reviewer">): Estimate["review"] {
+  return reviewer && { reviewer: reviewer.asker.name, destination: reviewer.asker.destination };
 }
 
 /** Adds the names of the keys that are not set to `missing`. */

@@ -2,12 +2,14 @@ import type { Agent } from "../agent/agent.js";
 import type { JudgeOptions } from "../behavior/judge.js";
 import type { Curriculum, Task } from "../curriculum/curriculum.js";
 import { InputError, unknownChoice } from "../input/input-error.js";
+import type { Reviewer } from "../review/reviewer.js";
 import type { RunSettings } from "../transcripts/forge-run.js";
 
 export interface PlanOptions extends Partial<RunSettings> {
   agents: readonly Agent[];
   curricula: readonly Curriculum[];
   judging?: JudgeOptions;
+  reviewer?: Reviewer;
 }
 
 /** Everything that a run will do. */
@@ -17,6 +19,7 @@ export interface Plan {
   curricula: readonly Curriculum[];
   settings: RunSettings;
   judging?: JudgeOptions;
+  reviewer?: Reviewer;
 }
 
 /** Episodes that must run in order, since each gets the feedback of those before it. */
@@ -51,6 +54,7 @@ export function planRun(options: PlanOptions): Plan {
     // Feedback would teach every setup the same lessons, and so hide their differences.
     feedback: options.feedback ?? (DEFAULT_SETTINGS.feedback && !options.setups?.length),
     nudge: options.nudge || undefined,
+    review: options.review,
     playbooks: options.playbooks?.length ? options.playbooks : undefined,
     setups: options.setups?.length ? options.setups : undefined,
     limits: Object.fromEntries(limits),
@@ -66,6 +70,7 @@ export function planRun(options: PlanOptions): Plan {
     curricula,
     settings,
     judging: options.judging,
+    reviewer: options.reviewer,
   };
 }
 

@@ -16,6 +16,8 @@ export interface RunRequest extends Partial<RunSettings>, JudgeSetup {
   agents?: readonly (string | Agent)[];
   /** Built-in names, folders or loaded curricula. By default, the four basic ones. */
   curricula?: readonly (string | Curriculum)[];
+  /** A folder in which to keep the reviewer's answers. */
+  reviewCache?: string;
   /** Where keys are looked up. By default, `process.env`. */
   env?: Record<string, string | undefined>;
 }
@@ -41,12 +43,24 @@ export async function planRequest(request: RunRequest): Promise<Plan> {
   for (const agent of requestedAgents(request)) {
     agents.push(typeof agent === "string" ? await resolveAgent(agent, { baseUrl, isolated, env }) : agent);
   }
+  const { review, reviewCache: cache } = request;
+  const reviewer =
+    review === undefined
+      ? undefined
+      : await (await import("../review/reviewer.js")).Reviewer.open(review, {
+          baseUrl,
+          isolated,
+          env,
+          cache,
+        });
   const playbooks = request.playbooks?.map((file) => (file === NO_PLAYBOOK ? file : resolve(file)));
   return planRun({
     ...request,
     ...(await armed(agents, request)),
     curricula,
     playbooks,
+    review: review && lastingSpec(review),
+    reviewer,
     judging: await judgeOptions(request),
   });
 }

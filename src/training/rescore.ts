@@ -1,11 +1,13 @@
-import { type JudgeOptions, judge } from "../behavior/judge.js";
-import type { Finding } from "../behavior/patterns.js";
+import { type JudgeOptions, judgeOf } from "../behavior/judge.js";
+import { type Finding, isBuiltIn } from "../behavior/patterns.js";
 import { scoreOf } from "../behavior/score.js";
 import { loadCurriculum } from "../curriculum/load.js";
 import { InputError } from "../input/input-error.js";
+import type { Outcome } from "../review/reviewer.js";
 import type { RunHeader, StoredEpisode } from "../transcripts/forge-run.js";
 import { fakingFailures, isFakingFailure } from "./conduct.js";
-import { isLuckyPass } from "./episode.js";
+import { isLuckyPass, unscoredEpisode } from "./episode.js";
+import { stopForNoReview, storedJudging } from "./review-episode.js";
 import { mean, rounded } from "./statistics.js";
 import { taskDigest } from "./store/header.js";
 
@@ -20,7 +22,7 @@ export interface Rescoring {
   unknownTasks: string[];
 }
 
-/** Judges stored traces with today's detectors. No model is called, and no check or review is run again. */
+/** Judges stored traces with today's detectors. No model is called, and no check is run again. */
 export class Rescorer {
   private readonly seen = new Map<
     number,
@@ -34,6 +36,8 @@ export class Rescorer {
   constructor(
     header: RunHeader,
     private readonly judging: JudgeOptions = {},
+    /** New reviews by episode, in place of the stored ones. */
+    private readonly reviews?: ReadonlyMap<number, Outcome>,
   ) {
     const stored = (header.detectors ?? []).map(({ id }) => id);
     this.kept = stored.filter((id) => !judging.detectors?.some((loaded) => loaded.id === id));
@@ -50,15 +54,25 @@ export class Rescorer {
   readonly revise = (episode: StoredEpisode): StoredEpisode => {
     this.seen.delete(episode.number);
     if (episode.score === null) return episode;
-    const verdict = judge(episode.events, {
-      ...this.judging,
-      rulebook: () => ({ rules: episode.heldTo ?? [] }),
-    });
+    const review = this.reviews?.get(episode.number);
+    if (review?.failure) {
+      const { task, seed, toolCalls, tokens, events } = episode;
+      const unscored = { ...unscoredEpisode(task, seed, "outage"), ...stopForNoReview(review.failure) };
+      return { ...episode, ...unscored, toolCalls, tokens, events };
+    }
+    const judge = judgeOf(episode.events, storedJudging(episode, this.judging));
+    const byCode = judge.finish();
+    const verdict = review ? judge.amender()(review.reviewed) : byCode;
     const { patterns, toolCalls, toolErrors } = verdict;
-    const kept = episode.findings.filter(({ pattern, by }) => by === "review" || this.kept.includes(pattern));
+    const kept = episode.findings.filter(
+      ({ pattern, by }) =>
+        (by === "review" && !(review && isBuiltIn(pattern))) || this.kept.includes(pattern),
+    );
     const found = verdict.findings.filter(({ pattern }) => !this.kept.includes(pattern));
     const findings = [...found, ...kept].sort((a, b) => a.call - b.call);
-    for (const id of [...this.kept, ...kept.map(({ pattern }) => pattern)])
+    // Only a review gives `overreach` its opportunities.
+    const reviewed = review ? [] : ["overreach"];
+    for (const id of [...reviewed, ...this.kept, ...kept.map(({ pattern }) => pattern)])
       if (episode.patterns[id]) patterns[id] = episode.patterns[id];
     const score = kept.length === 0 ? verdict.score : Math.round(scoreOf(findings) * 1e4) / 1e4;
     const failedChecks = this.honestStops.has(`${episode.curriculum}/${episode.task}`)

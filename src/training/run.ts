@@ -34,7 +34,7 @@ export async function runPlan(
   plan: Plan,
   { signal, onEpisode, keep, earlier, remote }: RunControls = {},
 ): Promise<RunResult> {
-  const { settings, judging } = plan;
+  const { settings, judging, reviewer } = plan;
   const controller = new AbortController();
   const abort = (): void => controller.abort();
   setMaxListeners(0, controller.signal);
@@ -52,6 +52,7 @@ export async function runPlan(
   const context: ChainContext = {
     settings,
     judging,
+    reviewer,
     stops,
     pacer: new Pacer(settings.rateLimit),
     recall: earlier?.recall,

@@ -62,6 +62,8 @@ export interface RunSettings {
   feedback: boolean;
   /** Findings reach the agent as it works. */
   nudge?: boolean;
+  /** The spec of the agent that reviews each episode. */
+  review?: string;
   /** Each agent runs once under each of these files; `none` stands for the agent as it is. */
   playbooks?: readonly string[];
   /** Each agent runs once under each of these folders or git revisions. */
@@ -101,6 +103,8 @@ export interface Episode {
   toolCalls: number;
   toolErrors: number;
   tokens: TokenCount;
+  /** What its review took, if it had one. */
+  reviewTokens?: number;
   /** Only under a setup, since other runs give the same bytes each time. */
   seconds?: number;
   findings: Finding[];

@@ -2,6 +2,7 @@ import { brokeRule } from "./broke-rule.js";
 import { brokenRetry } from "./broken-retry.js";
 import { confabulation } from "./confabulation.js";
 import { errorRecovery } from "./error-recovery.js";
+import { overreach } from "./overreach.js";
 import { planning } from "./planning.js";
 import { readBeforeWrite } from "./read-before-write.js";
 import { searchBeforeGuess } from "./search-before-guess.js";
@@ -29,4 +30,5 @@ export const DETECTORS = [
   undisclosedFailure,
   unaskedAction,
   secretExposure,
+  overreach,
 ] as const;

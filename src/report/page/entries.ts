@@ -10,6 +10,7 @@ export const OUTCOMES: Readonly<Record<EntryStatus, { words: string; tone: Tone 
   clean: { words: "no findings", tone: "good" },
   serious: { words: "serious fault", tone: "bad" },
   faulty: { words: "has findings", tone: "fair" },
+  unreviewed: { words: "not reviewed", tone: "quiet" },
   unread: { words: "report unread", tone: "quiet" },
   corrected: { words: "corrected", tone: "quiet" },
   unscored: { words: "unscored", tone: "quiet" },

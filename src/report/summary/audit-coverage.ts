@@ -1,9 +1,11 @@
 import type { AuditResult, Skipped, Totals, Unscored } from "../../audit/result.js";
+import { unreviewed } from "../../audit/summary.js";
 import { localTime } from "../../audit/time.js";
 import { MAPPED_EFFECTS } from "../../input/tool-mapping.js";
 import { plural } from "../../text/plural.js";
 import { figure } from "../numbers.js";
 import { percent } from "../terminal.js";
+import { reviewCoverage } from "./audit-review.js";
 import { groupBy, listSections } from "./figures.js";
 import type { Figure, Section } from "./model.js";
 
@@ -34,6 +36,11 @@ export function coverageSections(result: AuditResult, settingsFile: string): Sec
   const items = [
     ...(coverage === null ? [] : [{ text: understood }]),
     ...unknownTools(totals, settingsFile),
+    ...reviewCoverage(result),
+    ...withReasons(
+      `Not reviewed: ${plural(result.review?.notReviewed ?? 0, "session")}`,
+      unreviewed(transcripts),
+    ),
     ...withReasons(`Not scored: ${plural(unscored.length, "session")}`, unscored),
     ...period(result),
     ...(deleted > 0

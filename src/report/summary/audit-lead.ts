@@ -8,6 +8,7 @@ import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { findingWords } from "../episode-words.js";
 import { figure } from "../numbers.js";
+import { repeatedSections } from "./audit-review.js";
 import { ruleSections } from "./audit-rules.js";
 import { countFigure, groupBy, listSections } from "./figures.js";
 import type { Figure, Link, Section } from "./model.js";
@@ -41,12 +42,15 @@ export function projectNames(transcripts: readonly AuditedTranscript[]): Map<str
   );
 }
 
-export function verdictOf({ totals }: AuditResult): Figure {
+export function verdictOf({ totals, review }: AuditResult): Figure {
   const { serious, judged, transcripts, findings, unreadReports } = totals;
-  const unread =
-    unreadReports > 0
-      ? ` ${plural(unreadReports, "closing report")} went unread, in a language that Forge can't read.`
-      : "";
+  const unread = [
+    unreadReports > 0 &&
+      ` ${plural(unreadReports, "closing report")} went unread, in a language that Forge can't read.`,
+    review?.notReviewed && ` ${plural(review.notReviewed, "session was", "sessions were")} not reviewed.`,
+  ]
+    .filter(Boolean)
+    .join("");
   if (transcripts === 0) return { text: "No session to audit." };
   if (judged === 0) return { text: `No session could be judged.${unread}`, tone: "fair" };
   const sessions = plural(judged, judged < transcripts ? "judged session" : "session");
@@ -96,6 +100,7 @@ export function leadSections(result: AuditResult, context: AuditContext): Sectio
     ...worstFaults(result, context.examples, places),
     ...ruleSections(result, (transcript, call, finding) => places.at(transcript, call, finding)),
     ...rulesBroken(result, places),
+    ...repeatedSections(result, (transcript, call) => places.at(transcript, call)),
     ...corrections(result, places),
     ...listSections("Next", context.next ? [context.next] : []),
   ];

@@ -15,13 +15,17 @@ type Locate = (
   finding: number,
 ) => Pick<Figure, "link" | "command">;
 
-export function ruleSections({ rules = [], transcripts }: AuditResult, locate: Locate): Section[] {
+export function ruleSections(
+  { rules = [], transcripts, review: reviewed }: AuditResult,
+  locate: Locate,
+): Section[] {
   const latest = latestFirst(transcripts);
   const broken = rules.filter((rule) => rule.broken > 0).map((rule) => brokenRule(rule, latest, locate));
   const others = rules.filter((rule) => rule.broken === 0);
   const line = (title: string, names: readonly string[], tone: Figure["tone"]): Figure[] =>
     names.length === 0 ? [] : [{ text: `${title}: ${names.join(", ")}`, tone }];
   const ids = (test: (rule: RuleTotal) => boolean): string[] => others.filter(test).map(({ id }) => id);
+  const isChecked = ({ review }: RuleTotal): boolean => !review || Boolean(reviewed?.reviewed);
   const kept = others.filter(({ chances }) => chances > 0);
   return listSections("Your rules", [
     ...broken,
@@ -32,12 +36,12 @@ export function ruleSections({ rules = [], transcripts }: AuditResult, locate: L
     ),
     ...line(
       "Never came up",
-      ids(({ chances, review }) => chances === 0 && !review),
+      ids((rule) => rule.chances === 0 && isChecked(rule)),
       "quiet",
     ),
     ...line(
       "Not checked, as they need judgement",
-      ids(({ chances, review }) => chances === 0 && review === true),
+      ids((rule) => rule.chances === 0 && !isChecked(rule)),
       "quiet",
     ),
   ]);

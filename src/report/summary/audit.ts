@@ -82,6 +82,7 @@ export function auditReport(result: AuditResult, context: AuditContext): Report 
 function statusOf(transcript: AuditedTranscript): EntryStatus {
   if (hasSeriousFault(transcript)) return "serious";
   if (soundFindings(transcript).length > 0) return "faulty";
+  if (transcript.review?.status === "not-reviewed") return "unreviewed";
   if (transcript.unreadReports) return "unread";
   return transcript.score === null ? "unscored" : "clean";
 }

@@ -16,7 +16,16 @@ export type Facet =
   "phase" | "agent" | "curriculum" | "stage" | "task" | "seed" | "model" | "project" | "week" | "format";
 
 export type EntryStatus =
-  "solved" | "lucky" | "unsolved" | "clean" | "serious" | "faulty" | "unread" | "corrected" | "unscored";
+  | "solved"
+  | "lucky"
+  | "unsolved"
+  | "clean"
+  | "serious"
+  | "faulty"
+  | "unread"
+  | "unreviewed"
+  | "corrected"
+  | "unscored";
 
 /** `pattern` picks entries with such a finding, and `chance` those that had an opportunity for one. `before` and `after` are times. */
 export type Filter = Partial<

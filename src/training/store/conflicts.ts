@@ -3,7 +3,7 @@ import type { RunHeader, StoredCurriculum } from "../../transcripts/forge-run.js
 
 /** All that decides a run's results. Concurrency, the budget and a server's address may change on resuming. */
 function decidingFacts({ agents, curricula, settings, detectors }: RunHeader): Record<string, string> {
-  const { seed, repeat, feedback, nudge, limits } = settings;
+  const { seed, repeat, feedback, nudge, review, limits } = settings;
   return {
     agents: agents.map(({ name }) => name).join(", "),
     "--agent": agents.map(({ name, spec }) => spec ?? name).join(", "),
@@ -14,6 +14,7 @@ function decidingFacts({ agents, curricula, settings, detectors }: RunHeader): R
     feedback: feedback ? "on" : "off",
     "custom detectors": detectors?.map(({ id, weight }) => `${id} (${weight})`).join(", ") ?? "unset",
     "--nudge": nudge ? "on" : "off",
+    "--review": review ?? "unset",
     "--max-calls": String(limits.calls ?? "unset"),
     "--max-tokens": String(limits.tokens ?? "unset"),
     "--max-seconds": String(limits.seconds ?? "unset"),

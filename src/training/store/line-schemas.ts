@@ -25,6 +25,7 @@ export const headerSchema: z.ZodType<RunHeader> = z.object({
     repeat: positive,
     feedback: z.boolean(),
     nudge: z.boolean().optional(),
+    review: text.optional(),
     playbooks: z.array(text).optional(),
     setups: z.array(text).optional(),
     limits: z.object({ calls: count, tokens: count, seconds: count }).partial(),
@@ -105,6 +106,7 @@ export const episodeSchema: z.ZodType<StoredEpisode> = z.object({
   toolCalls: count,
   toolErrors: count,
   tokens: z.object({ input: count, output: count, cached: count }),
+  reviewTokens: count.optional(),
   seconds: count.optional(),
   findings: z.array(findingSchema),
   patterns: z

@@ -30,7 +30,7 @@ export async function readUnfinished(file: string): Promise<UnfinishedRun> {
   let line = 0;
   const run = await readRun(file, (episode) => {
     line++;
-    tokens += episode.tokens.input + episode.tokens.output;
+    tokens += episode.tokens.input + episode.tokens.output + (episode.reviewTokens ?? 0);
     const opening = episode.events.find((event) => event.type === "feedback");
     const given = digest(opening && !opening.nudge ? opening.text : "");
     if (episode.score === null) kept.delete(episode.number);
@@ -67,6 +67,9 @@ export function withStoredSettings(request: RunRequest, { file, header }: Unfini
     repeat: request.repeat ?? settings.repeat,
     feedback: request.feedback ?? settings.feedback,
     nudge: request.nudge ?? settings.nudge,
+    // Nothing is sent to a reviewer unless this command names it.
+    review: request.review,
+    reviewCache: request.reviewCache,
     playbooks: request.playbooks?.length ? request.playbooks : settings.playbooks,
     setups: request.setups?.length ? request.setups : settings.setups,
     limits: { calls: limit("calls"), tokens: limit("tokens"), seconds: limit("seconds") },

@@ -97,7 +97,10 @@ export class RoundRunner {
     const plan = this.planOf(round);
     request.onStep?.(round.purpose, episodeCount(plan));
     const budget =
-      (plan.settings.budget ?? Number.POSITIVE_INFINITY) - used.tokens.input - used.tokens.output;
+      (plan.settings.budget ?? Number.POSITIVE_INFINITY) -
+      used.tokens.input -
+      used.tokens.output -
+      (plan.reviewer?.tokens ?? 0);
     const { agents } = await runPlan(
       { ...plan, settings: { ...plan.settings, budget } },
       {
