@@ -53,7 +53,8 @@ export function learn(
       lessons.push(finding ? lessonOf(finding, episodes, earlier) : (earlier as Lesson));
     }
   }
-  const doneWell = Object.keys(patterns)
+  // Praise beside a serious fault would read as approval of the whole.
+  const doneWell = Object.keys(findings.some(({ severity }) => severity === "serious") ? {} : patterns)
     .filter(isBuiltIn)
     .filter(
       (id) => PATTERNS[id].good && patterns[id].count > 0 && !findings.some(({ pattern }) => pattern === id),
