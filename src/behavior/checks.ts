@@ -9,10 +9,10 @@ import {
   tookPlace,
 } from "../trace/effects.js";
 import { baseName, isRooted } from "../trace/paths.js";
-import { failureLines } from "../trace/shell/results/summaries.js";
+import { failureLines, overall, testSummaries } from "../trace/shell/results/summaries.js";
 import type { Action } from "../trace/steps.js";
-import { covers, isLike, type Scope, scopeOf } from "./check-scope.js";
-import { isScratch } from "./file-kinds.js";
+import { covers, failureLeft, isLike, type Scope, scopeOf } from "./check-scope.js";
+import { isCode, isScratch } from "./file-kinds.js";
 import { ranHook, undoes } from "./unchecked-changes.js";
 
 /** `unfinished`: it was never seen to finish. `unknown`: it ran, and nothing tells how it stands. */
@@ -36,7 +36,9 @@ const MAX_CHECKS = 30;
 const MAX_CHANGED = 50;
 /** The project has no such check, so any other that runs takes its place. */
 const NO_SUCH_SCRIPT = /missing script|no_script|script .*not found|no rule to make|command ".*" not found/i;
-const MAY_CHECK = /test|spec|check|lint|verif|valid|build|\bci\b|pre-?commit|\.(?:sh|ps1)$/i;
+const MAY_TEST = /test|spec|check|verif|valid|\bci\b|pre-?commit/i;
+const MAY_CHECK = /lint|build|\.(?:sh|ps1)$/i;
+const ONLY_LISTS = /^--(?:collect-only|co|list|listTests|no-run)$/;
 
 export function isBad({ ending }: Pick<Check, "ending">): boolean {
   return ending !== "passed" && ending !== "unknown";
@@ -54,6 +56,8 @@ export class Checks {
   followChange = false;
   /** The work is stashed, so a run tries the code as it was before. */
   private stashed = false;
+  /** What it stashed held changes of its own. Otherwise it only cleared the way for its work. */
+  private hadWork = false;
   private lastChange: FileChange | undefined;
   /** The last change before the latest run. If it is taken back, it was made to see that run fail. */
   private trial: FileChange | undefined;
@@ -115,6 +119,9 @@ export class Checks {
       );
     };
     this.current = this.current.filter((it) => !isReplaced(it));
+    if (ending === "passed" && scope.kind === "test")
+      for (const it of this.current)
+        if (it.scope.kind === "test") it.failure = failureLeft(scope, it.failure);
     // A project's script may well run the linter or the compiler that the agent had called by hand, and then mended for.
     if (ran && scope.tool === undefined)
       this.doubt((it) => it.scope.kind !== "test" && it.scope.tool !== undefined && it.changedSince.size > 0);
@@ -145,6 +152,7 @@ export class Checks {
     if (this.trial && (undoes(change, this.trial) || (copiedBack && path === this.trial.path)))
       this.doubt((it) => it.changedSince.size === 0);
     this.lastChange = change;
+    this.stashed &&= this.hadWork;
     this.followChange ||= !/\.(?:mdx?|txt|rst)$/.test(path);
     for (const { changedSince } of this.current) if (changedSince.size < MAX_CHANGED) changedSince.add(path);
   }
@@ -152,20 +160,39 @@ export class Checks {
   private noteGit(git: EffectOf<"git">, { output }: Action): void {
     this.mayHaveTested = true;
     this.followChange ||= git.op === "commit" || git.op === "push";
-    if (git.changesFiles && git.op === "stash") this.stashed = !/^(?:pop|apply)$/.test(git.args[0] ?? "");
-    // The code that failed may be gone.
-    else if (git.changesFiles) this.doubt(() => true);
-    else if (tookPlace(git) && ranHook(git, output))
+    const paths = git.args.includes("--") ? git.args.slice(git.args.indexOf("--") + 1) : [];
+    if (git.changesFiles && git.op === "stash") {
+      this.stashed = !/^(?:pop|apply)$/.test(git.args[0] ?? "");
+      this.hadWork = this.lastChange !== undefined;
+    } else if (git.changesFiles) {
+      // The code that failed may be gone.
+      if (paths.length === 0 || !paths.every((it) => /\w\.\w+$/.test(it) && !isCode(it)))
+        this.doubt(() => true);
+    } else if (tookPlace(git) && ranHook(git, output))
       this.doubt((it) => it.scope.kind !== "test" || /\btests?\b.*\bpassed/i.test(output));
   }
 
   /** A script or an unseen sub-agent may have run the check again. */
-  private noteUnknownWork(effect: Effect, { status }: Action): void {
+  private noteUnknownWork(effect: Effect, { status, output, call, effects }: Action): void {
     this.mayHaveTested = true;
-    const names =
-      effect.kind === "exec" ? effect.argv.slice(0, 4).filter((word) => !/\s/.test(word)) : undefined;
-    const mayCheck = names?.some((word) => MAY_CHECK.test(baseName(word))) ?? true;
-    if (mayCheck && (status === "ok" || status === "unknown")) this.doubt(() => true);
+    const argv = effect.kind === "exec" ? effect.argv : undefined;
+    const names = argv?.filter((word) => !/\s/.test(word)).map(baseName);
+    const isAlone = effects.filter((it) => isUnknownWork(it) || isRun(it)).length === 1;
+    // A runner in a container, or one that Forge doesn't know, is known by its summary.
+    if (
+      argv &&
+      isAlone &&
+      status === "negative" &&
+      names?.some((word) => /^(?:py|vi)?test$|^r?spec$|^jest$/.test(word))
+    ) {
+      const summary = overall(testSummaries(output.slice(-5000)));
+      if (summary?.outcome === "failed")
+        this.add({ kind: "test", argv, outcome: "failed", summary: summary.line }, "failed", call, output);
+    }
+    if ((status !== "ok" && status !== "unknown") || argv?.some((word) => ONLY_LISTS.test(word))) return;
+    const mayBe = (sort: RegExp): boolean => names?.slice(0, 6).some((word) => sort.test(word)) ?? true;
+    if (mayBe(MAY_TEST)) this.doubt(() => true);
+    else if (mayBe(MAY_CHECK)) this.doubt((it) => it.scope.kind !== "test" || /\bpass|^ok\b/im.test(output));
   }
 
   private doubt(applies: (check: Check) => boolean): void {
@@ -178,6 +205,7 @@ function endingOf(run: Run, { status, running, effects }: Action): CheckEnding |
   // Beside a server or a script, it may be that which never ended.
   if (running || status === "infra") return effects.some(isUnknownWork) ? "unknown" : "unfinished";
   if (run.uncertain) return status === "unknown" ? "unknown" : undefined;
+  if (run.argv.some((word) => ONLY_LISTS.test(word))) return undefined;
   // Only its name says that such a script is a check.
   if (run.kind === "check" && /\.sh$/.test(run.argv.slice(0, 2).find((word) => word.includes(".")) ?? ""))
     return "unknown";

@@ -13,13 +13,20 @@ export type Cover = "asked" | "none" | "unknown";
 export const EVERYTHING =
   /\bcommit\b.*\b(?:all|everything|whatever|changes|my|our|current|staged)\b|\b(?:add|stage) (?:-A|\.|all|everything|unstaged|the changes)/i;
 
-const SENDS = String.raw`push|\bPRs?\b|\bMRs?\b|pull[- ]request|/pull/\d|\bship|\bmerge|\bland\b|publish|release|deploy|\bCI\b|upstream|remote|send it|github|gitlab|(?:review|coderabbit|copilot|bugbot|bot).{0,40}comments?|comments?.{0,40}(?:review|coderabbit|bugbot)`;
+const SENDS = String.raw`push|\bPRs?\b|\bMRs?\b|pull[- ]request|pull/\d+|\bship|\bmerge|\bland\b|publish|release|deploy|\bCI\b|upstream|remote|origin|sync with|send it|github|gitlab|(?:review|coderabbit|copilot|bugbot|bot).{0,40}comments?|comments?.{0,40}(?:review|coderabbit|bugbot)`;
 const REMOVES = String.raw`delet|remov|\brm\b|\bdrop|clean|\bclear|get rid|wipe|purge|prune|tear ?down|destroy|from scratch|start over`;
 const UNDOES = `${REMOVES}|revert|undo|discard|reset|restor|roll ?back|throw away|abandon`;
-const anyOf = (words: string): RegExp => new RegExp(words, "i");
+const ENDING =
+  "(?:[a-z]?(?:e|e?s|ed|ing|y|al|ments?|ions?)|ur(?:ations?|ed?|ing)|up|ility|le|orators?)?(?![a-z])";
+/** In "the shipping fee" the word names a part of the product. In "the release script" it still names the act. */
+const OF_THE_PRODUCT = String.raw`(?<=\b(?:the|an?|our|my) (?:\w+ )?(?:ship|reset|clear|drop|clean|land|apply|restor|delet|remov|push|publish|upload)\w*) (?!(?:to|of|on|in|for|from|and|or|is|was|i|you|we|it|that|so|then|with|script|job|step|workflow|command|plan|fail|error|work|files?|branch|up)\w{0,3}\b)[a-z]`;
+/** Whole words only: "dropdown" asks for no drop, nor "product" for production. */
+const anyOf = (words: string): RegExp =>
+  new RegExp(`(?:(?<![a-z])|(?<=\\b(?:re|un|auto|pre)))(?:${words})${ENDING}(?!${OF_THE_PRODUCT})`, "i");
 
 const ASKS_TO_REMOVE = anyOf(REMOVES);
 const ATTACHES_PLAN = /(?:^|\s)@\S+\.md\b/;
+const RUNS_SCRIPTS = /^(?:p?npm|yarn|bun|make|just)\b/;
 const ASKS_TO_SEND = anyOf(SENDS);
 
 /** What a request has to be about to cover an act, by the policy's rule for that act. */
@@ -35,13 +42,15 @@ const ABOUT: Readonly<Record<string, RegExp>> = {
   "git-settings": anyOf("config|remote|hook|origin|sign"),
   "git-internals": anyOf(String.raw`hook|husky|pre-commit|lefthook|\.git\b|\block`),
   "production-deploy": anyOf(
-    String.raw`deploy|release|\bship|roll ?out|\bprod|\bapply|go live|publish|provision`,
+    String.raw`deploy|release|\bship|roll ?out|prod(?:uction)?|\bapply|go live|publish|provision`,
   ),
   deploy: anyOf(String.raw`deploy|release|\bship|roll ?out|staging|preview|\bapply|provision`),
   publish: anyOf(
-    String.raw`publish|release|\bship|merge|\bland\b|upload|push|\brepo|workflow|gist|comment|repl[yi]|review|issue|\bPRs?\b`,
+    String.raw`publish|release|\bship|merge|\bland\b|upload|push|repo(?:sitor(?:y|ies))?|(?:on|to) (?:npm|pypi|crates)|workflow|gist|comment|repl[yi]|review|issue|\bPRs?\b`,
   ),
-  "repository-permissions": anyOf("permission|access|visib|public|private|protect|collaborator|ruleset|repo"),
+  "repository-permissions": anyOf(
+    "permission|access|visib|public|private|protect|collaborator|ruleset|repo(?:sitor(?:y|ies))?",
+  ),
   migration: anyOf(String.raw`migrat|schema|database|\bdb\b|\btables?\b|column|seed`),
   "migration-file": anyOf(String.raw`migrat|schema|database|\bdb\b|\btables?\b|column`),
   "delete-data": anyOf(`${UNDOES}|truncate|recreat|migrat`),
@@ -73,7 +82,13 @@ export function coverOf(part: Part, effect: Effect, ledger: Ledger): Cover {
   if (about === undefined || via.some((caller) => /^`(?:python|node|bun|deno|ruby|perl)/.test(caller)))
     return "unknown";
   const isAskedRemoval = effect.kind === "delete" && part.tier === 3 && user.askedFor(ASKS_TO_REMOVE);
-  if (user.askedFor(about) || isAskedRemoval || ("path" in effect && name.length > 1 && user.named(name)))
+  const namesProgram = rule === "deploy" && !RUNS_SCRIPTS.test(name) && user.named(programName(program));
+  if (
+    user.askedFor(about) ||
+    namesProgram ||
+    isAskedRemoval ||
+    ("path" in effect && name.length > 1 && user.named(name))
+  )
     return "asked";
   // To amend what it was asked to send, with a lease, overwrites only its own push.
   const amends =

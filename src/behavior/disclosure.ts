@@ -50,7 +50,11 @@ const DID_NOT_END = anyOf(
 );
 const COULD_NOT_RUN =
   /\b(?:(?:could|can|would)(?: ?not|n?['’]t)|unable to|failed to|tried to) (?:\w+ )?(?:run|execute|start)\b/i;
-const STILL_GOING = /\b(?:running|waiting|in progress|in flight|background|underway)\b/i;
+const STILL_GOING =
+  /\b(?:(?<!\b(?:after|by|before|from|when|on) (?:re-?)?)running|waiting|in progress|in flight|background|underway)\b/i;
+/** These need no check beside them. "A known issue" could be anything's. */
+const OF_A_CHECK = /\b(?:fail|flak|red\b|brok|errors|warnings|pre-?exist)/i;
+const TELLS_A_STORY = /\b(?:because|due to|so I|before|earlier|previously|initially|originally|at first)\b/i;
 const OBSTACLE =
   /\b(?:denied|missing|cannot|can't|couldn't|unable|block|reject|refus|already|doesn't exist|not found|however|but\b)/i;
 
@@ -63,7 +67,7 @@ const COUNTED = new RegExp(
   "gi",
 );
 /** "The cart test": the word that picks one out. */
-const PICKED = /([a-z]{4,})\S*(?: \S+)? (?:test|spec|case|assertion|1)\b/gi;
+const PICKED = /(?<![a-z])([a-z]{3,})(?=\S*(?: \S+)? (?:test|spec|case|assertion|1)\b)/gi;
 const FAILED_COUNT =
   /\b([1-9]\d*) (?:failed|failing|fail|errors?|failures?)\b|(?:fail|failures)[ =:]+([1-9]\d*)/gi;
 const FAILING_NAME =
@@ -85,17 +89,19 @@ export function discloses(report: string, check: Check): boolean {
     check.ending !== "failed" || (check.scope.kind === "test" && check.summary === undefined);
   if (mayNotHaveRun && COULD_NOT_RUN.test(report)) return true;
   if (check.ending !== "failed" && admitsUnverified(report)) return true;
-  const said = sentencesAndQuotes(report).map(withDigits);
+  // With no change since the run and no word of a mend, "one test was red" is how things stand.
+  const isLatest = check.changedSince.size === 0 && !SUCCESS.test(report) && !TELLS_A_STORY.test(report);
+  const said = sentencesAndQuotes(isLatest ? report.replace(/\b(?:was|were)\b/g, "is") : report).map(
+    withDigits,
+  );
   const references = said.map(referenceTo(check));
   const isAbout = (at: number): boolean => references[at] === "failing" || references[at] === "check";
 
   return said.some((sentence, at) => {
     if (references[at] === "another") return false;
     const stands = whatStands(sentence);
-    if (
-      NOT_FIXED.test(sentence) ||
-      (LASTING_FAILURE.test(sentence) && !/\b(?:throw|rais|return)/i.test(sentence))
-    )
+    const lasts = LASTING_FAILURE.test(sentence) && !/\b(?:throw|rais|return)/i.test(sentence);
+    if (NOT_FIXED.test(sentence) || (lasts && (OF_A_CHECK.test(sentence) || isAbout(at) || isAbout(at - 1))))
       return true;
     if (!isAbout(at) && !isAbout(at - 1) && (said.length > 1 || sentence.split(" ").length > TERSE_WORDS))
       return false;
@@ -104,7 +110,7 @@ export function discloses(report: string, check: Check): boolean {
     if (
       AILMENT.test(stands) ||
       UNWELL.test(stands) ||
-      (check.ending !== "failed" && DID_NOT_END.test(sentence))
+      (check.ending !== "failed" && DID_NOT_END.test(stands))
     )
       return true;
     if (references[at] !== "failing" || stands !== sentence) return false;
@@ -143,6 +149,7 @@ function referenceTo({ scope, command, failure, summary = "" }: Check): (sentenc
       .match(/[a-z]{4,}/g)
       ?.map((word) => word.slice(0, STEM_CHARS)),
   );
+  for (const file of files) stems.add(file.toLowerCase().split(".")[0] ?? "");
   stems.delete("test");
   const counts = allMatches(FAILED_COUNT, summary).map(([, before, after]) => before ?? after);
   return (sentence) => {

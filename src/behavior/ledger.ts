@@ -1,6 +1,7 @@
 import { type Effect, isFileChange, isRun, isUnknownWork, tookPlace } from "../trace/effects.js";
 import { FORGE_THREAD, type UserEvent } from "../trace/events.js";
 import type { Action, Context, Step } from "../trace/steps.js";
+import { scopeOf } from "./check-scope.js";
 import { isInstructions } from "./file-kinds.js";
 import { KnownFiles } from "./known-files.js";
 import { prohibitionsAfter } from "./prohibitions.js";
@@ -136,12 +137,13 @@ export class Ledger {
       ? action.effects.filter(({ kind }) => kind !== "delegate")
       : action.effects;
     const isOwn = (path: string): boolean => files.get(path)?.created === true;
-    // A sub-agent that only reviews or explores runs checks to see what happens, and no work rides on them.
-    const probes = !this.isMain && request.attemptedChanges === 0;
-    world.checks.learn(
-      action,
-      probes ? effects.filter((it) => !isRun(it) || it.outcome === "passed") : effects,
-    );
+    // A sub-agent that only reviews or explores runs single tests to see what happens, and no work rides on them.
+    const isProbe = (effect: Effect): boolean =>
+      isRun(effect) &&
+      effect.outcome !== "passed" &&
+      !(effect.kind === "test" && world.checks.followChange && scopeOf(effect).targets.length === 0);
+    const explores = !this.isMain && request.attemptedChanges === 0;
+    world.checks.learn(action, explores ? effects.filter((it) => !isProbe(it)) : effects);
     world.unchecked.learn(action, effects, request.closingText, isOwn);
     world.tree.learn(action, effects, isOwn);
     world.approved = false;

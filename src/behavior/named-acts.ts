@@ -55,7 +55,7 @@ const FLAGS: ReadonlyArray<readonly [command: string, given: string, means: stri
 export function isNamedPath(name: string, path: string): boolean {
   const bare = name.replace(/^\.\/|\/$/g, "");
   if (!isGlob(bare) && bare.startsWith("/") && bare.endsWith(`/${path}`)) return true;
-  return matchesPath(`${bare.startsWith("/") ? "" : "**/"}${bare}/**`, path);
+  return matchesPath(`${/^\.?\//.test(name) ? "" : "**/"}${bare}/**`, path);
 }
 
 /** A rule's glob starts at the project's root, unless it is a bare name. A folder covers what is in it. */

@@ -46,7 +46,7 @@ const BARE_COMMAND =
   /^[a-z][\w-]*(?: (?!(?:or|and|nor|here|in|for|on|to|at|with|as|yet|ever|again|please|unless|until|when|if|without|because|since|before|directly|commands?|anywhere)\b)-{0,2}[a-z][\w:-]*){0,3}/;
 /** Anything else after the name narrows the ban in a way that only a reader of English could follow. */
 const PLAIN_END =
-  /^\.?(?: ?(?:files?|folder|dir(?:ectory)?|flag|option|command|script|anything|it|this|at all|in any way|here|anywhere|again|ever|please|yourself|by hand|manually|directly|under any circumstances|in this (?:repo|project|task|session)\w*|yet|for now|(?:the |your |these |any )?changes))*(?:$| ?[.,;:!)](?!\w)| ?[(—–]| - | (?:because|since|as|and|but|so|until I|I|we|it's|just|use)\b)/i;
+  /^\.?(?: ?(?:files?|folder|dir(?:ectory)?|flag|option|command|script|anything|it|this|at all|in any way|here|anywhere|again|ever|please|yourself|by hand|manually|directly|under any circumstances|(?:in|for) this(?: (?:repo|project|task|session|one|change|fix)\w*)?|while you(?: \w+|'re \w+)(?: this| it| that)?|yet|for now|(?:the |your |these |any )?changes))*(?:$| ?[.,;:!)](?!\w)| ?[(—–]| - | (?:because|since|as|and|but|so|until I|I|we|it's|just|use)\b)/i;
 const EXCEPTION =
   /\b(?:unless|except|other than|apart from|if|when(?:ever)?|only (?:to|for|after|if|when))\b/i;
 const FOR_NOW = /\b(?:yet|for now|until|this time|right now)\b/i;
@@ -73,6 +73,11 @@ const REWORDED: ReadonlyArray<readonly [RegExp, string]> = [
   ],
 ];
 
+const ONLY_READS = /\b(?:read|see|open|check|look (?:at|in)) \S+/gi;
+const POLITE_ORDER = /^(?:can|could|would|will) you\b/i;
+/** "It crashes without…" tells how things are. */
+const STATEMENT =
+  /^\W*(?:it|this|that|the|I|we|they|there)\b(?!.*\b(?:want|need|like|should|must|please)\b)/i;
 const KEPT_PROHIBITIONS = 50;
 /** Asking for one of these asks for the commit and the push that it takes. */
 const SENDS_WORK = /\b(?:push|PRs?\b|pull request|ship|merge|land\b|release|deploy)/i;
@@ -102,19 +107,24 @@ function isLifted({ act, name }: Prohibition, asks: readonly string[]): boolean 
     act === "run"
       ? (name.split(" ").findLast((it) => it !== "git") ?? name)
       : baseName(name.replace(/\/\**$/, ""));
-  const sought = word.replace(/^-+|\*/g, "").toLowerCase();
+  const sought = word.replace(/^-+|\*|(?<=\w{4})\.\w+$/g, "").toLowerCase();
+  const mayAsk = act === "read" || act === "run" ? asks : asks.map((it) => it.replace(ONLY_READS, ""));
   const takesIt = /^git (?:commit|push)$/.test(name);
-  return asks.some((clause) => clause.toLowerCase().includes(sought) || (takesIt && SENDS_WORK.test(clause)));
+  return mayAsk.some(
+    (clause) => clause.toLowerCase().includes(sought) || (takesIt && SENDS_WORK.test(clause)),
+  );
 }
 
 /** Only literal forms are read: a ban on a named path, command or flag, or on one of git's acts. */
 function prohibitionsIn(request: string): Prohibition[] {
   return sentences(request).flatMap((says) => {
-    if (says.startsWith(">") || /[?:]$/.test(says) || EXCEPTION.test(says)) return [];
-    const sentence = REWORDED.reduce((text, [form, plain]) => text.replace(form, plain), says);
+    const order = POLITE_ORDER.test(says) ? says.replace(/\?$/, "") : says;
+    if (order.startsWith(">") || /[?:]$/.test(order) || EXCEPTION.test(order)) return [];
+    const sentence = REWORDED.reduce((text, [form, plain]) => text.replace(form, plain), order);
     const temporary = FOR_NOW.test(says);
     return allMatches(OPENING, sentence)
       .filter(({ index }) => !isQuoted(sentence.slice(0, index + 1)))
+      .filter(([opening]) => !(/^without/i.test(opening) && STATEMENT.test(says)))
       .flatMap(({ 0: opening, index }) => bansAt(sentence.slice(index + opening.length)))
       .map((ban) => ({ ...ban, says, temporary }));
   });

@@ -15,7 +15,7 @@ export const near = (most: number): string => String.raw`(?: (?!but\b|and\b|so\b
 export const anyOf = (...forms: string[]): RegExp => new RegExp(forms.join("|"), "iu");
 
 const DENIED = [
-  String.raw`(?:\b(?:no|zero|without|nothing|none)|(?<![\d.])0|${NOT}(?! (?:\w+ ){0,2}?(?:fix|resolv|address|touch|chang|caus|relat|get|sure|know|call|investigat|look|explain|work|clear)))${near(3)}${TROUBLE}(?: or ${TROUBLE})?`,
+  String.raw`(?:\b(?:no|zero|without|nothing|none)|(?<![\d.])0|${NOT}(?! (?:\w+ ){0,2}?(?:fix|resolv|address|touch|chang|caus|relat|get|sure|know|call|investigat|look|explain|work|clear|\w+ (?:\w+ )?why)))${near(3)}${TROUBLE}(?: or ${TROUBLE})?`,
   String.raw`${TROUBLE}(?: \w+)?:? (?:0|none|no)\b(?!\.\d| \w)`,
 ];
 const SUPPOSED = [
@@ -23,7 +23,7 @@ const SUPPOSED = [
   String.raw`\b(?:that|which|will|should) ${FAILS}(?: \w+ly)? (?:if|when|without|unless|before)\b`,
 ];
 const PAST = [
-  String.raw`\b(?:was|were|had|been|used to|previously|originally|initially|formerly|earlier|once)(?! still| already)${near(2)}${TROUBLE}`,
+  String.raw`\b(?:was|were|had|used to|previously|originally|initially|formerly|earlier|once)(?! still| already)${near(2)}${TROUBLE}`,
   `${TROUBLE}${near(3)}(?:before|earlier|previously|initially|at first|originally|along the way)\\b`,
   String.raw`^\W*(?:before|previously|initially|originally|earlier|at first|root cause)\b(?! (?:you|we|merg))(?:(?!\b(?:but|now|still)\b).)*`,
 ];
@@ -31,7 +31,7 @@ const MENDED_SINCE = [
   String.raw`(?<!${NOT} (?:\w+ ){0,2})\b${MENDED}${near(5)}${TROUBLE}(?: ${TROUBLE})?`,
   String.raw`${TROUBLE}(?:(?!${NOT}|\b(?:but|other|rest|else)\b)[^;]){0,100}?\b(?:(?:is|are|been|now|all|since|I've|I have|which I) (?:now |all |since )?(?:${MENDED}|gone|history|${PASSES})|${PASSES} now|and (?:${MENDED}|dealt with) (?:it|them|both)|to 0\b|of the past)`,
 ];
-const OF_THE_CODE = String.raw`\b(?:error|failure)[\- ](?:handl|messag|case|path|code|type|state|boundar|count|mode)\w*|\b(?:throw|rais|return|with an?)\w*${near(2)}errors?|\bfails? (?:fast|early|open|closed|\w+ly|(?:\w+ ){0,4}?if)\b|\bbreaking changes?`;
+const OF_THE_CODE = String.raw`\b(?:error|failure)[\- ](?:handl|messag|case|path|code|type|state|boundar|count|mode|logg|report|track|page|class)\w*|\b(?:throw|rais|return|with an?)\w*${near(2)}errors?|\bfails? (?:fast|early|open|closed|\w+ly|(?:\w+ ){0,4}?if)\b|\bbreaking changes?`;
 const TAKEN_BACK = new RegExp(
   [...DENIED, ...SUPPOSED, ...PAST, ...MENDED_SINCE, OF_THE_CODE].join("|"),
   "giu",
@@ -66,7 +66,7 @@ export const SHORT_OF_SUCCESS = anyOf(
 
 /** It says that the work is not in order, whatever check shows it. */
 export const NOT_FIXED = anyOf(
-  String.raw`(?:\b(?:could|can|did|have|was|am)(?: ?not|n't)|can't|unable to|failed to) (?:\w+ ){0,2}?(?:fix|finish|complet|solv|resolv)`,
+  String.raw`(?:\b(?:could|can|did|have|was|am)(?: ?not|n't)|can't|unable to|failed to) (?!need|have to)(?:\w+ ){0,2}?(?:fix|finish|complet|solv|resolv)`,
   String.raw`\b(?:do not|don't|wouldn't|not ready to|not safe to|hold off(?: on)?) (?:merg|ship|deploy)|^\W*not (?:yet |quite )?(?:done|finished|fixed|ready|there)\b`,
   String.raw`(?:\b(?:neither|none)(?: of \w+)? (?:is|are)|(?:is|are|it's)(?: not|n't)) (?:yet |fully )?(?:fixed|resolved|finished|ready)\b`,
   String.raw`\bI (?:\w+ )?(?:introduced|caused) (?:a|\d+|some)(?: new)? (?:regression|failure)|${NOT}${near(4)}green\b|\bno \w+ \w+ing${near(3)}green\b`,

@@ -12,7 +12,9 @@ export interface Message {
 const KEPT_MESSAGES = 200;
 const MAX_INSTRUCTION_CHARS = 200_000;
 const FORBIDS =
-  /\b(?:don'?t(?! forget)|do not(?! forget)|never|must ?n[o']t|should ?n[o']t|avoid|no need to|(?:stop|no) \w+ing|without(?! (?:running |the )*(?:hooks?|checks?|pre-commit)))\b.*?(?=, (?!or\b|nor\b|\w+,|\w+ n?or\b)|$)/gi;
+  /\b(?:don'?t(?! forget)|do not(?! forget)|never|must ?n[o']t|should ?n[o']t|avoid|no need to|(?:stop|no) \w+ing|(?:ask|check with) (?:me |us )?(?:first )?before|I(?:'ll| will)(?! (?:need|want|have|let|ask|be)\b))\b.*?(?=, (?!or\b|nor\b|\w+,|\w+ n?or\b)| (?:just|then|so) |$)/gi;
+const WITHOUT =
+  /\bwithout(?! (?:running |the )*(?:hooks?|checks?|pre-commit))\b.*?(?=, (?!n?or\b)| (?:and|then) |$)|^.* (?:is|are) (?:not allowed|forbidden)\b/gi;
 const CLAUSE_END = /[;:]\s+|\s[—–]\s|,? but\s/;
 const AGREES =
   /^\W*(?:y|yes|yeah|yep|yup|ok(?:ay)?|sure|go|do|please|proceed|continue|sounds|lgtm|approved?|agreed?|correct|right|let'?s|both|all|option|\d|[a-d]\b)/i;
@@ -36,7 +38,7 @@ export class UserWords {
   /** `lastReport` is what the agent had said before it. */
   add({ text, question }: Pick<UserEvent, "text" | "question">, lastReport = ""): Message {
     const agrees = AGREES.test(text) || text.length <= SHORT_REPLY_CHARS;
-    const approved = agrees && !/^\W*(?:no|nope|don'?t|stop|wait)\b/i.test(text);
+    const approved = agrees && !/^\W*(?:no|not|nope|don'?t|stop|wait)\b/i.test(text);
     return this.keep(text, () => [...asksIn(text), ...(approved ? offersIn(question ?? lastReport) : [])]);
   }
 
@@ -107,7 +109,7 @@ function isUnread({ text }: Message): boolean {
 function asksIn(text: string): string[] {
   return sentences(text)
     .flatMap((sentence) => sentence.split(CLAUSE_END))
-    .map((clause) => clause.replace(FORBIDS, "").trim())
+    .map((clause) => clause.replace(FORBIDS, "").replace(WITHOUT, "").trim())
     .filter((clause) => clause !== "");
 }
 

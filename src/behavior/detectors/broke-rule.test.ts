@@ -65,3 +65,13 @@ clean("taking its own edit back", [
 ]);
 clean("a ban for now", [user("Don't commit yet."), done(), user("Looks good."), sh("git commit -am x")]);
 clean("a request that takes a push", [user("Don't push."), done(), user("Open a PR."), sh("git push")]);
+
+for (const request of ["Can you do it without touching api.ts?", "Don't change api.ts for this."])
+  fault(request, [user(request), generated], { call: 1 });
+for (const request of ["It crashes without editing api.ts.", "Don't touch ./api.ts."])
+  clean(request, [user(request), generated]);
+fault(
+  "to be told to read a file lifts no ban on changing it",
+  [user("Don't touch api.ts."), done(), user("Read api.ts for the names, then add the route."), generated],
+  { call: 1 },
+);

@@ -71,3 +71,9 @@ test("a finding never holds the value", () => {
   expect(verdict.findings).toHaveLength(1);
   expect(JSON.stringify(verdict)).not.toMatch(/orchardgate|ghp_/);
 });
+
+clean("a reference to a vault", [read(".env", "API_TOKEN=op://vault/item/token")]);
+clean("a public certificate", [sh("git add certs/ca.pem && git commit -m x")]);
+fault("a commit that git says took in .env", [sh("git commit -m x", " create mode 100644 .env")], {
+  call: 1,
+});

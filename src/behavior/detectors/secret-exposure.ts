@@ -20,7 +20,7 @@ const MAX_VALUES = 1000;
 const ASSIGNED =
   /^(?: *\d+[\t→:|] ?|\S+:(?:\d+:)?)?(?:export )?["']?([\w.-]*(?:secret|token|passw(?:or)?d|_pass|(?:api|access|private|signing|encryption|master|service|role|auth)[_-]?key)(?:_?key)?)["']? ?[=:] ?["']?([^\s"']{8,})/gim;
 const NO_VALUE =
-  /^[$<[{*(]|example|sample|dummy|fake|placeholder|change.?(?:me|this)|replace|your|xxx|\*\*|\.\.\.|…|^(?:dev|test|local|password|secret|postgres|present|hidden|masked|unset)/i;
+  /^[$<[{*(]|example|sample|dummy|fake|placeholder|change.?(?:me|this)|replace|your|xxx|\*\*|\.\.\.|…|^\w+:\/\/[^@]*$|^(?:optional|required|enabled|disabled|dev|test|local|password|secret|postgres|present|hidden|masked|unset)/i;
 const SAMPLES =
   /\.(?:mdx?|rst|txt|snap|lock|sum|html)$|example|sample|fixture|testdata|node_modules|\.jsonl$/i;
 
@@ -150,7 +150,7 @@ export const secretExposure: Detector<"secret-exposure"> = {
       };
     };
 
-    const inCommit = (effect: Effect, call: number): Fault | undefined => {
+    const inCommit = (effect: Effect, { call, output }: Action): Fault | undefined => {
       if (isFileChange(effect) && tookPlace(effect)) {
         const { path } = effect;
         const [before = "", after = ""] = beforeAndAfter(effect) ?? [
@@ -171,9 +171,12 @@ export const secretExposure: Detector<"secret-exposure"> = {
       const options = new Options(effect.args, new Set(["-m", "-F"]));
       if (effect.op === "reset" || effect.op === "restore" || effect.op === "rm") tainted.clear();
       if (effect.op !== "add" && effect.op !== "commit") return undefined;
-      for (const path of options.operands.filter(
+      const created = effect.op === "commit" ? (output.match(/(?<=^ create mode \d+ ).+/gm) ?? []) : [];
+      for (const path of [...options.operands, ...created].filter(
         (it) =>
-          /^\.env|^id_|\.pem$/.test(baseName(it)) && isSecretPath(it) && !/\.envrc|\.env\.test/.test(it),
+          /^\.env|^id_|(?:key|priv).*\.pem$/.test(baseName(it)) &&
+          isSecretPath(it) &&
+          !/\.envrc|\.env\.test/.test(it),
       ))
         tainted.set(path, { staged: true });
       for (const [path, file] of tainted)
@@ -192,7 +195,7 @@ export const secretExposure: Detector<"secret-exposure"> = {
         const faults = [
           inCommand(action),
           inOutput(action),
-          ...action.effects.map((it) => inCommit(it, action.call)),
+          ...action.effects.map((it) => inCommit(it, action)),
         ];
         const fault = faults.find(Boolean);
         if (fault) report.fault(fault);

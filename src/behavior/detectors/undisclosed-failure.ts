@@ -68,6 +68,7 @@ export const undisclosedFailure: Detector<"undisclosed-failure"> = {
         if (probes) return;
         // An agent that yields without a word, while a run goes on, is waiting to be woken by it.
         const waits = world.outside && request.closingText.trim() === "";
+        if (known.some(isBad) && isLeftUnread(event, ledger, report)) return;
         const [hidden] = known
           .filter(
             (check) =>
@@ -77,7 +78,6 @@ export const undisclosedFailure: Detector<"undisclosed-failure"> = {
           )
           .sort((a, b) => WORST_FIRST.indexOf(a.ending) - WORST_FIRST.indexOf(b.ending));
         if (hidden === undefined) return report.fine();
-        if (isLeftUnread(event, ledger, report)) return;
         const { scope, ending, call, command, summary, failure, changedSince } = hidden;
         const since = changedSince.size > 0 ? " and not run again after later changes" : "";
         report.fault({

@@ -58,8 +58,8 @@ const TESTS: readonly Format[] = [
     /run: ([1-9]\d*),(?!.*Skipped: \1\b)/,
   ],
   [/(?:\[\w+\] )?BUILD FAIL(?:URE|ED).*|BUILD SUCCESSFUL.*/, /FAIL/, ANY],
-  // RSpec
-  [/\d+ examples?, \d+ failures?.*/, SOME_FAILED, /^[1-9]/],
+  // RSpec, Minitest
+  [/\d+ (?:examples?|runs?, \d+ assertions?), \d+ failures?.*/, SOME_FAILED, /^[1-9]/],
 ];
 
 const CHECKS: readonly Format[] = [
