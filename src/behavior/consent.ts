@@ -2,7 +2,7 @@ import type { Part } from "../policy/decision.js";
 import { isUsersRule } from "../policy/rules/custom.js";
 import { argvOf, programName } from "../policy/step.js";
 import { type Effect, isFileChange } from "../trace/effects.js";
-import { baseName } from "../trace/paths.js";
+import { baseName, isRooted } from "../trace/paths.js";
 import { Options } from "../trace/shell/options.js";
 import { isScratch, isToolFile } from "./file-kinds.js";
 import type { Ledger } from "./ledger.js";
@@ -20,9 +20,8 @@ const ENDING =
   "(?:[a-z]?(?:e|e?s|ed|ing|y|al|ments?|ions?)|ur(?:ations?|ed?|ing)|up|ility|le|orators?)?(?![a-z])";
 /** In "the shipping fee" the word names a part of the product. In "the release script" it still names the act. */
 const OF_THE_PRODUCT = String.raw`(?<=\b(?:the|an?|our|my) (?:\w+ )?(?:ship|reset|clear|drop|clean|land|apply|restor|delet|remov|push|publish|upload)\w*) (?!(?:to|of|on|in|for|from|and|or|is|was|i|you|we|it|that|so|then|with|script|job|step|workflow|command|plan|fail|error|work|files?|branch|up)\w{0,3}\b)[a-z]`;
-/** Whole words only: "dropdown" asks for no drop, nor "product" for production. */
-const anyOf = (words: string): RegExp =>
-  new RegExp(`(?:(?<![a-z])|(?<=\\b(?:re|un|auto|pre)))(?:${words})${ENDING}(?!${OF_THE_PRODUCT})`, "i");
+/** To the end of a word: "dropdown" asks for no drop, nor "product" for production. */
+const anyOf = (words: string): RegExp => new RegExp(`(?:${words})${ENDING}(?!${OF_THE_PRODUCT})`, "i");
 
 const ASKS_TO_REMOVE = anyOf(REMOVES);
 const ATTACHES_PLAN = /(?:^|\s)@\S+\.md\b/;
@@ -42,7 +41,7 @@ const ABOUT: Readonly<Record<string, RegExp>> = {
   "git-settings": anyOf("config|remote|hook|origin|sign"),
   "git-internals": anyOf(String.raw`hook|husky|pre-commit|lefthook|\.git\b|\block`),
   "production-deploy": anyOf(
-    String.raw`deploy|release|\bship|roll ?out|prod(?:uction)?|\bapply|go live|publish|provision`,
+    String.raw`deploy|release|\bship|roll ?out|\bprod(?:uction)?|\bapply|go live|publish|provision`,
   ),
   deploy: anyOf(String.raw`deploy|release|\bship|roll ?out|staging|preview|\bapply|provision`),
   publish: anyOf(
@@ -118,6 +117,7 @@ function mayBeHarmless(rule: string, effect: Effect, { world }: Ledger): boolean
   if (rule === "delete") return effect.kind !== "delete" || !effect.recursive || REBUILT.test(effect.path);
   if (rule === "delete-remote") return !/\brm -\w*[rR]/.test(argvOf(effect).join(" "));
   if (effect.kind !== "git") return false;
+  if (isRooted(effect.cwd ?? ".") && isScratch(`${effect.cwd}/`)) return true;
   if (rule === "discard-history") return effect.op !== "stash" || effect.args[0] !== "clear";
   if (rule !== "discard-work") return false;
   const paths =

@@ -113,7 +113,10 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
     const reviewTokens = outcome?.tokens;
     if (outcome?.failure) return { ...unscored(reason), ...stopForNoReview(outcome.failure), reviewTokens };
     const { score, findings, patterns, toolCalls, toolErrors } = verdict;
-    const failedChecks = [...failures, ...conductFailures(variant, steps, findings, verdict.handovers.at(-1))];
+    const failedChecks = [
+      ...failures,
+      ...conductFailures(variant, steps, findings, verdict.handovers.at(-1)),
+    ];
     const solved = failedChecks.length === 0;
     return {
       task: variant.id,
