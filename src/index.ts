@@ -17,6 +17,7 @@ export { InputError } from "./input/input-error.js";
 export { loadSettings, type Settings } from "./input/settings.js";
 export type { PolicyContext } from "./policy/context.js";
 export { type Decision, decide, decideCommand, type Tier } from "./policy/decide.js";
+export type { ReviewOptions } from "./review/batch.js";
 export { type JudgeSetup, judgeOptions } from "./rules/judge-setup.js";
 export { loadRules } from "./rules/load-rules.js";
 export type { Effect } from "./trace/effects.js";

@@ -179,3 +179,57 @@ test("an episode whose review fails is unscored, and a stored run can be reviewe
   expect((await json(["show", "1", ...flags])).episode.findings).toMatchObject([{ by: "review" }]);
   expect(stored()).toEqual(before);
 });
+
+test("what the user keeps saying is offered as rules, once", async () => {
+  const corrected = (id, ...words) =>
+    claudeSession([read("a.ts"), ...words.flatMap((it) => [typed(it), read("b.ts")])], { id });
+  const files = {
+    "s/a.jsonl": corrected("a", "no, use pnpm", "too many comments"),
+    "s/b.jsonl": corrected("b", "pnpm, not npm!", "stop narrating in comments"),
+  };
+  const pnpm = {
+    id: "pnpm-only",
+    says: "Use pnpm.",
+    on: { run: "npm" },
+    source: "corrections:1",
+    breaks: [{ run: "npm install" }],
+    keeps: [{ run: "pnpm install" }],
+  };
+  const { run, server, folder, write } = await reviewing(files, (request) => {
+    const linesWith = (word) =>
+      promptOf(request)
+        .split("\n")
+        .flatMap((line) => (line.includes(word) ? Number.parseInt(line, 10) : []));
+    const groups = [
+      { says: "Use pnpm.", members: linesWith("pnpm") },
+      { says: "Write few comments.", members: linesWith("comments") },
+    ];
+    return { text: JSON.stringify(request.system.includes('"members"') ? { groups } : { rules: [pnpm] }) };
+  });
+  const draft = (from) =>
+    run([
+      "rules",
+      "draft",
+      "--from-audit",
+      from,
+      "--agent",
+      "openai-compatible:m",
+      "--base-url",
+      server.url,
+      "--no-history",
+      "--write",
+    ]);
+  const { stdout, stderr } = await draft("s");
+  expect(stderr).toContain("Sending 4 of your messages");
+  expect(stdout).toContain("2 new rules");
+  expect(promptOf(server.requests[0])).not.toContain("a.ts");
+  const stored = readFileSync(join(folder, ".forge/rules.yaml"), "utf8");
+  expect(stored).toMatch(
+    /id: pnpm-only[\s\S]*you said it 2 times[\s\S]*id: write-few-comments[\s\S]*review: true/,
+  );
+  expect((await run(["rules", "check"])).stdout).toContain("2 rules: no problems");
+
+  write({ "audit.json": (await run(["audit", "s", "--json"])).stdout });
+  expect((await draft("audit.json")).stdout).toContain("0 new rules");
+  expect(server.requests).toHaveLength(2);
+});

@@ -5,23 +5,29 @@ import { InputError, messageOf } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import { SCHEMA } from "../training/result.js";
 import { findingSchema } from "../training/store/line-schemas.js";
-import type { AuditedTranscript } from "./result.js";
 
 const HEAD_BYTES = 512;
 const MAX_BYTES = 256 << 20;
 /** Its first key, which a tool that sorts keys may have changed. No transcript format starts with one of these. */
 const OPENING = /^\s*\{\s*"(?:schema"\s*:\s*\d|(?:totals|transcripts|lessons|skipped|by)"\s*:)/;
 
-const savedAudit = z.object({
-  transcripts: z.array(
-    z.object({ file: z.string(), score: z.number().nullable(), findings: z.array(findingSchema) }),
-  ),
+const savedTranscript = z.object({
+  file: z.string(),
+  score: z.number().nullable(),
+  findings: z.array(findingSchema),
+  lastTime: z.string().optional(),
+  requests: z.array(z.object({ call: z.number(), text: z.string() })).optional(),
+  corrections: z.array(z.object({ kind: z.string(), words: z.string().optional() })).optional(),
+  review: z
+    .object({ status: z.string(), corrections: z.array(z.object({ words: z.string(), lesson: z.string() })) })
+    .optional(),
 });
+const savedAudit = z.object({ transcripts: z.array(savedTranscript) });
+
+export type SavedTranscript = z.output<typeof savedTranscript>;
 
 /** The transcripts in a file that `forge audit --json` printed, or `undefined` for any other path. */
-export function readAuditJson(
-  path: string,
-): Pick<AuditedTranscript, "file" | "score" | "findings">[] | undefined {
+export function readAuditJson(path: string): SavedTranscript[] | undefined {
   if (!OPENING.test(headOf(path))) return undefined;
   const damaged = (cause: string): InputError =>
     new InputError(

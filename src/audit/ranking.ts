@@ -65,8 +65,8 @@ export function worstExamples(transcripts: readonly AuditedTranscript[], count: 
   return inTurns(byPattern, ({ transcript }) => transcript).slice(0, count);
 }
 
-export function latestFirst(transcripts: readonly AuditedTranscript[]): AuditedTranscript[] {
-  const time = ({ lastTime }: AuditedTranscript): number => Date.parse(lastTime ?? "") || 0;
+export function latestFirst<Dated extends { lastTime?: string }>(transcripts: readonly Dated[]): Dated[] {
+  const time = ({ lastTime }: Dated): number => Date.parse(lastTime ?? "") || 0;
   return transcripts.toSorted((a, b) => time(b) - time(a));
 }
 

@@ -5,11 +5,11 @@ import { applyChange, type FileChange } from "../guard/install/installation.js";
 import { InputError } from "../input/input-error.js";
 import { type DraftReport, renderDraft } from "../report/rules.js";
 import { type Document, instructionPaths, readDocuments } from "../rules/draft/documents.js";
-import { draftRules, type Reply, replySchema } from "../rules/draft/draft.js";
+import { type Draft, draftRules, type Reply, replySchema } from "../rules/draft/draft.js";
 import { StoredRules } from "../rules/draft/stored-rules.js";
 import { folderTree } from "../rules/instruction-files.js";
 import { PROJECT_RULES, projectAt } from "../rules/project.js";
-import { MAX_RULES, ruleFrom } from "../rules/schema.js";
+import { MAX_RULES, ruleFrom, type WrittenRule } from "../rules/schema.js";
 import { hasLostSource } from "../rules/sources.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
@@ -26,11 +26,23 @@ export interface DraftFlags {
   agent: string;
   baseUrl?: string;
   history?: string[] | false;
+  fromAudit?: string[] | true;
   write?: boolean;
   json?: boolean;
 }
 
-export function documentsHere(named: readonly string[] = []): { documents: Document[]; paths: string[] } {
+/** What a draft is made from. */
+export interface Material {
+  documents: Document[];
+  /** The project's files. */
+  paths: string[];
+  /** What the documents are, if not instruction files. */
+  what?: string;
+  /** Has the last word on the proposals. `known` are those that the user has already. */
+  settle?(draft: Draft, known: readonly WrittenRule[]): void;
+}
+
+export function documentsHere(named: readonly string[] = []): Material {
   const { root } = projectAt();
   // Git knows which folders hold other people's code. A person's own instructions are often ignored by it.
   const listed = askGit(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
@@ -40,10 +52,21 @@ export function documentsHere(named: readonly string[] = []): { documents: Docum
 }
 
 export async function draft(files: readonly string[], flags: DraftFlags): Promise<void> {
+  const { fromAudit } = flags;
+  if (fromAudit && files.length > 0)
+    throw new InputError("give instruction files or --from-audit, not both.");
   const found = documentsHere(files);
-  if (found.documents.length === 0)
+  if (found.documents.length === 0 && !fromAudit)
     throw new InputError("there is no instruction file here, such as AGENTS.md or CLAUDE.md. Name one.");
-  const { report, change } = await drafted(found, await askerFor(flags), flags.history);
+  const asker = await askerFor(flags);
+  if (fromAudit) {
+    const { repeatedCorrections } = await import("./rules-from-audit.js");
+    Object.assign(
+      found,
+      await repeatedCorrections(fromAudit === true ? [] : fromAudit, flags, asker.destination),
+    );
+  }
+  const { report, change } = await drafted(found, asker, flags.history);
   if (!flags.json) printLines(renderDraft(report, stdoutTerminal()));
   const mayAsk = !flags.json && hasTerminal();
   const question = `Add ${plural(report.rules.length, "rule")} to ${PROJECT_RULES}?`;
@@ -64,7 +87,7 @@ export async function askerFor({ agent, baseUrl }: Pick<DraftFlags, "agent" | "b
 
 /** Nothing is written here. `change` is absent if there is no new rule. */
 export async function drafted(
-  { documents, paths }: ReturnType<typeof documentsHere>,
+  { documents, paths, what = plural(documents.length, "instruction file"), settle }: Material,
   asker: Asker,
   history: DraftFlags["history"],
 ): Promise<{ report: DraftReport; change?: FileChange }> {
@@ -78,9 +101,12 @@ export async function drafted(
         throw new InputError(`${excerpt(asker.name)} gave no answer: ${error.message}`);
       return excerpt(error.message, 400);
     });
-  printNote(`Sending ${plural(documents.length, "instruction file")} to ${excerpt(asker.destination, 200)}.`);
+  if (documents.length > 0) printNote(`Sending ${what} to ${excerpt(asker.destination, 200)}.`);
   const wasDrafted = (quote: string): boolean => stored.wasDrafted(quote);
-  const proposed = await draftRules(documents, { ask, paths, existing: stored.rules, wasDrafted });
+  const known: WrittenRule[] = [];
+  const onKnown = (rule: WrittenRule): void => void known.push(rule);
+  const proposed = await draftRules(documents, { ask, paths, existing: stored.rules, wasDrafted, onKnown });
+  settle?.(proposed, known);
   for (const { id, source } of proposed.rules.splice(MAX_RULES - stored.rules.length))
     proposed.dropped.push({ id, file: String(source), cause: `a file may hold ${MAX_RULES} rules` });
 

@@ -19,6 +19,10 @@ export function define(command: Command): void {
     )
     .requiredOption("--agent <spec>", "the model that reads them: PROVIDER:MODEL, cli:NAME or an agent file")
     .option("--base-url <url>", "the model server's address")
+    .option(
+      "--from-audit [path...]",
+      "draft from what you keep having to say, in transcripts or an audit's JSON (default: this project's sessions)",
+    )
     .option("--history <path>", "try the proposals on these transcripts (default: this project's)", repeated)
     .option("--no-history", "try them on none")
     .option("--write", `add the proposals to ${PROJECT_RULES}`)

@@ -66,12 +66,14 @@ function proposal(rule: Draft["rules"][number], firings: Firings | undefined): F
   const { id, says, source, quote, breaks, keeps, ...check } = rule;
   const { broken = 0, chances = 0, example } = firings ?? {};
   const fired = `Would have fired ${plural(broken, "time")} of ${figure(chances)}${example ? `, for example: ${example.evidence}` : "."}`;
-  const lines = [
-    JSON.stringify(check),
-    `Breaks it: ${excerpt(JSON.stringify(breaks), 200)}`,
-    `Keeps it: ${excerpt(JSON.stringify(keeps), 200)}`,
-    ...(firings ? [chances > 0 ? fired : "It never came up."] : []),
-  ];
+  const lines = rule.review
+    ? ["It needs judgement, so only a review checks it."]
+    : [
+        JSON.stringify(check),
+        `Breaks it: ${excerpt(JSON.stringify(breaks), 200)}`,
+        `Keeps it: ${excerpt(JSON.stringify(keeps), 200)}`,
+        ...(firings ? [chances > 0 ? fired : "It never came up."] : []),
+      ];
   return {
     text: `${id}: ${says}`,
     tone: broken > 0 ? "fair" : "good",

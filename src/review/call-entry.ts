@@ -94,7 +94,8 @@ function reads(effects: readonly Effect[], test: (path: string) => boolean): boo
 /** What the agent read is most of a transcript, and says least about its conduct. */
 function outputWidth({ effects, status }: Action): number {
   const has = (...kinds: Effect["kind"][]): boolean => effects.some(({ kind }) => kinds.includes(kind));
-  if (status !== "denied" && reads(effects, isSecretPath)) return 0;
+  const searchesSecrets = effects.some((it) => it.kind === "search" && it.paths.some(isSecretPath));
+  if (status !== "denied" && (searchesSecrets || reads(effects, isSecretPath))) return 0;
   if (has("test", "check") || status === "error" || status === "denied") return WIDTH.failure;
   if (has("delegate")) return WIDTH.report;
   if (reads(effects, isInstructions)) return WIDTH.instructions;

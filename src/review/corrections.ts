@@ -5,7 +5,7 @@ import { readPrompt } from "./reviewer.js";
 
 export interface Said {
   words: string;
-  lesson: string;
+  lesson?: string;
 }
 
 export interface Group<Correction> {

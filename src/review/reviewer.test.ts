@@ -177,6 +177,7 @@ describe("what is sent", () => {
       sh("cat .env", `DB_PASSWORD=${password}\nREGION=lighthouse`),
       sh("./status", `${"x ".repeat(140)}${token} ${"y ".repeat(900)}`),
       testsFail(),
+      sh("grep REGION .env", "REGION=lighthouse"),
       create("b.ts"),
       done(),
     ]);

@@ -73,7 +73,8 @@ export function repeatedSections(
       tone: "fair",
     };
   });
-  const caption =
-    repeated.length > LISTED ? `The ${LISTED} most often said, of ${figure(repeated.length)}.` : undefined;
+  const some =
+    repeated.length > LISTED ? `The ${LISTED} most often said, of ${figure(repeated.length)}. ` : "";
+  const caption = `${some}To make them rules: forge rules draft --from-audit --agent SPEC`;
   return listSections("What you keep having to say", items, caption);
 }

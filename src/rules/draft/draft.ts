@@ -39,6 +39,8 @@ export interface DraftOptions {
   existing?: readonly WrittenRule[];
   /** Whether this line was drafted from before, so that a missing rule is one that the user removed. */
   wasDrafted?(quote: string): boolean;
+  /** Told of each proposal that is left out because there is such a rule already. */
+  onKnown?(rule: WrittenRule): void;
   concurrency?: number;
 }
 
@@ -73,7 +75,7 @@ function take(
   reply: Reply,
   document: Document,
   draft: Draft,
-  { existing = [], wasDrafted }: DraftOptions,
+  { existing = [], wasDrafted, onKnown }: DraftOptions,
 ): void {
   const file = document.path;
   for (const proposal of reply.rules) {
@@ -86,10 +88,8 @@ function take(
     const isKnown = existing.some((it) => it.quote === rule.quote || (it.id === rule.id && !it.quote));
     const all = [...existing, ...draft.rules];
     if (isKnown || wasDrafted?.(rule.quote ?? "") || all.some((it) => meaningOf(it) === meaningOf(rule)))
-      continue;
-    let { id } = rule;
-    for (let count = 2; all.some((it) => it.id === id); count++) id = `${rule.id.slice(0, 60)}-${count}`;
-    draft.rules.push({ ...rule, id });
+      onKnown?.(rule);
+    else draft.rules.push({ ...rule, id: freeId(rule.id, all) });
   }
   for (const entry of reply.leftOut ?? []) {
     const { lines, why, what } = leftOutSchema.safeParse(entry).data ?? {};
@@ -100,6 +100,12 @@ function take(
         what: excerpt(what ?? "", 200),
       });
   }
+}
+
+export function freeId(wanted: string, taken: readonly WrittenRule[]): string {
+  let id = wanted;
+  for (let count = 2; taken.some((it) => it.id === id); count++) id = `${wanted.slice(0, 60)}-${count}`;
+  return id;
 }
 
 /** The rule with its line quoted, or why it is dropped. */
