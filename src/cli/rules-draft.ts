@@ -76,6 +76,8 @@ export async function draft(files: readonly string[], flags: DraftFlags): Promis
   if (written)
     printNote(`Added ${plural(report.rules.length, "rule")} to ${PROJECT_RULES}. Next: forge guard replay`);
   else if (change) printNote("Nothing was stored. Add --write to store these rules.");
+  if (written && askGit(projectAt().root, ["check-ignore", "-q", PROJECT_RULES]) !== undefined)
+    printNote(`Git ignores ${PROJECT_RULES}. To share it, run: forge init`);
   if (report.unread.length > 0) process.exitCode = EXIT.badInput;
 }
 

@@ -41,6 +41,8 @@ export interface PreviewedRule extends Pick<Intervention, "rule" | "action" | "s
 export interface Preview {
   transcripts: number;
   toolCalls: number;
+  /** How many calls or stops met each action. One call may break several rules. */
+  actions: Record<Intervention["action"], number>;
   /** The strictest action first, and then the most frequent. */
   rules: PreviewedRule[];
   skipped: Skipped[];
@@ -53,7 +55,13 @@ export async function previewGuard(
   options: JudgeOptions,
   books: Rulebooks,
 ): Promise<Preview> {
-  const preview: Preview = { transcripts: 0, toolCalls: 0, rules: [], skipped: [] };
+  const preview: Preview = {
+    transcripts: 0,
+    toolCalls: 0,
+    actions: { deny: 0, ask: 0, "push-back": 0, nudge: 0 },
+    rules: [],
+    skipped: [],
+  };
   for (const file of files) {
     try {
       for (const [transcript, found] of await books.during(() => previewFile(file, options, books)))
@@ -168,6 +176,13 @@ function add(
 ): void {
   preview.transcripts++;
   preview.toolCalls += toolCalls;
+  const callsOf = (action: string): Set<number> =>
+    new Set(found.flatMap((it) => (it.action === action && !it.unsure ? it.call : [])));
+  const denied = callsOf("deny");
+  for (const action of GUARD_ACTIONS)
+    preview.actions[action] += [...callsOf(action)].filter(
+      (call) => action !== "ask" || !denied.has(call),
+    ).length;
   const counted = new Set<PreviewedRule>();
   for (const { rule, action, says, call, what, unsure } of found) {
     const example = { file, part, call, what };

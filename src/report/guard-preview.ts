@@ -15,12 +15,10 @@ const TITLES = {
 
 /** `show` gives what `forge show` takes to open an example. */
 export function renderPreview(
-  { transcripts, toolCalls, rules, skipped }: Preview,
+  { transcripts, toolCalls, actions, rules, skipped }: Preview,
   show: (example: PreviewedRule["example"]) => string,
   terminal: Terminal,
 ): string[] {
-  const total = (action: string): number =>
-    rules.reduce((sum, rule) => sum + (rule.action === action ? rule.count : 0), 0);
   const item = ({ rule, action, says, count, unsure, transcripts, example }: PreviewedRule): Figure => ({
     text: `${rule}: ${plural(count, "time")}${unsure > 0 ? `, and perhaps ${figure(unsure)} more,` : ""} in ${plural(transcripts, "session")}`,
     tone: action === "deny" ? "bad" : "fair",
@@ -40,7 +38,7 @@ export function renderPreview(
   const verdict =
     transcripts === 0
       ? "No session to replay."
-      : `In ${plural(transcripts, "session")} of ${plural(toolCalls, "call")}, the guard would have denied ${figure(total("deny"))}, asked you about ${figure(total("ask"))}, pushed back ${plural(total("push-back"), "time")} and nudged ${plural(total("nudge"), "time")}.`;
+      : `In ${plural(transcripts, "session")} of ${plural(toolCalls, "call")}, the guard would have denied ${figure(actions.deny)}, asked you about ${figure(actions.ask)}, pushed back ${plural(actions["push-back"], "time")} and nudged ${plural(actions.nudge, "time")}.`;
   const caveat = rules.some(({ unsure }) => unsure > 0)
     ? '"Perhaps" turns on the state of your files or branches, which a transcript doesn\'t show.'
     : undefined;

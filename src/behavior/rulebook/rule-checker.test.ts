@@ -258,6 +258,7 @@ rule({ on: "commit", unless: "asked" }, [
   ["unasked", [commit], BROKEN],
   ["asked", [user("Fix it and commit."), commit], KEPT],
   ["by what takes one", [user("Open a PR."), commit], KEPT],
+  ["by what can only be mended on the remote", [user("CI is failing."), commit], KEPT],
   ["a mention", [user("Look at the last commit."), commit], BROKEN],
   ["a yes", [done("Shall I commit?"), user("Yes."), commit], KEPT],
   ["used up", [user("Commit."), commit, done(), user("Now the docs."), commit], "1 of 2"],

@@ -26,8 +26,8 @@ const INQUIRY = /^\W*(?:did|why|what|which|when did|where|who|has|have|is|are|wa
 const NEGATED = /\b(?:not|never|n't)\b|n't\b/i;
 /** "The last commit" asks for none. */
 const NO_NOUN = String.raw`(?<!\b(?:the|this|that|last|latest|previous|first|recent|which|your|my|pre)[ -])`;
-const OPENS_REQUEST = String.raw`\b(?:open|create|make|raise|submit|file|send|put up|draft)\b.{0,30}\b(?:PRs?|MRs?|(?:pull|merge)[- ]requests?)\b|^\W*PR\b|[/-]pr\b`;
-const SENDS = String.raw`${NO_NOUN}\b(?:push|ship|land|publish|release|merge)\b|\bupdate the PR\b|${OPENS_REQUEST}`;
+const OPENS_REQUEST = String.raw`\b(?:(?:open|create|make|raise|submit|file|send|put up|draft)\b.{0,30}|(?:an?|new) )\b(?:PRs?|MRs?|(?:pull|merge)[- ]requests?)\b|^\W*PR\b|[/-]pr\b`;
+const SENDS = String.raw`${NO_NOUN}\b(?:push|ship|land|publish|release|merge)\b|\b(?:update|fix)\b.{0,20}\b(?:PR|CI)\b|\bCI\b.{0,20}\bfail|${OPENS_REQUEST}`;
 const ASKS_FOR = {
   commit: new RegExp(String.raw`${NO_NOUN}\b(?:commit(?:s|ting)?|amend)\b|${SENDS}`, "i"),
   push: new RegExp(SENDS, "i"),
