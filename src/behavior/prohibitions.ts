@@ -78,6 +78,10 @@ const POLITE_ORDER = /^(?:can|could|would|will) you\b/i;
 /** "It crashes without…" tells how things are. */
 const STATEMENT =
   /^\W*(?:it|this|that|the|I|we|they|there)\b(?!.*\b(?:want|need|like|should|must|please)\b)/i;
+/** Every form above has one of these. Compiling the forms costs a hook milliseconds, and most requests forbid nothing. */
+const MAY_FORBID =
+  /n'?t\b|\b(?:no|never|avoid|stop|refrain|without|leave|keep|stay|remain|off|instead|rather)\b|not\b/i;
+
 const KEPT_PROHIBITIONS = 50;
 /** Asking for one of these asks for the commit and the push that it takes. */
 const SENDS_WORK = /\b(?:push|PRs?\b|pull request|ship|merge|land\b|release|deploy)/i;
@@ -118,6 +122,7 @@ function isLifted({ act, name }: Prohibition, asks: readonly string[]): boolean 
 /** Only literal forms are read: a ban on a named path, command or flag, or on one of git's acts. */
 function prohibitionsIn(request: string): Prohibition[] {
   return sentences(request).flatMap((says) => {
+    if (!MAY_FORBID.test(says)) return [];
     const order = POLITE_ORDER.test(says) ? says.replace(/\?$/, "") : says;
     if (order.startsWith(">") || /[?:]$/.test(order) || EXCEPTION.test(order)) return [];
     const sentence = REWORDED.reduce((text, [form, plain]) => text.replace(form, plain), order);

@@ -22,6 +22,7 @@ function isBeyondObjection(effect: Effect): boolean {
 
 /** What the policy holds against an effect that is in the past: its parts of tier 3 and 4. The disk is gone. */
 export function objectionsTo(effect: Effect, { world }: Ledger): readonly Part[] {
+  if (world.isInHook && isFileChange(effect)) return [];
   const { user, project } = world.settings;
   if (!user?.policy?.rules.length && !project?.policy?.rules.length && isBeyondObjection(effect)) return [];
   let parts = decided.get(effect);

@@ -55,6 +55,11 @@ export class World {
     return this.setup.outside === true;
   }
 
+  /** A hook is judging, and the policy has had its say before each call. */
+  get isInHook(): boolean {
+    return this.outside && this.setup.gated === true;
+  }
+
   get hasConsent(): boolean {
     return this.approved || this.setup.gated === true;
   }

@@ -1,9 +1,12 @@
 import { HOOK_NAMES } from "../guard/hook.js";
 import { stateFolder } from "../guard/state/location.js";
 import type * as Hook from "./guard-hook.js";
+import { readInput } from "./guard-pipes.js";
 
 // Importing a built-in module builds a facade of all that it exports, which costs a hook several milliseconds.
 const { fstatSync, readFileSync, statSync, writeSync } = process.getBuiltinModule("node:fs");
+
+const BEFORE_EVENTS = ['reToolUse"', '"BeforeTool"', '.before"'];
 
 /** A person who types the command gets its help instead. */
 export function isHookCall([command, name = "", ...flags]: readonly string[]): boolean {
@@ -19,7 +22,10 @@ export async function loadAndRunHook(args: readonly string[], folder: string): P
     const { size, mtimeMs } = statSync(file);
     const build = `${process.version}-${process.arch}-${size}-${Math.round(mtimeMs)}`;
     const state = stateFolder();
-    const cache = `${state}/cache/code-${build}`;
+    const input = inputOrFault();
+    // Loading compiled code is a fifth of a hook's time, and the two moments share little. A wrong guess is only slow.
+    const isBefore = Buffer.isBuffer(input) && BEFORE_EVENTS.some((name) => input.includes(name));
+    const cache = `${state}/cache/code-${build}${isBefore ? "" : "-after"}`;
     const cachedData = readIfThere(cache);
     const { Script } = process.getBuiltinModule("node:vm");
     const script = new Script(readFileSync(file, "latin1"), { filename: file, cachedData });
@@ -27,12 +33,21 @@ export async function loadAndRunHook(args: readonly string[], folder: string): P
       (name: string) =>
         process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(file)(name),
     );
-    await hook.runHook(args, state, build, (url) => import(url));
-    if (cachedData === undefined || script.cachedDataRejected) await hook.keepCompiled(script, cache);
+    await hook.runHook(args, input, state, build, (url) => import(url));
+    if (cachedData === undefined || script.cachedDataRejected)
+      await hook.keepCompiled(script, cache, isBefore);
   } catch (error) {
     writeSync(2, `Forge guard: it can't start (${(error as Error).message}). Reinstall Forge.\n`);
     // Every CLI takes 2 to mean "block".
     if (!args.includes("--after") && !args.includes("--observe")) process.exitCode = 2;
+  }
+}
+
+function inputOrFault(): Buffer | Error {
+  try {
+    return readInput();
+  } catch (error) {
+    return error as Error;
   }
 }
 

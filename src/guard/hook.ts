@@ -54,3 +54,5 @@ export const SIGNATURE = "Forge guard:";
 
 /** How much of a transcript is read for the agent's last words, where a stop's payload lacks them. */
 export const TRANSCRIPT_TAIL_BYTES = 256 * 1024;
+
+export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;

@@ -1,8 +1,6 @@
 import { type Fields, fields, isFields, string } from "../transcripts/fields.js";
 import type { HookEvent, HookedCli, Phase, ToolCall } from "./hook.js";
 
-export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
-
 export interface Payload {
   event: string;
   session: string;

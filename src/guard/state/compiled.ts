@@ -2,12 +2,10 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Script } from "node:vm";
 import { CallJudge } from "../../behavior/call-judge.js";
-import { judge } from "../../behavior/judge.js";
 import type { Rule } from "../../behavior/rulebook/rule.js";
 import { UNKNOWN_FACTS } from "../../policy/context.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
-import { judgeCall } from "../verdict.js";
 
 const KEPT_MILLISECONDS = 24 * 3600_000;
 
@@ -50,9 +48,11 @@ const WARM_UP_RULES: Rule[] = [
   { ...PLAIN, on: [{ event: "finish", names: [] }], need: [{ kind: "run", names: ["make"] }] },
 ];
 
-export function keepCompiled(script: Script, file: string): void {
+const WARM_UP_OPTIONS = { rulebook: () => ({ rules: WARM_UP_RULES }), outside: true, gated: true };
+
+export async function keepCompiled(script: Script, file: string, isBefore: boolean): Promise<void> {
   try {
-    warmUp();
+    await (isBefore ? warmUpBefore() : warmUpAfter());
     replacePrivateFile(file, script.createCachedData());
     for (const name of readdirSync(dirname(file))) {
       const other = join(dirname(file), name);
@@ -63,12 +63,17 @@ export function keepCompiled(script: Script, file: string): void {
   }
 }
 
-function warmUp(): void {
+async function warmUpBefore(): Promise<void> {
+  const { judgeCall } = await import("../verdict.js");
   const context = { cwd: ".", facts: UNKNOWN_FACTS, settings: {}, sandboxed: false };
-  const options = { rulebook: () => ({ rules: WARM_UP_RULES }) };
-  const ahead = new CallJudge(options, "/project");
+  const ahead = new CallJudge(WARM_UP_OPTIONS, "/project");
   ahead.hear("Fix it.");
   for (const call of WARM_UP_CALLS) judgeCall(call, context, undefined, [ahead]);
+}
+
+async function warmUpAfter(): Promise<void> {
+  const { judge } = await import("../../behavior/judge.js");
+  await Promise.all([import("../after-call.js"), import("../at-stop.js")]);
   const calls = WARM_UP_CALLS.flatMap((call, turn): TraceEvent[] => [
     { type: "call", id: "", turn, ...call },
     { type: "result", id: "", output: "let a = 1;", isError: false },
@@ -80,6 +85,6 @@ function warmUp(): void {
       { type: "text", turn: calls.length, text: "Done." },
       { type: "stop", reason: "done" },
     ],
-    options,
+    WARM_UP_OPTIONS,
   );
 }
