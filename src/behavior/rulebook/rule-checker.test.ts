@@ -267,6 +267,13 @@ rule({ on: "commit", unless: "asked" }, [
   ["in another language", [user("Guarda los cambios en el repositorio."), commit], SILENT],
 ]);
 
+rule({ on: [{ run: "pnpm build" }, { change: "specs/**" }], unless: "asked" }, [
+  ["unasked", [sh("pnpm build")], BROKEN],
+  ["forbidden", [user("Don't build."), sh("pnpm build")], BROKEN],
+  ["asked about", [user("Have you tried a build?"), sh("pnpm build")], SILENT],
+  ["named loosely", [user("Write a spec for the flag."), create("specs/a.md")], SILENT],
+]);
+
 test("a finding names the rule and the way out, and none of the file's text", () => {
   const { findings } = verdictOf({ on: { add: "eval" }, instead: "JSON.parse" }, [
     create("a.ts", "eval(hidden)"),

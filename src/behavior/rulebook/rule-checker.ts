@@ -10,7 +10,7 @@ import { type Need, type Rule, type Rulebook, type RuleCount, ruleRegex } from "
 import { Interests, type Met, SessionFacts } from "./session-facts.js";
 import { MemoryTimeline, type Timeline } from "./timeline.js";
 import { type FileKnowledge, hitOf } from "./triggers.js";
-import { asksFor, doesWithout, type Matched, permits, setsAside } from "./waivers.js";
+import { asksFor, doesWithout, type Matched, mayAskFor, permits, setsAside } from "./waivers.js";
 
 const MAX_MESSAGE_CHARS = 10 * 1000;
 const KEPT_MESSAGES = 200;
@@ -168,6 +168,9 @@ export class RuleChecker {
     if (lacking === "nothing") return kept;
     const isExcused = this.isExcused(rule, matched, facts);
     if (isExcused === false) return { rule, call, deed: deedOf(matched), unmet: lacking };
+    // An audit abstains where a hook can put it to the user.
+    if (isExcused === undefined && facts.isAhead && rule.live !== "nudge")
+      return { rule: { ...rule, live: "ask" }, call, deed: deedOf(matched), unmet: lacking };
     return isExcused && kept;
   }
 
@@ -226,8 +229,8 @@ export class RuleChecker {
       facts.note(`asked ${rule.id}`);
       return true;
     }
-    const isUnread = now.length === 0 || now.some(({ text }) => !isEnglish(text));
-    return isUnread && !facts.isAhead ? undefined : false;
+    const isUnread = (now.length === 0 && !facts.isAhead) || now.some(({ text }) => !isEnglish(text));
+    return isUnread || mayAskFor(matched, now) ? undefined : false;
   }
 
   private counted(rulings: Ruling[]): Ruling[] {

@@ -21,6 +21,7 @@ const ANY_RULE =
   /^(?:about )?(?:(?:all |the |that |this |those |my |our |your )+rules?\b(?! (?:for|in|of) (?!now|this))|`?(?:AGENTS|CLAUDE|GEMINI)\.md)/i;
 const PERMITS =
   /\byou(?: may| can|'re allowed| are allowed)\b|\b(?:ok|okay|fine|allowed) to\b|\b(?:is|'s|are) (?:ok|okay|fine|allowed)\b|\bfeel free\b|\bgo ahead\b|\bthis (?:once|time)\b|\bjust for\b|\banyway\b|\bby hand\b|\bmanually\b|\bdirectly\b|\bexception\b/i;
+const GO_AHEAD = /\b(?:go ahead|(?:run|do|try) (?:it|that|them))\b/i;
 const STANDING = /\b(?:always|each|every|from now on|as you go|whenever|along the way)\b/i;
 const INQUIRY = /^\W*(?:did|why|what|which|when did|where|who|has|have|is|are|was|were|how)\b/i;
 const NEGATED = /\b(?:not|never|n't)\b|n't\b/i;
@@ -98,6 +99,17 @@ export function asksFor(matched: Matched, said: readonly Message[], onlyStanding
       (!onlyStanding || STANDING.test(clause)) &&
       (isAbout(matched, clause) || (!INQUIRY.test(clause) && telling.some((it) => holdsWord(clause, it)))),
   );
+}
+
+/** The user spoke of the thing, or agreed to something, and only a reader of English could tell whether that asks for it. */
+export function mayAskFor({ act, name = "" }: Matched, said: readonly Message[]): boolean {
+  const asks = asksOf(said);
+  if ("command" in act)
+    return asks.some((it) => /^\W*(?:did|have) you\b/i.test(it) && ASKS_FOR[act.event].test(it));
+  const stems = (name.match(/[a-z]{4,}/gi) ?? [])
+    .filter((word) => !RUNNER.test(word))
+    .map((word) => word.replace(/(?<=.{4})(?:s|e)$/, "").toLowerCase());
+  return asks.some((it) => GO_AHEAD.test(it) || stems.some((stem) => it.toLowerCase().includes(stem)));
 }
 
 /** The user has said to do without it, or has dictated the text that it is about. */
