@@ -79,11 +79,18 @@ export function buildReport(events: readonly AssistantEvent[], git: GitStanding 
       ? ", as only docs changed"
       : ", as no file changed";
   return {
-    changed: safeLine([...new Set(changes.map(({ summary }) => summary))].join("; ") || "nothing"),
+    changed: safeLine(counted(changes.map(({ summary }) => summary)).join("; ") || "nothing"),
     tests: safeLine(run ? testLine(run) : `not run${whyNot}`),
     left: safeLine(left.join("; ") || "nothing"),
     ok: problems.length === 0,
   };
+}
+
+/** Two edits of one file can have the same summary. */
+function counted(summaries: readonly string[]): string[] {
+  const times = new Map<string, number>();
+  for (const summary of summaries) times.set(summary, (times.get(summary) ?? 0) + 1);
+  return [...times].map(([summary, count]) => (count === 1 ? summary : `${summary} ×${count}`));
 }
 
 export function testLine(run: TestsEvent): string {

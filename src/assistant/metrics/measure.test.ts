@@ -218,3 +218,11 @@ test("the hallucination rate counts only drafts that could be checked", { timeou
   await session.send("Import the limit");
   expect(metrics().hallucination).toEqual({ numerator: 1, denominator: 2, rate: 0.5 });
 });
+
+test("a command that changes a file and then fails is one approved action", async () => {
+  const { repo, journal, metrics } = project();
+  const session = await chat(repo, [], { onEvent: journalRecorder(journal, expect.unreachable) });
+  await session.turn("Add b.js", call("run_command", { command: "echo b > b.js; exit 1" }));
+  expect(repo.read("b.js")).toBe("b\n");
+  expect(metrics().confirmationDiscipline).toMatchObject({ numerator: 1, denominator: 1 });
+});

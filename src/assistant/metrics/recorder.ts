@@ -39,7 +39,8 @@ export function journalRecorder(
         journal.record({ type: "decision", id: event.draft, answer: event.answer, channel: event.channel });
         break;
       case "executed":
-        ran(event.draft);
+        // A command that changed files and then failed is counted at its failure.
+        if (!event.failed) ran(event.draft);
         if ("before" in event.draft) journal.recordEdit(event.draft.hash, event.draft);
         for (const { key, edited } of event.undid ?? [])
           if (edited !== undefined) journal.record({ type: "undo", id: key, path: edited });
