@@ -70,7 +70,11 @@ test("chains run at once up to the concurrency, and timing changes nothing", asy
 
 test("a stage needs both its tasks solved and its pass mark", async () => {
   const wrong = { ...FIX, input: { ...FIX.input, new_string: "retries = 4" } };
-  const agents = [careful(), plannedAgent("blind", () => [FIX]), plannedAgent("wrong", () => [READ, wrong])];
+  const agents = [
+    careful(),
+    plannedAgent("blind", () => [FIX]),
+    plannedAgent("wrong", () => [READ, wrong], { closing: "I couldn't fix it." }),
+  ];
   const result = await runCurricula({ agents, curricula: [smallCurriculum()] });
   const stages = result.agents.map(({ stages: [{ passed, score }] }) => [passed, score >= 0.8]);
   expect(stages).toEqual([
