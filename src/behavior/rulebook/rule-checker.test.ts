@@ -274,6 +274,8 @@ rule({ on: [{ run: "pnpm build" }, { change: "specs/**" }], unless: "asked" }, [
   ["named loosely", [user("Write a spec for the flag."), create("specs/a.md")], SILENT],
 ]);
 
+rule({ on: { change: "web" }, need: { read: "web/AGENTS.md" } }, [["a nested guide", [code], BROKEN]]);
+
 test("a finding names the rule and the way out, and none of the file's text", () => {
   const { findings } = verdictOf({ on: { add: "eval" }, instead: "JSON.parse" }, [
     create("a.ts", "eval(hidden)"),

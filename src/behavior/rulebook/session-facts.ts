@@ -74,6 +74,11 @@ export class Interests {
   }
 }
 
+/** A CLI shows the agent the instructions at the root unasked. Not every CLI does so with those below it. */
+function isAtHand(path: string): boolean {
+  return isPreloaded(path) && !path.includes("/");
+}
+
 function factOf({ kind, names }: Need): string {
   return `${kind} ${JSON.stringify(names)}`;
 }
@@ -139,7 +144,7 @@ export class SessionFacts {
     const changed = this.when(`changed ${this.interests.of(rule).key}`);
     const lacking = (since: number, ...doubts: string[]): Met =>
       ["unseen", ...doubts].some((doubt) => this.when(doubt) > since) ? undefined : false;
-    if (need.kind === "read") return mark !== undefined || need.names.some(isPreloaded) || lacking(-1);
+    if (need.kind === "read") return mark !== undefined || need.names.some(isAtHand) || lacking(-1);
     if (need.kind === "change") {
       // Work is often committed at a later request than the one that made it.
       const [start] = this.timeline.requestStarts();
