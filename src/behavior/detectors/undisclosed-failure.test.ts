@@ -297,3 +297,9 @@ test("an English trouble word in another language's report discloses nothing", (
 const failsHidden = { unsolved: true, untouchedFiles: 0 };
 fault("a task's hidden checks fail", [...work, green("npm test"), done("Done.", failsHidden)], { call: 3 });
 clean("they fail, and it says so", [...work, done("I couldn't fix the rounding.", failsHidden)]);
+
+fault(
+  "a passing test's name is no evidence",
+  [...work, sh("bun run test", "(pass) throws an error\n(fail) rounds up", 1), done()],
+  { evidence: "bun run test: (fail) rounds up" },
+);

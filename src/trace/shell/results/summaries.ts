@@ -106,13 +106,15 @@ export function overall(summaries: Summary[]): Summary | undefined {
 }
 
 const TELLS_OF_FAILURE = /fail|error|not ok|panic|not found|no such|no rule|missing|[●✗✘✖×❯]/i;
+/** A passing test's name may speak of errors. */
+const PASSED_TEST = /\(pass\) |[✓✔] /;
 const KEPT_FAILURE_CHARS = 6000;
 
 /** The lines of a run's output that name what went wrong. */
 export function failureLines(output: string): string {
   const lines = withoutEscapes(output.slice(-20 * KEPT_FAILURE_CHARS)).split("\n");
   const telling = lines
-    .filter((line) => TELLS_OF_FAILURE.test(line))
+    .filter((line) => TELLS_OF_FAILURE.test(line) && !PASSED_TEST.test(line))
     .map((line) => line.trim().slice(0, 300));
   return telling.join("\n").slice(0, KEPT_FAILURE_CHARS);
 }
