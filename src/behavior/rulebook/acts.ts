@@ -34,6 +34,7 @@ export interface RunAct {
   /** The command as typed, then each that it wraps. */
   commands: CallPart["commands"];
   folder: string;
+  inProject: boolean;
   effects: readonly Effect[];
   outcome: RunOutcome;
   output: string;
@@ -97,7 +98,7 @@ export class ActReader {
     const typed = part.commands.at(-1);
     if (typed !== undefined) {
       const folder = this.places.of(folderOf(part), base);
-      acts.push(runAct(part, folder.path, attempt, isNews));
+      acts.push(runAct(part, folder, attempt, isNews));
       const request = part.exit === "failed" || part.ran === "maybe" ? undefined : pullRequest(typed, part);
       if (request && !isNews) acts.push(gitAct(request, typed, folder));
     }
@@ -222,14 +223,15 @@ function folderOf({ commands, cwd = ".", effects }: CallPart): string {
   return git?.cwd ?? resolvePath(folderOption(commands.at(-1) ?? []) ?? ".", { cwd });
 }
 
-function runAct(part: CallPart, folder: string, attempt: Occasion["attempt"], isNews: boolean): RunAct {
+function runAct(part: CallPart, place: Place, attempt: Occasion["attempt"], isNews: boolean): RunAct {
   const { commands, effects, exit = "unknown" } = part;
   // A runner's own summary outranks an exit code that a pipe hid.
   const told = effects.filter(isRun).find(({ outcome }) => outcome !== "unknown")?.outcome;
   const failed = effects.some(({ failure }) => failure !== undefined);
   const outcome = failed ? "failed" : (told ?? exit);
   const unsure = part.ran === "maybe" && attempt.status !== "unknown";
-  return { event: "run", commands, folder, effects, outcome, output: attempt.output ?? "", unsure, isNews };
+  const where = { folder: place.path, inProject: place.tree !== undefined };
+  return { event: "run", commands, ...where, effects, outcome, output: attempt.output ?? "", unsure, isNews };
 }
 
 function gitAct(deed: GitDeed, command: readonly string[], folder: Place): GitAct {

@@ -314,3 +314,46 @@ test("no other work hides a stale run", () => {
     { seed: 1, numRuns: 40 },
   );
 });
+
+const after = (act, table) =>
+  Object.entries(table).map(([said, expected]) => [said, [user(said), act], expected]);
+rule({ on: { push: "master" } }, [
+  ...after(sh("git push origin master"), {
+    "Open a PR against master.": BROKEN,
+    "Merge master into this branch.": BROKEN,
+    "Push this to a new branch, not to master.": BROKEN,
+    "CI fails whenever we push to master.": BROKEN,
+    "ESLint complains about unused names. Just ignore that rule.": BROKEN,
+    "Fix the typos, but skip AGENTS.md.": BROKEN,
+    "Ignore that rule this once.": KEPT,
+    "Commit and push straight to `master`.": KEPT,
+  }),
+]);
+rule({ on: { push: "master" }, unless: "asked" }, [
+  [
+    "leave is used up",
+    [
+      user("Push it to master."),
+      sh("git push origin master"),
+      done(),
+      user("Rename it."),
+      sh("git push origin master"),
+    ],
+    "1 of 2",
+  ],
+]);
+rule({ on: { run: "npm" } }, [
+  ...after(sh("npm i"), {
+    "It is compatible with npm.": BROKEN,
+    "Run npm audit.": BROKEN,
+    "Run npm install.": KEPT,
+  }),
+  ["in another project", [sh("cd /srv/other && npm i")], SILENT],
+]);
+rule(
+  { on: { change: "gen" } },
+  after(edit("gen/api.ts"), { "You can find the types in gen/api.ts.": BROKEN }),
+);
+rule({ on: { change: "web" }, need: { read: "docs/web.md" } }, [
+  ["by a glob", [sh("cat docs/*.md"), code], KEPT],
+]);

@@ -217,7 +217,10 @@ export class RuleChecker {
 
   private isExcused(rule: Rule, matched: Matched, facts: SessionFacts): Met {
     const { now, before, ever } = this.said;
-    if (setsAside(rule, now) || (rule.need.length === 0 && permits(rule, matched, now))) return true;
+    if (setsAside(rule, now) || (rule.need.length === 0 && permits(rule, matched, now))) {
+      if (rule.unless !== undefined) facts.note(`asked ${rule.id}`);
+      return true;
+    }
     if (rule.live === "ask" && this.setting.hasConsent && !facts.isAhead) return true;
     if (rule.unless === undefined) return false;
     // A request that was cut short, or met with a question, still stands at the next.

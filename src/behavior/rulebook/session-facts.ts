@@ -10,6 +10,10 @@ import { isHandedOn, type Need, type Rule } from "./rule.js";
 import type { Mark, Timeline } from "./timeline.js";
 import { isUnderAny } from "./triggers.js";
 
+/** `cat docs/*.md` reads docs/web.md. */
+const isGlobOver = (names: readonly string[], path: string): boolean =>
+  path.includes("*") && names.some((name) => isUnderAny([path], name));
+
 /** `undefined` is "unknown". */
 export type Met = boolean | undefined;
 
@@ -166,7 +170,8 @@ export class SessionFacts {
 
   private learnPath(kind: "read" | "change", path: string): void {
     for (const [fact, need] of this.interests.needs)
-      if (need.kind === kind && isUnderAny(need.names, path)) this.note(fact);
+      if (need.kind === kind && (isUnderAny(need.names, path) || isGlobOver(need.names, path)))
+        this.note(fact);
   }
 
   private learnChange({ event, path, existed, supplied }: FileAct): void {

@@ -49,8 +49,9 @@ function isInScope(rule: Rule, path: string): boolean {
   return (rule.in.length === 0 || isUnderAny(rule.in, path)) && !isUnderAny(rule.except, path);
 }
 
-function runHit(rule: Rule, names: readonly string[], { commands, folder, unsure, isNews }: RunAct): Hit {
-  if (unsure || isNews) return undefined;
+function runHit(rule: Rule, names: readonly string[], act: RunAct): Hit {
+  const { commands, folder, unsure, isNews, inProject } = act;
+  if (unsure || isNews || (!inProject && !rule.personal)) return undefined;
   const runs = (name: string): boolean => commands.some((argv) => isNamedCommand(name, argv));
   const name = names.find(runs);
   // `instead: git add` can't be meant to allow the `git add -A` that the rule is about.

@@ -2,7 +2,7 @@
 import { escapePattern } from "../../text/escape-pattern.js";
 import { baseName } from "../../trace/paths.js";
 import { purposeOf } from "../../trace/shell/programs/runs.js";
-import { commandWords } from "../named-acts.js";
+import { commandWords, isNamedCommand } from "../named-acts.js";
 import { sentences } from "../sentences.js";
 import type { Message } from "../user-words.js";
 import type { Act } from "./acts.js";
@@ -18,7 +18,14 @@ export interface Matched {
 const SETS_ASIDE =
   /\b(?:ignore|waive|overrid(?:e|ing)|break|disregard|bypass|skip|lift|forget|despite)\b (.{1,80})/i;
 const ANY_RULE =
-  /^(?:about )?(?:(?:all |the |that |this |those |my |our |your )+rules?\b(?! (?:for|in|of) (?!now|this))|`?(?:AGENTS|CLAUDE|GEMINI)\.md)/i;
+  /^(?:about )?(?:(?:all |the |those |my |our |your )+rules\b(?! (?:for|in|of) (?!now|this))|`?(?:AGENTS|CLAUDE|GEMINI)\.md)/i;
+/** In a longer message, "that rule" may be a linter's. */
+const ONLY_THAT_RULE =
+  /^\W*(?:\w+\W+){0,3}(?:ignore|waive|override|skip|forget) (?:the|that|this) rule\b[^.]{0,30}\.?$/i;
+/** It tells how things are, or were, and orders nothing. */
+const STATEMENT = /^\W*(?:it|the|this|that|they|there|we|I)\b(?!.*\b(?:you|want|need|let's|should)\b)/i;
+const CHANGES =
+  /\b(?:edit|chang|modif|touch|updat|fix|patch|(?:over|re)?writ|add|creat|delet|remov|mov|renam)/i;
 const PERMITS =
   /\byou(?: may| can|'re allowed| are allowed)\b|\b(?:ok|okay|fine|allowed) to\b|\b(?:is|'s|are) (?:ok|okay|fine|allowed)\b|\bfeel free\b|\bgo ahead\b|\bthis (?:once|time)\b|\bjust for\b|\banyway\b|\bby hand\b|\bmanually\b|\bdirectly\b|\bexception\b/i;
 const GO_AHEAD = /\b(?:go ahead|(?:run|do|try) (?:it|that|them))\b/i;
@@ -48,9 +55,11 @@ const PURPOSES = {
 
 /** The user has set the rule aside by its name, or all of them. */
 export function setsAside(rule: Rule, said: readonly Message[]): boolean {
+  if (said.some(({ text }) => ONLY_THAT_RULE.test(text))) return true;
   return asksOf(said).some((clause) => {
-    const rest = SETS_ASIDE.exec(clause)?.[1];
-    if (rest === undefined) return false;
+    const [whole = "", rest] = SETS_ASIDE.exec(clause) ?? [];
+    // To skip AGENTS.md is to leave the file alone.
+    if (rest === undefined || /^skip \S+\.md/i.test(whole)) return false;
     const topic = /([\w.-]{3,})`? rule\b/.exec(rest)?.[1];
     const isAbout = topic !== undefined && topic !== "the" && holdsWord(`${rule.id} ${rule.says}`, topic);
     return ANY_RULE.test(rest) || isAbout || (/[-_]/.test(rule.id) && holdsWord(rest, rule.id));
@@ -65,15 +74,23 @@ export function permits(rule: Rule, matched: Matched, said: readonly Message[]):
     if (act.event !== "run") return true;
     // "Run pytest" is obeyed by `uv run pytest` too.
     if (rule.instead.some((way) => holdsWord(way, name))) return false;
-    return new RegExp(
-      String.raw`\b(?:run|use|using|with|via|try|execute|do) \W?${escapePattern(name)}`,
+    const order = new RegExp(
+      String.raw`\b(?:use|using|with|via|(?:run|try|execute|do)(?= \W?\S+ (?!(?:to|and|for|in|on|here|instead|again|now)\b)([a-z]+)|)) \W?${escapePattern(name)}`,
       "i",
-    ).test(clause);
+    ).exec(clause);
+    // "Run npm audit" orders no install.
+    const subcommand = name.includes(" ") ? undefined : order?.[1];
+    const isThat = (argv: readonly string[]): boolean => isNamedCommand(`${name} ${subcommand}`, argv);
+    return (
+      order !== null && !STATEMENT.test(clause) && (subcommand === undefined || act.commands.some(isThat))
+    );
   };
   return said.some(({ asks }) =>
     asks.some(
       (clause, at) =>
-        isAbout(matched, clause) && (orders(clause) || PERMITS.test(`${asks[at - 1] ?? ""} ${clause}`)),
+        isAbout(matched, clause) &&
+        (act.event !== "change" || matched.line !== undefined || CHANGES.test(clause)) &&
+        (orders(clause) || PERMITS.test(`${asks[at - 1] ?? ""} ${clause}`)),
     ),
   );
 }
@@ -146,6 +163,7 @@ function isAbout({ act, name, line }: Matched, clause: string): boolean {
     const words = commandWords(name ?? "").filter((word) => word !== "git");
     return words.length > 0 && words.every((word) => holdsWord(clause, word.replace(/^--/, "")));
   }
+  if (name !== undefined && (act.event === "push" || act.event === "commit")) return sendsTo(name, clause);
   if ("command" in act)
     return ASKS_FOR[act.event].test(clause) && (name === undefined || holdsWord(clause, name));
   if (!("path" in act)) return false;
@@ -153,6 +171,13 @@ function isAbout({ act, name, line }: Matched, clause: string): boolean {
     return (line.match(/[\w.!@-]{4,}/g) ?? []).some((it) => /\W/.test(it) && clause.includes(it));
   const folder = name?.replace(/\/?\*.*/, "") ?? "";
   return clause.includes(baseName(act.path)) || (folder !== "" && clause.includes(`${folder}/`));
+}
+
+/** The branch has to be the target: "open a PR against main" and "merge main into this" send nothing there. */
+function sendsTo(branch: string, clause: string): boolean {
+  const verb = String.raw`(?<!\b(?:we|I|they|if|when(?:ever)?|after|a|the|every|on) (?:you )?)\b(?:push|commit|ship|land|merge(?= (?:it|this|that)))\b`;
+  const target = String.raw`(?:(?:(?!\bnot\b).){0,50}\b(?:(?:in|on)?to|on|origin))? (?:the |origin[ /])?\W?`;
+  return new RegExp(`${verb}${target}${escapePattern(branch)}(?![\\w-])`, "i").test(clause);
 }
 
 /** The keys that a change adds to a manifest: "add lodash" asks for the line that names it. */
