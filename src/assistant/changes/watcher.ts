@@ -17,7 +17,7 @@ import type { Copies } from "./copies.js";
 const MAX_HELD_BYTES = 128_000_000;
 /** Some file systems count time in steps of two seconds, so a younger stamp can hide a change. */
 const SETTLED_MS = 2000;
-const SLOW_MS = 3000;
+const SLOW_MS = 1000;
 const MAX_UNFOLLOWED = 20;
 const GENERATED = /(?:^|\/)(?:\.git|\.forge|node_modules|__pycache__|\.\w+_cache)(?:\/|$)/;
 
@@ -41,6 +41,7 @@ interface Seen extends Content {
   stamp: string;
   settled: boolean;
   born: number;
+  inode: number;
 }
 
 /** Finds out what an action changes by looking before and after it, and keeps copies of both sides. */
@@ -89,6 +90,7 @@ export class ChangeWatcher {
       const [reached, staged] = await Promise.all([positionOf(this.git), indexEntries(this.git)]);
       const { seen: after, present: remaining } = await this.scan(inside, [...before.keys()]);
       const ignoredWent = [...present].some((path) => !before.has(path) && !remaining.has(path));
+      const inodes = new Set([...before.values()].map(({ inode }) => inode));
       const changes: ContentChange[] = [];
       for (const path of new Set([...before.keys(), ...after.keys()])) {
         const [old = null, fresh = null] = [before.get(path), after.get(path)];
@@ -96,7 +98,9 @@ export class ChangeWatcher {
         if (old === null && present.has(path)) continue;
         if (old && fresh && old.stamp === fresh.stamp && !(old.bytes && fresh.bytes)) continue;
         // An ignored file that was moved here has no copy to go back to, so it must not pass for a new one.
-        const movedIn = old === null && ignoredWent && fresh !== null && fresh.born < start;
+        const born = fresh === null || inodes.has(fresh.inode) ? start : fresh.born;
+        // Some file systems give 0 for every birth.
+        const movedIn = old === null && (ignoredWent ? born < start : born > 0 && born < start - SETTLED_MS);
         changes.push({ path, before: movedIn ? { hash: hashOf(path) } : old, after: fresh });
       }
       const restaged = [...new Set([...index.keys(), ...staged.keys()])]
@@ -166,7 +170,8 @@ export class ChangeWatcher {
     if (known?.settled && known.stamp === stamp && known.bytes) return known;
     const bytes = stats.size > maxBytes ? undefined : orNothing(() => bytesOf(file, stats));
     const settled = Date.now() - stats.ctimeMs > SETTLED_MS;
-    return { hash: hashOf(bytes ?? stamp), mode: stats.mode, bytes, stamp, settled, born: stats.birthtimeMs };
+    const { mode, ino: inode, birthtimeMs: born } = stats;
+    return { hash: hashOf(bytes ?? stamp), mode, bytes, stamp, settled, born, inode };
   }
 }
 

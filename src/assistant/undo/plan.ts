@@ -52,13 +52,7 @@ export async function planUndo(project: Project): Promise<UndoPlan> {
 async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "turn" | "passed">> {
   const { git, watcher } = project;
   const checkpoints = turn.actions.map((action) => checkpointOf(action, watcher.copies));
-  const files: ContentChange[] = [];
-  const leftAlone: string[] = [];
-  for (const net of netChanges(checkpoints.flatMap((it) => it.files))) {
-    const planned = await planFile(project, net);
-    if (typeof planned === "string") leftAlone.push(planned);
-    else if (planned) files.push(planned);
-  }
+  const { files, leftAlone } = await planFiles(project, netChanges(checkpoints.flatMap((it) => it.files)));
 
   const now = await positionOf(git);
   const moves = checkpoints.flatMap((it) => it.git ?? []);
@@ -92,6 +86,28 @@ async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "tu
     );
   }
   return { files, leftAlone, index: rewind ? index : [], rewind, pastCommit: !rewind && !samePlace(now, to) };
+}
+
+async function planFiles(
+  project: Project,
+  nets: readonly NetChange<FileState>[],
+): Promise<Pick<UndoPlan, "files" | "leftAlone">> {
+  const planned: ContentChange[] = [];
+  const leftAlone: string[] = [];
+  const gone: NetChange<FileState>[] = [];
+  for (const net of nets) {
+    const plan = await planFile(project, net);
+    if (typeof plan === "object") planned.push(plan);
+    if (typeof plan !== "string") continue;
+    leftAlone.push(plan);
+    if (net.before !== null && net.after === null) gone.push(net);
+  }
+  // A file that went, and can't be put back, may have been moved. Then its new place holds the only copy.
+  const mayHoldIt = ({ before: now, after }: ContentChange): boolean =>
+    now !== null && gone.some(({ before }) => after === null || !now.bytes || now.hash === before?.hash);
+  const kept = planned.filter(mayHoldIt);
+  for (const { path } of kept) leftAlone.push(`${path} may hold what was in ${gone[0]?.path}.`);
+  return { files: planned.filter((it) => !kept.includes(it)), leftAlone };
 }
 
 /** A sentence says why the file must stay. `undefined`: it is back already. */

@@ -233,3 +233,31 @@ test("/diff has new files, and only the name of a secret one", async () => {
   expect(diff).toMatch(/^\.env: created.*\+1\n.*\+fresh/s);
   expect(diff).not.toContain("quince");
 });
+
+test("a moved file that can't go back stays where it is", async () => {
+  const repo = repository(FILES);
+  writeFileSync(join(repo.root, "film.bin"), Buffer.alloc(11_000_000, 1));
+  const session = await chat(repo, []);
+  await session.turn("Rename", shell("mv film.bin final.bin"));
+  expect((await session.undo()).message).toContain("final.bin may hold what was in film.bin");
+  expect(lstatSync(join(repo.root, "final.bin")).size).toBe(11_000_000);
+});
+
+test("so does one whose old name the user has taken", async () => {
+  const repo = repository(FILES);
+  repo.write("plan.md", "first\n");
+  const session = await chat(repo, []);
+  await session.turn("Rename", shell("mv plan.md old.md"));
+  repo.write("plan.md", "second\n");
+  await session.undo();
+  expect([repo.read("old.md"), repo.read("plan.md")]).toEqual(["first\n", "second\n"]);
+});
+
+test("to pass over a turn that changed ignored files is tier 3", async () => {
+  const repo = repository(FILES);
+  const session = await chat(repo, []);
+  await session.turn("Earlier", A);
+  await session.turn("Later", script("fs.writeFileSync('x.log', 'x')"));
+  await session.undo();
+  expect(session.questions.at(-1).drafts[0]).toMatchObject({ kind: "undo", tier: 3 });
+});

@@ -24,7 +24,7 @@ export async function proposeUndo(project: Project): Promise<Proposal> {
     files.map(({ path }) => ({ kind: "edit", path })),
     policyContext(project),
   ).parts.filter(({ tier }) => tier > 2);
-  const action = gitAction(plan);
+  const action = gitAction(plan) ?? passingOver(plan);
   const own = {
     tier: action ? 3 : 2,
     rule: "undo",
@@ -53,6 +53,14 @@ function gitAction({ rewind, pastCommit, files }: UndoPlan): string | undefined 
     return `go back to ${to.branch ?? place}, and keep the branch ${from.branch}`;
   if (commits.length === 0) return `move ${to.branch ?? "HEAD"} back to ${place}`;
   return `take ${plural(commits.length, "commit")} off ${to.branch ?? "HEAD"}: ${listed(commits, "; ")}`;
+}
+
+/** The user most likely means the last turn, so to reach further back takes a typed yes. */
+function passingOver({ turn, passed }: UndoPlan): string | undefined {
+  const changed = passed.find(({ actions }) => actions.some(({ checkpoint }) => checkpoint?.unfollowed));
+  return (
+    changed && `leave ${quoted(changed)}, which can't be taken back, and undo the earlier ${quoted(turn)}`
+  );
 }
 
 function warningsFor({ turn, passed, leftAlone, index, rewind }: UndoPlan): string[] {
