@@ -58,7 +58,9 @@ const shape = (kind: SecretKind, hints: string, source: string, flags = "g"): Sh
 
 /** A password that only the program's name gives away: `-p` is a port or a parent to most others. */
 function option(programs: string, before: string): Shape {
-  const restOfCommand = raw`(?:\\\r?\n|(?!\s(?:&&|\|\|?)\s|;\s)[^\n]){1,8000}`;
+  // A `;` or `|` between quotes ends no command.
+  const quoted = raw`(?<=\s)(?:"[^"\n]{0,2000}"|'[^'\n]{0,2000}'|\\"[^"\n]{0,2000}\\")`;
+  const restOfCommand = raw`(?:${quoted}|\\\r?\n|(?!\s(?:&&|\|\|?)\s|;\s)[^\n]){1,8000}`;
   return {
     ...shape("command-password", programs, raw`(?<=[\s"'])(?:${before})${ARGUMENT}`),
     within: new RegExp(
@@ -97,6 +99,12 @@ export const SHAPES: readonly Shape[] = [
   option(
     "curl|http |https |xh ",
     raw`(?:-[a-zA-Z]{0,6}[uU]|-a|--(?:proxy-)?user|--auth)(?:=|${NEXT_WORD})?${USER}:(?!//)`,
+  ),
+  // Many APIs take the key as the user's name, with no password.
+  shape(
+    "command-password",
+    "curl",
+    raw`\s(?:-u|--user)[ =](?:${QUOTE})?(?<value>[\w-]{16,200})(?=:(?:[\s"'\\]|$))`,
   ),
   option("mysql|mariadb|7z", "-p"),
   option(

@@ -83,6 +83,8 @@ function isLiteral({ kind, value, name, quoted, before, after }: Candidate): boo
   if (/^(?:pwd|pass|auth)$/i.test(name) && !/_PASS\W+$|;\s?pwd=$/i.test(before)) {
     if (/^[/~]|^[\d.]+$|\s/.test(value) || !/\d/.test(value)) return false;
   }
+  // An AWS key may hold no digit.
+  if (/key/i.test(name) && /^[A-Za-z/+]{40}$/.test(value)) return true;
   if (value.length < 4 || TYPE_OR_CONSTANT.test(value)) return false;
   const isSetting = /\S=$/.test(before) && !after.startsWith(",") && !value.endsWith(")");
   if (isSetting && name === name.toUpperCase()) return true;
