@@ -100,6 +100,9 @@ function isReplaced(file: string, target: string, { path, source }: Overwrite, {
   if (file === target && facts.entries(target)?.length === 0) return true;
   // `cp -r a b` fills `b/a`, and `cp -r a/. b` fills `b`.
   return [target, inFolder(target, baseName(source))].some((folder) => {
+    // Git lists a folder that is wholly untracked as one change.
+    if (isWithin(file, folder))
+      return facts.entries(source)?.some((name) => facts.exists(inFolder(folder, name))) === true;
     const below = folder === "." ? `/${file}` : file.slice(folder.length);
     return file !== target && isWithin(folder, file) && facts.exists(source + below) === true;
   });
