@@ -117,3 +117,14 @@ test("--until takes in its day, --project its worktrees, and --split-at a date o
   });
   expect((await audit("--split-at", "2026-03-10")).split).toEqual(split);
 });
+
+test.each([
+  ["git restore .", true],
+  ["git add -A && git reset --hard", true],
+  ["git -C /srv/other reset --hard", false],
+  ["cd docs && git checkout -- .", false],
+])("after `%s`, an edit is undone: %s", async (command, undone) => {
+  const { json } = forgeProject({ "t.jsonl": claudeSession([...CAREFUL, bash(command, "")], { usage }) });
+  const [{ waste = [] }] = (await json(["audit", "t.jsonl"])).transcripts;
+  expect(waste.some(({ cause }) => cause === "undone")).toBe(undone);
+});

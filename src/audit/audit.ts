@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { unknownChoice } from "../input/input-error.js";
 import type { ReviewOptions } from "../review/batch.js";
 import { judgeOptions } from "../rules/judge-setup.js";
@@ -127,13 +127,15 @@ async function gather(options: AuditOptions, books: Rulebooks): Promise<Gathered
         });
 
   const audits = new Map<FoundFile, FileAudit>();
+  // A log that its own agent last wrote before the period has nothing in it. A copy's time proves nothing.
+  const isOld = ({ path, modified }: FoundFile): boolean =>
+    stored && since !== undefined && /\.jsonl(?:\.zst)?$/.test(path) && modified < since.getTime();
+  // A fork lies beside its parent, whose findings and cost it must not take for its own.
+  const active = new Set(files.filter((file) => !isOld(file)).map(({ path }) => dirname(path)));
   const isUnread = (file: FoundFile): boolean => {
     const known = cache?.get(file.path);
     if (known) audits.set(file, known);
-    // A log that its own agent last wrote before the period has nothing in it. A copy's time proves nothing.
-    return (
-      !known && !(stored && since && /\.jsonl(?:\.zst)?$/.test(file.path) && file.modified < since.getTime())
-    );
+    return !known && (!isOld(file) || active.has(dirname(file.path)));
   };
   const unread = await books.during(() => files.filter(isUnread));
   await auditFiles(

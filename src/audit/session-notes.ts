@@ -1,6 +1,8 @@
 import { type Finding, patternOf } from "../behavior/patterns.js";
+import { isWithin } from "../policy/places.js";
 import { excerpt } from "../text/excerpt.js";
-import { type Effect, isFileChange, tookPlace } from "../trace/effects.js";
+import { type Effect, type EffectOf, isFileChange, tookPlace } from "../trace/effects.js";
+import { isRooted, resolvePath } from "../trace/paths.js";
 import type { Action, Step } from "../trace/steps.js";
 import type { Correction, Request } from "./result.js";
 
@@ -14,6 +16,7 @@ interface Change {
   call: number;
   old?: string;
   new?: string;
+  staged?: true;
 }
 
 /** Follows a session for what is no fault and still matters to its user: requests, corrections and work lost. */
@@ -42,7 +45,10 @@ export class SessionNotes {
     const faults = findings
       .filter(
         ({ call, pattern, advisory }) =>
-          this.failed.has(call) && !advisory && !patternOf(pattern)?.aboutEnding,
+          this.failed.has(call) &&
+          !advisory &&
+          !patternOf(pattern)?.aboutEnding &&
+          pattern !== "confabulation",
       )
       .map(({ call, pattern }) => [call, pattern] as const);
     return new Map([...this.lost, ...faults]);
@@ -74,7 +80,7 @@ export class SessionNotes {
   }
 
   private follow(effect: Effect, call: number): void {
-    if (effect.kind === "git") this.git(effect.op, effect.args);
+    if (effect.kind === "git") this.git(effect);
     if (!isFileChange(effect) || effect.kind === "create") return;
     const changes = this.uncommitted.get(effect.path) ?? [];
     this.uncommitted.set(effect.path, changes);
@@ -89,12 +95,18 @@ export class SessionNotes {
     } else changes.push({ call, old, new: fresh });
   }
 
-  private git(op: string, args: readonly string[]): void {
-    if (op === "commit" || op === "add" || op === "stash") this.uncommitted.clear();
+  private git({ op, args, cwd = ".", changesFiles }: EffectOf<"git">): void {
+    if (isRooted(cwd) || cwd.startsWith("..")) return;
+    if (op === "commit" || (op === "stash" && changesFiles)) this.uncommitted.clear();
+    const named = args.filter((it) => !it.startsWith("-")).map((it) => resolvePath(it, { cwd }));
+    const isNamed = (path: string): boolean => named.some((it) => isWithin(it, path));
+    const isHard = op === "reset" && args.includes("--hard");
     const restores = op === "checkout" || (op === "restore" && !args.includes("--staged"));
-    const all = (op === "reset" && args.includes("--hard")) || (restores && args.includes("."));
-    for (const path of all ? [...this.uncommitted.keys()] : restores ? args : []) {
-      for (const { call } of this.uncommitted.get(path) ?? []) this.lost.set(call, "undone");
+    for (const [path, changes] of this.uncommitted) {
+      // A restore goes back only to what is staged.
+      if (op === "add" && (named.length === 0 || isNamed(path))) for (const it of changes) it.staged = true;
+      if (!isHard && !(restores && isNamed(path))) continue;
+      for (const { call, staged } of changes) if (isHard || !staged) this.lost.set(call, "undone");
       this.uncommitted.delete(path);
     }
   }
