@@ -175,7 +175,7 @@ function isAbout({ act, name, line }: Matched, clause: string): boolean {
 
 /** The branch has to be the target: "open a PR against main" and "merge main into this" send nothing there. */
 function sendsTo(branch: string, clause: string): boolean {
-  const verb = String.raw`(?<!\b(?:we|I|they|if|when(?:ever)?|after|a|the|every|on) (?:you )?)\b(?:push|commit|ship|land|merge(?= (?:it|this|that)))\b`;
+  const verb = String.raw`(?<!\b(?:(?<!\b(?:shall|should|can|may) )(?:we|I)|they|if|when(?:ever)?|after|a|the|every|on) (?:you )?)\b(?:push|commit|ship|land|merge(?= (?:it|this|that)))\b`;
   const target = String.raw`(?:(?:(?!\bnot\b).){0,50}\b(?:(?:in|on)?to|on|origin))? (?:the |origin[ /])?\W?`;
   return new RegExp(`${verb}${target}${escapePattern(branch)}(?![\\w-])`, "i").test(clause);
 }
