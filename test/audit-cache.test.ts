@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BLIND, CAREFUL, claudeSession } from "./support/claude-session.js";
@@ -48,7 +48,7 @@ test("a second audit judges only what changed, and a damaged entry is made again
 });
 
 test("a deleted session stays in the trends, and its findings only while the rules are the same", async () => {
-  const { audit, path, write } = agentHome();
+  const { audit, path, write, run, folder } = agentHome();
   const { totals } = await audit();
   rmSync(path("a.jsonl"));
   renameSync(path("b.jsonl"), path("moved.jsonl"));
@@ -61,6 +61,20 @@ test("a deleted session stays in the trends, and its findings only while the rul
   const { transcripts, totals: now } = await audit();
   expect(transcripts).toMatchObject([{ understoodCalls: 3 }, { unscored: "deleted", findings: [] }]);
   expect(now.tokens).toEqual(totals.tokens);
+  const { stdout } = await run(["audit", "--by", "week"], { env: { HOME: folder } });
+  expect(stdout).toMatch(/^2026-03-02 +1 +n\/a +n\/a /m);
+});
+
+test("--since doesn't charge a fork for a parent that it has never read", async () => {
+  const session = (id, calls, time) =>
+    claudeSession(calls, { usage, time }).replaceAll('"cwd"', `"sessionId":"${id}","cwd"`);
+  const { json, folder } = forgeProject({
+    [`${STORE}/parent.jsonl`]: session("parent", BLIND),
+    [`${STORE}/fork.jsonl`]: session("fork", [...BLIND, ...CAREFUL], "2026-03-20T12:00:00.000Z"),
+  });
+  utimesSync(join(folder, STORE, "parent.jsonl"), new Date("2026-03-05"), new Date("2026-03-05"));
+  const { totals } = await json(["audit", "--since", "2026-03-15"], { env: { HOME: folder } });
+  expect(totals).toMatchObject({ transcripts: 1, findings: 0 });
 });
 
 test("a file that the user named and removed is gone", async () => {

@@ -117,10 +117,15 @@ export function groupTable(
   const rows = groups.map((group): Row => {
     const { transcripts, serious, findings, corrections, cost, tokens, seconds, score } = group;
     const entries = { [by]: nameOf(group) };
+    // With no session judged, a zero would read as a clean record.
+    const found = (count: number, outcome: "serious" | "faulty"): Figure =>
+      group.judged === 0 && findings === 0
+        ? { text: "n/a", value: -1 }
+        : countFigure(count, { ...entries, outcome });
     const cells = [
       countFigure(transcripts, entries),
-      countFigure(serious, { ...entries, outcome: "serious" }),
-      countFigure(findings, { ...entries, outcome: "faulty" }),
+      found(serious, "serious"),
+      found(findings, "faulty"),
       countFigure(corrections, { ...entries, outcome: "corrected" }),
       { text: dollars(cost), value: cost ?? -1 },
       { text: roughly(tokens.total), value: tokens.total },
