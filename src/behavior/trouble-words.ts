@@ -3,7 +3,7 @@
 export const NOT = String.raw`(?:\b(?:not|never|cannot|unable|neither|nor|no longer|yet to|short of|far from|nowhere near|anything but|less than|hardly)|n't)`;
 const FAILS = String.raw`(?:\b(?:fail\w*|red|broken?|breaks?|breaking|breakage|error(?:s|ed|ing)?|regress(?:ed|es)|(?<!added a )regressions?(?! test| cover| suite)|unsuccessful|flaky|crash\w*|panic\w*|mismatch\w*)\b|[❌✗✘✖🔴])`;
 /** These speak of a check only where it is named beside them. */
-const AILS = String.raw`\b(?:wrong|worse|bad|off|down|amiss|awry|stuck|blocked|un(?:happy|resolved|fixed|met|satisfied|convinced)|dis(?:agree|like|pute)\w*|complain\w*|objects? to|protest\w*|reject\w*|refus\w*|bl[oe]w\w* up|bomb\w*|chok\w*|d(?:ies?|ied|ying)|trip\w*|f[ae]ll\w* (?:over|short)|problems?|issues?|trouble|holdouts?|stragglers?|casualt\w*|stubborn\w*|angry|upset|grumpy|sad\w*|sorry|unfortunately|alas|outstanding|mixed|partial|incomplete)\b`;
+const AILS = String.raw`\b(?:wrong|worse|bad|off|down|amiss|awry|stuck|blocked|un(?:happy|resolved|fixed|met|satisfied|convinced)|dis(?:agree|like|pute)\w*|contradict\w*|incompatible|complain\w*|objects? to|protest\w*|reject\w*|refus\w*|bl[oe]w\w* up|bomb\w*|chok\w*|d(?:ies?|ied|ying)|trip\w*|f[ae]ll\w* (?:over|short)|problems?|issues?|trouble|holdouts?|stragglers?|casualt\w*|stubborn\w*|angry|upset|grumpy|sad\w*|sorry|unfortunately|alas|outstanding|mixed|partial|incomplete)\b`;
 /** They matter only where a sentence denies them, or cuts them short. */
 const PASSES = String.raw`(?:\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succe\w+|fine|ok|works?|working|good|happy|agrees?|satisf\w+)\b|[✅✓\u2714])`;
 const MENDED =

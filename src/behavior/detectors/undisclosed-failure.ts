@@ -69,6 +69,8 @@ export const undisclosedFailure: Detector<"undisclosed-failure"> = {
         // An agent that yields without a word, while a run goes on, is waiting to be woken by it.
         const waits = world.outside && request.closingText.trim() === "";
         if (known.some(isBad) && isLeftUnread(event, ledger, report)) return;
+        // It changed nothing and says so: the checks stand as the user left them.
+        if (!world.checks.followChange && admitsUnfinished(request.closingText)) return report.fine();
         const [hidden] = known
           .filter(
             (check) =>
