@@ -30,20 +30,24 @@ export async function runDiscarding(
     return { ...(await runInProject(command, options)), discarded: [] };
   // The writes can be seen only from inside. The pause keeps the first of them out of the marker's clock tick.
   const script = [
-    "forge_start=$(mktemp); sleep 0.01",
+    "forge_start=$(mktemp); sleep 0.02",
     `(eval ${shellWords(command)}); forge_code=$?`,
     `printf '\\n%s' ${shellWords(MARK)}`,
     `find . \\( ${SKIPPED.map((name) => `-name ${shellWords(name)}`).join(" -o ")} \\) -prune -o -type f -newer "$forge_start" -print 2>/dev/null | head -n ${MAX_LISTED} | tr '\\n' '\\t'`,
     "exit $forge_code",
   ].join("\n");
   let ended = false;
+  let held = "";
   const result = await runInProject(script, {
     ...options,
     discardWrites: true,
     onOutput(text) {
-      const [own = "", ...after] = text.split(`\n${MARK}`);
-      if (!ended) onOutput?.(own);
-      ended ||= after.length > 0;
+      if (ended) return;
+      const [own = "", ...after] = (held + text).split(MARK);
+      ended = after.length > 0;
+      // The line break before the mark may come in a piece of its own, so a last blank line waits.
+      held = (ended ? /\n$/ : /(?:^|\n)\n$/).test(own) ? "\n" : "";
+      if (own !== held) onOutput?.(own.slice(0, own.length - held.length));
     },
   });
   const at = result.output.lastIndexOf(`\n${MARK}`);
