@@ -28,10 +28,11 @@ const MAX_QUANTILE = 16;
 export function studentBelow(t: number, freedom: number): number {
   const angle = Math.atan(t / Math.sqrt(freedom));
   const odd = freedom % 2;
+  const squared = Math.cos(angle) ** 2;
   let [term, sum] = [odd ? Math.cos(angle) : 1, 0];
   for (let power = odd; power < freedom - 1; power += 2) {
     sum += term;
-    term *= (Math.cos(angle) ** 2 * (power + 1)) / (power + 2);
+    term *= (squared * (power + 1)) / (power + 2);
   }
   const series = Math.sin(angle) * sum;
   return Math.max(0, 0.5 + (odd ? (angle + series) / Math.PI : series / 2));

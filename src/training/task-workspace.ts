@@ -48,8 +48,9 @@ export async function openWorkspace(
 
 /** Tries a task's commands on its solution, once, so that no agent is blamed for what this machine lacks. */
 async function requirePrograms(variant: Variant, options: WorkspaceOptions): Promise<void> {
+  if (!variant.checks.some(({ kind }) => kind === "run")) return;
   const key = commandsKey(variant);
-  if (!variant.checks.some(({ kind }) => kind === "run") || runnable.has(key)) return;
+  if (runnable.has(key)) return;
   const isSolved = variant.solution.size + variant.solve.length > 0;
   // What is missing shows at once, so a slow suite need not end.
   const checks = variant.checks.map((it) => (it.kind === "run" ? { ...it, seconds: TRIAL_SECONDS } : it));
