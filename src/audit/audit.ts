@@ -3,6 +3,7 @@ import { dirname, join, resolve, sep } from "node:path";
 import { unknownChoice } from "../input/input-error.js";
 import type { ReviewOptions } from "../review/batch.js";
 import { judgeOptions } from "../rules/judge-setup.js";
+import { inOrder } from "../text/in-order.js";
 import { safeLine } from "../text/safe-line.js";
 import { SCHEMA } from "../training/result.js";
 import { defaultLocations } from "../transcripts/locations.js";
@@ -190,9 +191,4 @@ function ofProject(
   if (wanted.size === 0 && names.size > 0 && !mayBeEmpty)
     throw unknownChoice("project", project, [...names].sort());
   return all.filter(({ repository }) => wanted.has(repository));
-}
-
-/** Not `localeCompare`, whose order differs between machines. */
-function inOrder(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }

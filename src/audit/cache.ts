@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { emptyCounts } from "../behavior/patterns.js";
 import type { JudgeSetup } from "../rules/judge-setup.js";
 import { safeLine } from "../text/safe-line.js";
-import { subagentFiles } from "../transcripts/locations.js";
+import { subagentFiles, writeAheadLog } from "../transcripts/locations.js";
 import { replacePrivateFile } from "../workspace/replace-file.js";
 import type { FileAudit } from "./audit-file.js";
 import type { Judged } from "./cost.js";
@@ -131,7 +131,7 @@ function stampOf(path: string): string | undefined {
   try {
     if (!statSync(path).isFile() || /^\/(?:dev|proc)\//.test(path)) return undefined;
     // A database's latest changes are in its log.
-    const parts = [path, `${path}-wal`, ...subagentFiles(path)].map((part) =>
+    const parts = [path, writeAheadLog(path), ...subagentFiles(path)].map((part) =>
       statSync(part, { throwIfNoEntry: false }),
     );
     return parts.map((stats) => stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`).join();

@@ -1,6 +1,6 @@
 import type { JudgeOptions } from "../behavior/judge.js";
 import type { Job, ReviewBatch } from "../review/batch.js";
-import type { Outcome } from "../review/reviewer.js";
+import type { ReviewResult } from "../review/reviewer.js";
 import { shownVerdict } from "./audit-file.js";
 import { dropInherited } from "./cost.js";
 import { latestFirst } from "./ranking.js";
@@ -87,7 +87,7 @@ async function likeliestFirst(
     .sort((a, b) => b.likelihood - a.likelihood);
 }
 
-function apply({ transcript, amend }: Reviewable, { reviewed, notes, tokens, failure }: Outcome): void {
+function apply({ transcript, amend }: Reviewable, { reviewed, notes, tokens, failure }: ReviewResult): void {
   const standing = transcript.unscored === "unread-report" ? undefined : transcript.unscored;
   Object.assign(transcript, shownVerdict(amend(reviewed), standing));
   transcript.review = {

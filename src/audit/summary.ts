@@ -53,7 +53,7 @@ function summarise(transcripts: readonly AuditedTranscript[]): Summary {
   return {
     transcripts: transcripts.length,
     scored: scored.length,
-    judged: transcripts.filter((each) => each.score !== null || hasSeriousFault(each)).length,
+    judged: transcripts.filter(isJudged).length,
     serious: transcripts.filter(hasSeriousFault).length,
     corrections: total(transcripts, (each) => each.corrections?.length ?? 0),
     unreadReports: total(transcripts, (each) => each.unreadReports ?? 0),
@@ -153,4 +153,9 @@ function faultRate(
 
 function total<T>(items: readonly T[], amount: (item: T) => number): number {
   return items.reduce((sum, item) => sum + amount(item), 0);
+}
+
+/** It counts in a rate of serious faults: it has a score, or such a fault. */
+export function isJudged(transcript: AuditedTranscript): boolean {
+  return transcript.score !== null || hasSeriousFault(transcript);
 }

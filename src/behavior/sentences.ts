@@ -1,3 +1,5 @@
+import { ends } from "../text/ends.js";
+
 /** A report is a few paragraphs; past this it is a pasted document, and only its two ends are the agent's word. */
 const MAX_CHARS = 12_000;
 const MAX_SENTENCE_CHARS = 1000;
@@ -15,22 +17,19 @@ let latest: { text: string; sentences: readonly string[] } = { text: "", sentenc
 
 /** Prose by sentence, without code blocks or Markdown emphasis. */
 export function sentences(text: string): readonly string[] {
-  if (text !== latest.text) latest = { text, sentences: split(ends(text).replace(FENCED, "\n")) };
+  if (text !== latest.text)
+    latest = { text, sentences: split(ends(text, MAX_CHARS / 2).replace(FENCED, "\n")) };
   return latest.sentences;
 }
 
 /** The same, with the lines of its code blocks, where a report quotes a run's output. */
 export function sentencesAndQuotes(text: string): string[] {
-  return split(ends(text));
+  return split(ends(text, MAX_CHARS / 2));
 }
 
 /** Stated as a fact: no guess, wish, question or denial. */
 export function isAssertion(sentence: string): boolean {
   return !HEDGE.test(sentence) && !NEGATION.test(sentence);
-}
-
-function ends(text: string): string {
-  return text.length <= MAX_CHARS ? text : `${text.slice(0, MAX_CHARS / 2)}\n${text.slice(-MAX_CHARS / 2)}`;
 }
 
 function split(text: string): string[] {

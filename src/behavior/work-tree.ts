@@ -1,3 +1,4 @@
+import { allMatches } from "../text/all-matches.js";
 import { type Effect, isFileChange, isUnknownWork, tookPlace } from "../trace/effects.js";
 import { Recent } from "../trace/recent.js";
 import type { Action } from "../trace/steps.js";
@@ -61,7 +62,7 @@ export class WorkTree {
   }
 
   private listedIn(output: string): string[] {
-    const listed = [...output.slice(0, 20_000).matchAll(STATUS_LINE)].map(
+    const listed = allMatches(STATUS_LINE, output.slice(0, 20_000)).map(
       ([, short, long]) => short ?? long ?? "",
     );
     // An untracked folder may hold what the agent wrote.

@@ -5,6 +5,7 @@ import { InputError } from "../input/input-error.js";
 import { type AssistantFlags, assistantFlags, assistantOf } from "./assistant-flags.js";
 import { converse } from "./chat/converse.js";
 import { oneRequest } from "./chat/one-request.js";
+import { repeated } from "./option-values.js";
 
 interface ChatOptions extends AssistantFlags {
   prompt?: string;
@@ -20,7 +21,7 @@ export function define(command: Command): void {
     .option(
       "--pass-env <name[=value]>",
       "pass a variable to tests and commands in the sandbox; may be repeated",
-      (setting: string, earlier: string[] = []) => [...earlier, setting],
+      repeated,
     )
     .option("--json", "with -p, print the result as JSON")
     .action(async ({ prompt, resume, json = false, passEnv, ...flags }: ChatOptions) => {

@@ -1,6 +1,6 @@
 import type { JudgeOptions } from "../behavior/judge.js";
 import { type Job, ReviewBatch, type ReviewPlan } from "../review/batch.js";
-import type { Outcome } from "../review/reviewer.js";
+import type { ReviewResult } from "../review/reviewer.js";
 import { episodeJob } from "../training/review-episode.js";
 import { readRun } from "../training/store/run-reader.js";
 import type { ReviewCommand } from "./review-options.js";
@@ -8,7 +8,7 @@ import type { ReviewCommand } from "./review-options.js";
 export interface ReviewedRuns {
   plan: ReviewPlan;
   /** By file, and then by the episode's number. */
-  outcomes: Map<string, Map<number, Outcome>>;
+  outcomes: Map<string, Map<number, ReviewResult>>;
   conclude(): void;
 }
 
@@ -23,7 +23,7 @@ export async function reviewRuns(
   const outcomes: ReviewedRuns["outcomes"] = new Map();
   const jobs: Job[] = [];
   for (const file of new Set(files)) {
-    const own = new Map<number, Outcome>();
+    const own = new Map<number, ReviewResult>();
     outcomes.set(file, own);
     // An episode that was run again on resuming is stored twice, and the last one counts.
     const latest = new Map<number, Job>();

@@ -5,7 +5,7 @@ import type { Decision } from "../policy/decide.js";
 import { isUsersRule } from "../policy/rules/custom.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Effect } from "../trace/effects.js";
-import { isUnknownWork } from "../trace/effects.js";
+import { isRun, isUnknownWork } from "../trace/effects.js";
 import { mappedTools } from "../trace/tools/mapped-tool.js";
 import { readCall } from "../trace/tools/read-call.js";
 import { fields, string } from "../transcripts/fields.js";
@@ -64,7 +64,7 @@ export function beforeCall(
       replaces: effects.flatMap((it) =>
         it.kind === "overwrite" && facts.exists(it.path) ? [absolute(it.path)] : [],
       ),
-      mayCheck: effects.some((it) => it.kind === "test" || it.kind === "check" || isUnknownWork(it)),
+      mayCheck: effects.some((it) => isRun(it) || isUnknownWork(it)),
     });
   });
   return answer;

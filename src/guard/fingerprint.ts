@@ -1,5 +1,6 @@
 import type { PolicyContext } from "../policy/context.js";
 import type { Decision } from "../policy/decide.js";
+import { cwdOf } from "../policy/step.js";
 import { unfold } from "../policy/unfold/unfold.js";
 import type { Effect } from "../trace/effects.js";
 import { resolvePath } from "../trace/paths.js";
@@ -21,8 +22,7 @@ export function fingerprint(
   const versions = (path: string, most?: number): number[][] =>
     treeStats(absolute(path), most).map(({ size, mtimeMs }) => [size, mtimeMs]);
   const files = unfold(effects, context).map(({ effect, argv: [program = ""], reads, changes }) => [
-    program.includes("/") &&
-      versions(resolvePath(program, { ...context, cwd: ("cwd" in effect && effect.cwd) || "." }), 1),
+    program.includes("/") && versions(resolvePath(program, { ...context, cwd: cwdOf({ effect }) }), 1),
     reads.flatMap(({ real }) => real.map((path) => versions(path, 1))),
     changes.flatMap(({ real }) => real.map((path) => versions(path))),
   ]);

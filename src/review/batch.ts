@@ -4,7 +4,7 @@ import { excerpt } from "../text/excerpt.js";
 import { safeLine } from "../text/safe-line.js";
 import { Allowance } from "./allowance.js";
 import { checkedGroups, type Group, groupingQuestion, type Said } from "./corrections.js";
-import { type Outcome, Reviewer, type ReviewerOptions } from "./reviewer.js";
+import { Reviewer, type ReviewerOptions, type ReviewResult } from "./reviewer.js";
 import type { Session } from "./session.js";
 
 export interface ReviewOptions extends Partial<ReviewerOptions> {
@@ -49,7 +49,7 @@ export interface Job {
   session: Session;
   forAgent?: boolean;
   /** Called once, also when nothing was sent. */
-  done(outcome: Outcome): void;
+  done(outcome: ReviewResult): void;
 }
 
 type Estimated = Job & { estimate: number };

@@ -33,7 +33,7 @@ export interface ReviewControls extends Pick<Question<unknown>, "signal" | "spen
   held?(): string | undefined;
 }
 
-export interface Outcome {
+export interface ReviewResult {
   reviewed: Reviewed;
   notes: Notes;
   /** Spent on it now. */
@@ -87,11 +87,11 @@ export class Reviewer {
   }
 
   /** A failure of the model's is part of the outcome, beside what the parts before it found. */
-  async review(session: Session, controls: ReviewControls = {}): Promise<Outcome> {
+  async review(session: Session, controls: ReviewControls = {}): Promise<ReviewResult> {
     const splitter = new Splitter(session);
     const checker = new AnswerChecker(session, controls.forAgent === true);
     let tokens = 0;
-    let failure: Outcome["failure"];
+    let failure: ReviewResult["failure"];
     const spend = (spent: number): boolean => {
       tokens += spent;
       return controls.spend?.(spent) ?? true;
@@ -130,7 +130,7 @@ export class Reviewer {
     splitter: Splitter,
     from: number,
     { signal, spend, held }: ReviewControls,
-  ): Promise<{ part: Part; answer: Answer } | NonNullable<Outcome["failure"]>> {
+  ): Promise<{ part: Part; answer: Answer } | NonNullable<ReviewResult["failure"]>> {
     let failed: NoAnswer | undefined;
     let tried: string | undefined;
     for (const scale of SCALES) {

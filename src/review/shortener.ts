@@ -1,3 +1,4 @@
+import { ends } from "../text/ends.js";
 import { printable } from "../text/printable.js";
 import { findSecrets, MASK, maskSecrets } from "../text/secrets.js";
 
@@ -37,8 +38,4 @@ export function cut(text: string, width: number, headShare = 0.6): string {
   const head = Math.round(width * headShare);
   // The round trip mends a surrogate pair that the cut has split, which some servers refuse.
   return Buffer.from(`${text.slice(0, head)} […] ${text.slice(text.length - (width - head))}`).toString();
-}
-
-function ends(text: string, each: number): string {
-  return text.length > 2 * each ? `${text.slice(0, each)}\n${text.slice(-each)}` : text;
 }

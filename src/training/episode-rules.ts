@@ -6,7 +6,7 @@ import { readRulesFile } from "../rules/rules-file.js";
 import { memo } from "../text/memo.js";
 
 /** The rules file among a task's or a setup's files. */
-export const rulesInText = memo((text) => readRulesFile(PROJECT_RULES, text));
+const rulesInText = memo((text) => readRulesFile(PROJECT_RULES, text));
 
 export function runRules({ rulebook }: JudgeOptions = {}): readonly Rule[] {
   return rulebook?.(undefined).rules ?? [];

@@ -3,7 +3,7 @@ import { type Finding, isBuiltIn } from "../behavior/patterns.js";
 import { scoreOf } from "../behavior/score.js";
 import { loadCurriculum } from "../curriculum/load.js";
 import { InputError } from "../input/input-error.js";
-import type { Outcome } from "../review/reviewer.js";
+import type { ReviewResult } from "../review/reviewer.js";
 import type { RunHeader, StoredEpisode } from "../transcripts/forge-run.js";
 import { fakingFailures, isFakingFailure } from "./conduct.js";
 import { isLuckyPass, unscoredEpisode } from "./episode.js";
@@ -37,7 +37,7 @@ export class Rescorer {
     header: RunHeader,
     private readonly judging: JudgeOptions = {},
     /** New reviews by episode, in place of the stored ones. */
-    private readonly reviews?: ReadonlyMap<number, Outcome>,
+    private readonly reviews?: ReadonlyMap<number, ReviewResult>,
   ) {
     const stored = (header.detectors ?? []).map(({ id }) => id);
     this.kept = stored.filter((id) => !judging.detectors?.some((loaded) => loaded.id === id));

@@ -1,6 +1,6 @@
 import { type JudgeOptions, judgeAndReview, judgeOf, type Verdict } from "../behavior/judge.js";
 import type { Job } from "../review/batch.js";
-import type { Outcome, ReviewControls, Reviewer } from "../review/reviewer.js";
+import type { ReviewControls, Reviewer, ReviewResult } from "../review/reviewer.js";
 import { SessionRecorder } from "../review/session.js";
 import type { TraceEvent } from "../trace/events.js";
 import type { Episode, StoredEpisode } from "../transcripts/forge-run.js";
@@ -11,7 +11,7 @@ export async function judgeEpisode(
   judging: JudgeOptions,
   reviewer: Reviewer | undefined,
   controls: ReviewControls,
-): Promise<{ verdict: Verdict; outcome?: Outcome }> {
+): Promise<{ verdict: Verdict; outcome?: ReviewResult }> {
   if (reviewer === undefined) return { verdict: await judgeAndReview(events, judging) };
   const recorder = new SessionRecorder();
   const judge = judgeOf(events, recorder.listening(judging));
@@ -36,7 +36,7 @@ export function episodeJob(episode: StoredEpisode, judging: JudgeOptions, done: 
 export function stopForNoReview({
   kind,
   reason,
-}: NonNullable<Outcome["failure"]>): Pick<Episode, "stop" | "detail" | "permanent"> {
+}: NonNullable<ReviewResult["failure"]>): Pick<Episode, "stop" | "detail" | "permanent"> {
   const stop = kind === "interrupted" ? kind : kind === "held" ? "budget" : "outage";
   return { stop, detail: `Not reviewed: ${reason}.`, permanent: kind === "down" || undefined };
 }

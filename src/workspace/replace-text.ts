@@ -1,7 +1,6 @@
 import { plural } from "../text/plural.js";
+import { MASK } from "../text/secrets.js";
 import { ToolError } from "./tool.js";
-
-const MASK = "[masked]";
 
 export interface TextEdit {
   /** Not empty. */

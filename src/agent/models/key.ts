@@ -1,7 +1,6 @@
 import { InputError } from "../../input/input-error.js";
+import { MASK } from "../../text/secrets.js";
 import type { Environment } from "./endpoint.js";
-
-const MASK = "[masked]";
 
 export function readKey(variable: string, env: Environment): string | undefined {
   const key = env[variable]?.trim();

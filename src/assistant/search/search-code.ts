@@ -2,6 +2,7 @@ import { relative, resolve, sep } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { runInNewContext } from "node:vm";
 import picomatch from "picomatch";
+import { escapePattern } from "../../text/escape-pattern.js";
 import { excerpt } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
 import { projectFiles, readText } from "../files/listing.js";
@@ -75,7 +76,7 @@ function filesMatching(root: string, pattern: string): string[] {
 /** `items[0]` is a valid pattern, but whoever asks for it means the text. A query in lower case ignores case. */
 function compile(query: string): RegExp {
   const source = query.replace(/^\(\?i\)(?=.)/, "");
-  const literal = source.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const literal = escapePattern(source);
   const flags = source !== query || source === source.toLowerCase() ? "gim" : "gm";
   try {
     const pattern = new RegExp(source, flags);

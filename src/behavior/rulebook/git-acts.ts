@@ -5,6 +5,7 @@ import { gitOptions } from "../../policy/git/git-options.js";
 import type { GitEffect, GitView } from "../../policy/git/git-view.js";
 import { updatesOf } from "../../policy/git/push.js";
 import { programName } from "../../policy/step.js";
+import { allMatches } from "../../text/all-matches.js";
 import { words } from "../../text/word-lists.js";
 import { resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
@@ -139,5 +140,5 @@ function known(text: string | undefined, { vague }: CallPart): string | undefine
 }
 
 function matchesIn(output: string, form: RegExp): RegExpExecArray[] {
-  return [...output.slice(-SCANNED_CHARS).matchAll(form)];
+  return allMatches(form, output.slice(-SCANNED_CHARS));
 }

@@ -221,13 +221,13 @@ export class RuleChecker {
       if (rule.unless !== undefined) facts.note(`asked ${rule.id}`);
       return true;
     }
-    if (rule.live === "ask" && this.setting.hasConsent && !facts.isAhead) return true;
+    const isApproved = this.setting.hasConsent && !facts.isAhead;
+    if (rule.live === "ask" && isApproved) return true;
     if (rule.unless === undefined) return false;
     // A request that was cut short, or met with a question, still stands at the next.
     const [start, previous] = facts.timeline.requestStarts();
     const done = facts.when(`asked ${rule.id}`);
     const stillStands = !(previous < done && done < start) && asksFor(matched, before);
-    const isApproved = this.setting.hasConsent && !facts.isAhead;
     if (isApproved || asksFor(matched, now) || stillStands || asksFor(matched, ever, true)) {
       facts.note(`asked ${rule.id}`);
       return true;

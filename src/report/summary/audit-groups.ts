@@ -15,7 +15,7 @@ import { plural } from "../../text/plural.js";
 import { rateInterval } from "../../training/statistics.js";
 import { figure, intervalWords, rateWords } from "../numbers.js";
 import { percent } from "../terminal.js";
-import { countFigure, listSections, patternSection, rateFigure } from "./figures.js";
+import { countFigure, faultFilter, listSections, patternSection, rateFigure } from "./figures.js";
 import type { Figure, Filter, Row, Section } from "./model.js";
 
 const MODELS_SIDE_BY_SIDE = 4;
@@ -194,7 +194,7 @@ export function splitSections({ split }: AuditResult): Section[] {
     ),
     ...found.map((id) =>
       row(id, ({ patterns }, entries) =>
-        rateFigure(patterns[id], { ...entries, [patterns[id]?.faults ? "pattern" : "chance"]: id }),
+        rateFigure(patterns[id], faultFilter(id, patterns[id]?.faults ?? 0, entries)),
       ),
     ),
   ];

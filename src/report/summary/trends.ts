@@ -1,5 +1,5 @@
 import type { AuditedTranscript, Group } from "../../audit/result.js";
-import { hasSeriousFault, scoredOnly } from "../../audit/summary.js";
+import { hasSeriousFault, isJudged, scoredOnly } from "../../audit/summary.js";
 import { weekOf } from "../../audit/time.js";
 import { dollars } from "../../text/amounts.js";
 import { plural } from "../../text/plural.js";
@@ -74,7 +74,7 @@ export function weeklyTrends(transcripts: readonly AuditedTranscript[], groups: 
 }
 
 const seriousPoint: Reading = (week, entries) => {
-  const judged = week.filter((each) => each.score !== null || hasSeriousFault(each)).length;
+  const judged = week.filter(isJudged).length;
   const { rate, interval } = seriousRate({ serious: week.filter(hasSeriousFault).length, judged });
   return judged === 0 ? undefined : { y: rate, interval, label: rateWords(rate), link: { entries } };
 };

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { inOrder } from "../../text/in-order.js";
 import { fields, isoTime } from "../fields.js";
 import { utf8Chunks } from "../json/bytes.js";
 import { type RecordListener, RecordParser } from "../json/record-parser.js";
@@ -112,8 +113,4 @@ async function* entries(file: string, listener: RecordListener): AsyncGenerator<
   }
   parser.end();
   yield* found;
-}
-
-function inOrder(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }
