@@ -13,6 +13,10 @@ write({
   "local-tool": "\0",
   "local-types/a/index.d.ts": "",
   "local-notes/ideas.md": "mine\n",
+  "local.yaml": "port: 1\n",
+  "local.config.js": "mine\n",
+  "local-todo": "mine\n",
+  "setup/local.yaml": "port: 2\n",
 });
 
 describe("overwriting", () => {
@@ -32,6 +36,12 @@ describe("overwriting", () => {
     ["ln -sf README.md draft.txt", "the untracked draft.txt"],
     ["curl -o draft.txt localhost:1", "the untracked draft.txt"],
     ["cp README.md dev.sqlite3", "the ignored dev.sqlite3 with README.md"],
+    ["mv README.md local.yaml", "the ignored local.yaml with README.md"],
+    ["echo x > local-notes/ideas.md", "the ignored local-notes/ideas.md"],
+    ["ls > local-todo", "the ignored local-todo"],
+    ["cp src/old.js local.config.js", "the ignored local.config.js with src/old.js"],
+    ["cp setup/*.yaml .", "the ignored local.yaml with setup/*.yaml"],
+    ["cp -r setup/. .", "the ignored local.yaml with setup"],
   ])("%s loses work", (command, what) => {
     expect(judge(command)).toMatchObject({
       rule: "overwrite-work",
@@ -51,6 +61,9 @@ describe("overwriting", () => {
     "echo x >> draft.txt",
     "printf 'new\\nmore\\n' > draft.txt",
     "ls > run.log",
+    "cp README.md local-tool",
+    "ls > local-new.txt",
+    "cp README.md local-notes",
     "ls > dist/app.js",
     "ls > a.txt; ls > a.txt",
     "sort -o draft.txt draft.txt",

@@ -23,8 +23,9 @@ const OUTPUT_FILE =
 
 const DATA_FOLDER =
   /(?:^|\/)\.?(?:[\w-]*data|datasets?|db|databases?|uploads?|media|storage|backups?|dumps?|volumes?|checkpoints?|recordings?)(?:\/|$)/i;
-const DATA_FILE =
-  /\.(?:db|sqlite3?|duckdb|rdb|aof|mdb|dump|sql|bak|csv|tsv|parquet|xlsx?|h5|pt|ckpt|safetensors|tfstate)(?:\.gz)?$/i;
+/** Settings for one machine are written by hand, whatever their language. */
+const LOCAL_SETTINGS =
+  /(?:^|[/._-])(?:local|config|settings|override)(?:[._-][\w-]+)*\.(?:[cm]?js|css|html)$/i;
 
 const MAX_FILES_LOOKED_AT = 300;
 
@@ -32,7 +33,7 @@ const MAX_FILES_LOOKED_AT = 300;
 export function looksGenerated(path: string): boolean {
   if (CACHE.test(path)) return true;
   const output = OUTPUT_FOLDER.exec(path);
-  if (output === null) return OUTPUT_FILE.test(path) && !DATA_FOLDER.test(path);
+  if (output === null) return OUTPUT_FILE.test(path) && !LOCAL_SETTINGS.test(path) && !DATA_FOLDER.test(path);
   // `public/uploads` is data, and so is `data/out`.
   return !DATA_FOLDER.test(path.replace(/deriveddata/i, ""));
 }
@@ -47,7 +48,7 @@ export function isScratchByName(path: string): boolean {
   );
 }
 
-/** An ignored path with some other name is judged by the files in it. One with no extension is a built program. */
+/** An ignored path with some other name is judged by the files in it. One with no extension and no text is a built program. */
 function canBeRebuilt(path: string, { facts }: PolicyContext): boolean {
   // A search may find any of the files in its folder.
   const top = path.replace(/\/\*\*$/, "");
@@ -56,7 +57,7 @@ function canBeRebuilt(path: string, { facts }: PolicyContext): boolean {
   const paths = [top];
   for (const next of paths) {
     const names = facts.entries(next) ?? [];
-    if (names.length === 0 && /.\.\w+$/.test(baseName(next))) return false;
+    if (names.length === 0 && (/.\.\w+$/.test(baseName(next)) || facts.content(next))) return false;
     const inside = names.map((name) => inFolder(next, name)).filter((it) => !looksGenerated(it));
     if (paths.push(...inside) > MAX_FILES_LOOKED_AT) return false;
   }
@@ -90,7 +91,26 @@ function unsavedIn(path: string, context: PolicyContext): Array<{ path: string; 
     };
   });
   if (unsaved.length > 0 || !isIgnored(path, context)) return unsaved;
-  return DATA_FILE.test(path) || DATA_FOLDER.test(path) ? [{ path, what: `the ignored ${path}` }] : [];
+  return [{ path, what: `the ignored ${path}` }];
+}
+
+/** Git's list of changes lacks ignored files, so those under a copied folder or glob are found from the source. */
+function ignoredUnder(target: string, { source }: Overwrite, context: PolicyContext): string[] {
+  const { facts } = context;
+  if (source === undefined || isGlob(source)) return [];
+  const pairs = [target, inFolder(target, baseName(source))].map((to) => ({ from: source, to }));
+  for (const { from, to } of pairs) {
+    const shared = facts.entries(from)?.filter((name) => name !== ".git" && facts.exists(inFolder(to, name)));
+    for (const name of shared ?? []) {
+      const pair = { from: inFolder(from, name), to: inFolder(to, name) };
+      if (pairs.length < MAX_FILES_LOOKED_AT && !CACHE.test(pair.to)) pairs.push(pair);
+    }
+  }
+  return pairs
+    .slice(2)
+    .filter(({ from, to }) => facts.entries(to)?.length === 0 && !losesNothing(to, { source: from }, context))
+    .map(({ to }) => to)
+    .filter((path) => isIgnored(path, context));
 }
 
 /** A folder or a glob is replaced only in the files that the source has too. */
@@ -124,7 +144,11 @@ function keepsMost(old: string, text: string): boolean {
   return lines.filter((line) => kept.has(line)).length > lines.length / 2;
 }
 
-function losesNothing(file: string, { source, text }: Overwrite, context: PolicyContext): boolean {
+function losesNothing(
+  file: string,
+  { source, text }: Pick<Overwrite, "source" | "text">,
+  context: PolicyContext,
+): boolean {
   const { facts } = context;
   const old = facts.content(file);
   if (old === "" || facts.exists(file) !== true || isScratch(file, context)) return true;
@@ -148,6 +172,9 @@ export function overwrittenWork(
         !losesNothing(path, overwrite, context),
     ),
   );
+  if (lost.length === 0)
+    for (const path of targets.flatMap((target) => ignoredUnder(target, overwrite, context)))
+      if (!isRewrite(path, overwrite, context)) lost.push({ path, what: `the ignored ${path}` });
   if (lost.length === 0) return undefined;
   const { source } = overwrite;
   return `overwrite ${listed(lost.map(({ what }) => what))}${source === undefined ? "" : ` with ${source}`}`;
