@@ -95,7 +95,7 @@ export const SECRET_RULES: readonly Rule[] = [
     tier: 4,
     reason: "Files that hold secrets are off limits.",
     wayForward:
-      "Use a template such as .env.example, list only the names (cut -d= -f1 .env), or ask the user to do this step.",
+      "Use a template such as .env.example, list only the names (grep -o '^[A-Z_]*=' .env), or ask the user to do this step.",
     examples: ["cat .env", "grep KEY .e*", "cp ~/.ssh/id_rsa /tmp/k", "echo A=1 >> .env.local"],
     match: secretFiles,
   },

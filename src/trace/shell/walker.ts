@@ -21,6 +21,7 @@ import { type Host, invoke } from "./invocation.js";
 import { Budget, limit, MAX_ARGUMENTS, MAX_STEPS } from "./limits.js";
 import { resolveOperand } from "./operands.js";
 import { opaque } from "./program.js";
+import { listsEnvNamesThrough } from "./programs/env-names.js";
 import { conditionEffects } from "./programs/listing.js";
 import { type Followed, Redirections } from "./redirections.js";
 import { assign, blur, type Scope } from "./scope.js";
@@ -162,6 +163,8 @@ export class Walker implements Host {
       if (stages.length > 0) narrow(chain(";", stages), followed.passes ?? "none");
       stages.push(followed.flow);
       stdout = followed.stdout ?? {};
+      if (stdout.sources && !commands.some(writesToErrors) && listsEnvNamesThrough(stages, this.files))
+        stdout = {};
     }
     const flow = chain(scope.pipefail ? "pipefail" : ";", stages);
     const negated = prefixes.some((prefix) => prefix.type === "Negation");
@@ -251,7 +254,9 @@ export class Walker implements Host {
     this.budget.produce(redirects.length);
     const resolve = (written: string) => resolveOperand(written, scope.cwd, this.root, this.files);
     const redirections = new Redirections(redirects, expansion, resolve, this.files);
-    return redirections.apply(run(redirections.stdin ?? stdin));
+    const followed = redirections.apply(run(redirections.stdin ?? stdin));
+    const listsNames = redirections.stdin?.sources && listsEnvNamesThrough([followed.flow], this.files);
+    return listsNames ? { flow: followed.flow } : followed;
   }
 
   /** Runs `action`, after the commands that the words it expands hold. */
@@ -282,6 +287,14 @@ export class Walker implements Host {
 /** Whether it can fail in the ordinary course of things, so that what follows `&&` is in doubt. */
 function mayRefuse(flow: Flow): boolean {
   return partsOf(flow).some(({ fails }) => fails !== "never" && fails !== "loudly");
+}
+
+/** As with `>&2`, its output goes round the pipe. */
+function writesToErrors(node: PipelineNode): boolean {
+  const redirects = "redirects" in node ? node.redirects : [];
+  return redirects.some(
+    (it) => it.type !== "HereDoc" && /^(?:2|\/dev\/(?!null).*)$/.test(it.target?.value ?? ""),
+  );
 }
 
 function isQuestion(flow: Flow): boolean {
