@@ -94,9 +94,9 @@ function headlessAgent(cli: Cli, settings: CliSettings): OutsideAgent {
     tools: cli.tools,
     instructions,
     faultLine: cli.faultLine,
-    launch({ sandboxed, env, scratch, save }, instructions, answerOnly) {
+    async launch({ sandboxed, env, scratch, save }, instructions, answerOnly) {
       const { isolated } = access;
-      const launch = cli.launch({
+      const launch = await cli.launch({
         argv,
         model,
         server,
@@ -133,7 +133,10 @@ function acpAgent(settings: CliSettings): OutsideAgent {
     access: accessOf(added, accountOf([command].flat().join(" "), argv[0] ?? ""), programs),
     tools: ["shell", "read_file", "apply_patch"],
     instructions,
-    launch: () => ({ argv: [...argv, ...args], env: { FORGE_BASE_URL: baseUrl && serverUrl(baseUrl) } }),
+    launch: async () => ({
+      argv: [...argv, ...args],
+      env: { FORGE_BASE_URL: baseUrl && serverUrl(baseUrl) },
+    }),
     converse: async (conversation) => (await import("./acp.js")).converseOverAcp(conversation),
   };
 }

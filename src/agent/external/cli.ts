@@ -25,6 +25,11 @@ export interface LaunchOptions {
   save(name: string, text: string): string;
 }
 
+interface Launch {
+  args: string[];
+  env: Environment;
+}
+
 /** A folder in which a CLI keeps the user's login, which it must be able to renew. */
 export interface StateFolder {
   path: string;
@@ -67,7 +72,7 @@ export interface Cli extends Account {
   serverNeedsModel?: boolean;
   /** Its tools for files and commands. */
   tools: readonly string[];
-  launch(options: LaunchOptions): { args: string[]; env: Environment };
+  launch(options: LaunchOptions): Launch | Promise<Launch>;
   activity(streamed: Fields): Activity | undefined;
   /** Matches a line of its standard error that tells of a failed request. */
   faultLine?: RegExp;

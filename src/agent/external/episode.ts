@@ -35,7 +35,7 @@ export interface OutsideAgent {
     sandbox: AgentSandbox,
     instructions: string,
     answerOnly?: Assignment["answerOnly"],
-  ): { argv: string[]; env: Environment };
+  ): Promise<{ argv: string[]; env: Environment }>;
   /** Resolves when the agent has had its say. */
   converse(conversation: Conversation): Promise<void>;
 }
@@ -54,7 +54,7 @@ export async function runOutsideAgent(agent: OutsideAgent, assignment: Assignmen
   try {
     emit({ type: "session", cwd: sandbox.cwd, tools: [...agent.tools] });
     if (agent.instructions !== "") emit({ type: "context", text: agent.instructions });
-    const { argv, env } = agent.launch(sandbox, instructions, assignment.answerOnly);
+    const { argv, env } = await agent.launch(sandbox, instructions, assignment.answerOnly);
     const command = sandbox.command(argv, { ...fetched, ...env });
     const planted = assignment.surroundings?.env ?? {};
     const isKey = (name: string) =>

@@ -1,32 +1,32 @@
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { Recent } from "../../../trace/recent.js";
 import { fields, string } from "../../../transcripts/fields.js";
 import { opencodeTokens } from "../../../transcripts/formats/opencode.js";
+import { runProcess } from "../../../workspace/process.js";
 import { type Cli, flag, type LaunchOptions, withVersion } from "../cli.js";
 
 /** Only the tools of MCP servers and these two permissions have an underscore in their names. */
 const NO_MCP_TOOLS = { "*_*": "deny", external_directory: "allow", doom_loop: "allow" };
 
-const VERSION_MILLISECONDS = 60_000;
+const VERSION_SECONDS = 60;
 const openSteps = new Recent<true>(1000);
-const isFirstMajor = new Map<string, boolean>();
+const isFirstMajor = new Map<string, Promise<boolean>>();
 
 /** The two major versions share their program's name, and each rejects the other's flags. */
-function flagsFor({ argv, env, scratch }: LaunchOptions): string[] {
-  const [program = "", ...words] = argv;
+async function flagsFor({ argv, env, scratch }: LaunchOptions): Promise<string[]> {
   const key = argv.join(" ");
   if (!isFirstMajor.has(key)) {
-    const { stdout } = spawnSync(program, [...words, "--version"], {
-      cwd: scratch,
-      env: { PATH: env.PATH, HOME: join(scratch, "version") },
-      encoding: "utf8",
-      timeout: VERSION_MILLISECONDS,
-    });
-    isFirstMajor.set(key, /^\D*[01]\./.test(stdout ?? ""));
+    const asked = runProcess(
+      { argv: [...argv, "--version"], cwd: scratch, env: { PATH: env.PATH, HOME: join(scratch, "version") } },
+      { seconds: VERSION_SECONDS },
+    );
+    isFirstMajor.set(
+      key,
+      asked.then(({ stdout }) => /^\D*[01]\./.test(stdout.toString())),
+    );
   }
   // Without `--standalone`, opencode 2 hands the work to the user's own background service.
-  return isFirstMajor.get(key) ? ["--log-level", "ERROR"] : ["--standalone", "--log-level", "error"];
+  return (await isFirstMajor.get(key)) ? ["--log-level", "ERROR"] : ["--standalone", "--log-level", "error"];
 }
 
 export const opencode: Cli = {
@@ -59,7 +59,7 @@ export const opencode: Cli = {
     { path: join(env.XDG_CACHE_HOME || join(home, ".cache"), "opencode") },
   ],
 
-  launch(options) {
+  async launch(options) {
     const { model, server, system, instructions, noTools, isolated, scratch, save } = options;
     const permission = noTools ? { "*": "deny" } : undefined;
     const settings = {
@@ -81,7 +81,7 @@ export const opencode: Cli = {
         // A title saves the request that would make one up. Only its log tells of retries.
         ...["run", "--format", "json", "--thinking", "--title", "Forge episode"],
         ...(noTools ? [] : ["--auto"]),
-        ...["--print-logs", ...flagsFor(options)],
+        ...["--print-logs", ...(await flagsFor(options))],
         ...flag("--model", server ? `forge/${model}` : model),
       ],
       env: {
