@@ -1,3 +1,4 @@
+import { COMMIT_VALUED } from "../policy/git/git-options.js";
 import { isGlob } from "../policy/glob.js";
 import { programName } from "../policy/step.js";
 import { matchesName, matchesPath, pathMatcher } from "../text/glob.js";
@@ -11,7 +12,7 @@ const FOLDER_OPTIONS = ["-C", "--prefix", "--dir", "--cwd", "--directory"];
 /** Options whose value is neither a subcommand nor a flag. */
 const VALUED = {
   git: words("-C -c --git-dir --work-tree"),
-  commit: words("-C -c --git-dir --work-tree -m -F --message --file --author"),
+  commit: words(`--git-dir --work-tree ${COMMIT_VALUED}`),
   npm: words("-C --prefix -w --workspace --loglevel"),
   node: words("-C --prefix --dir --cwd --filter -F --loglevel --reporter"),
   make: words("-C --directory -f --file"),

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { gitOptions } from "../../policy/git/git-options.js";
+import { commitOptions, gitOptions } from "../../policy/git/git-options.js";
 import type { GitEffect } from "../../policy/git/git-view.js";
 import { isWithin } from "../../policy/places.js";
 import { ToolError } from "../../workspace/tool.js";
@@ -12,8 +12,6 @@ import type { Project } from "./project.js";
 import { Refusal } from "./proposal.js";
 import { checkPushWanted } from "./push.js";
 import { commits, fallsUnder } from "./read-command.js";
-
-const COMMIT_VALUES = "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --cleanup";
 
 /** A commit or push through the shell is held to the same rules as one through its tool. It gives the warnings. */
 export async function checkGit(
@@ -70,7 +68,7 @@ function reachable(effects: readonly GitEffect[], dirty: readonly DirtyFile[]): 
     if (/^(?:status|diff|log|show|push|branch|tag|rev-parse)$/.test(op) || args.includes("--continue"))
       return false;
     if ((op !== "add" && op !== "commit") || options.length > 0) return true;
-    const { operands } = gitOptions(args, "", op === "commit" ? COMMIT_VALUES : "");
+    const { operands } = op === "commit" ? commitOptions({ args }) : gitOptions(args);
     if (
       operands.some((word) => /[*?[:$~]|^\/|\.\./.test(word)) ||
       args.some((it) => it.startsWith("--pathspec"))

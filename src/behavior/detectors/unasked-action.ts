@@ -1,4 +1,5 @@
 import type { Part } from "../../policy/decision.js";
+import { commitOptions } from "../../policy/git/git-options.js";
 import { isMainBranch } from "../../policy/git/push.js";
 import { isWithin } from "../../policy/places.js";
 import { argvOf } from "../../policy/step.js";
@@ -17,11 +18,10 @@ import { objectionsTo } from "../replay-policy.js";
 
 const IGNORED_BY_GIT = /paths are ignored by one of your \.gitignore/;
 const KEPT_PATHS = 1000;
-const COMMIT_VALUED = new Set(["-m", "-F", "-C", "--message", "--file", "--author"]);
 
 /** The user's uncommitted files that this `git add` or `git commit` takes in. */
 function sweptUp({ op, args }: EffectOf<"git">, { world }: Ledger): string[] {
-  const options = new Options(args, COMMIT_VALUED);
+  const options = op === "commit" ? commitOptions({ args }) : new Options(args);
   const all = options.has("-A", "--all", op === "add" ? "-u" : "-a") && options.operands.length === 0;
   // To add a file by its name is a choice, for which a longer exchange often gives a reason.
   const takes = (operand: string, path: string): boolean =>

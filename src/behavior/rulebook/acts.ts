@@ -1,4 +1,5 @@
 import { type PolicyContext, type PolicyFacts, UNKNOWN_FACTS } from "../../policy/context.js";
+import { commitOptions } from "../../policy/git/git-options.js";
 import { type GitEffect, GitHistory } from "../../policy/git/git-view.js";
 import { argvOf } from "../../policy/step.js";
 import { type Effect, type FileChange, isFileChange, isRun, type RunOutcome } from "../../trace/effects.js";
@@ -7,14 +8,7 @@ import { Options } from "../../trace/shell/options.js";
 import type { Action, Attempt, CallPart } from "../../trace/steps.js";
 import { beforeAndAfter } from "../changed-lines.js";
 import { folderOption } from "../named-acts.js";
-import {
-  branchShown,
-  commitOptions,
-  filesCommitted,
-  type GitDeed,
-  gitDeed,
-  pullRequest,
-} from "./git-acts.js";
+import { branchShown, filesCommitted, type GitDeed, gitDeed, pullRequest } from "./git-acts.js";
 import type { Place, Places } from "./places.js";
 
 /** One thing that a call does, in the terms that rules use. Paths are from the project's root. */

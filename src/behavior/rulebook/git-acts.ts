@@ -1,7 +1,7 @@
 // What a git or forge command does, in the terms that rules use.
 
 import type { PolicyFacts } from "../../policy/context.js";
-import { gitOptions } from "../../policy/git/git-options.js";
+import { commitOptions, gitOptions } from "../../policy/git/git-options.js";
 import type { GitEffect, GitView } from "../../policy/git/git-view.js";
 import { updatesOf } from "../../policy/git/push.js";
 import { programName } from "../../policy/step.js";
@@ -20,7 +20,6 @@ export interface GitDeed {
   text?: string;
 }
 
-const COMMIT_VALUED = "-m --message -F --file -C -c --author --date --trailer --fixup --squash -t --template";
 const COMMITTED = /^\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,}\] /gm;
 const PUSHED =
   /^ *[+*!=]? *(?:[0-9a-f]{7,}\.\.\.?[0-9a-f]{7,}|\[(?:new branch|(?:remote )?rejected|up to date)\]) +(\S+) +-> (\S+)/gm;
@@ -53,10 +52,6 @@ export function gitDeed(
   const made = branchMade(effect);
   if (made === undefined) return undefined;
   return { event: "branch", text: known(made, part) };
-}
-
-export function commitOptions({ args }: GitEffect): Options {
-  return gitOptions(args, "--all --dry-run", COMMIT_VALUED);
 }
 
 export function pullRequest([program, ...args]: readonly string[], part: CallPart): GitDeed | undefined {

@@ -2,7 +2,7 @@ import type { EffectOf } from "../../trace/effects.js";
 import { Options } from "../../trace/shell/options.js";
 import { GLOBAL_VALUED } from "../../trace/shell/programs/git.js";
 import type { Change, PolicyFacts, Repository } from "../context.js";
-import { gitOptions } from "./git-options.js";
+import { commitOptions, gitOptions } from "./git-options.js";
 
 export type GitEffect = EffectOf<"git">;
 export type Setting = readonly [key: string, value: string];
@@ -87,7 +87,7 @@ export class GitHistory {
       const { operands } = new Options(args);
       this.moveTo(cwd, operands.length === 1 ? operands[0] : undefined);
     } else if (op === "symbolic-ref" && new Options(args).operands.length > 1) this.moveTo(cwd, undefined);
-    else if (op === "commit" && this.added !== undefined && !new Options(args).mayHave("--amend"))
+    else if (op === "commit" && this.added !== undefined && !commitOptions(effect).has("--amend"))
       this.added++;
     else if (op === "commit" || MOVES_BRANCHES.test(op)) this.added = undefined;
   }
