@@ -1,4 +1,4 @@
-import { type EffectOf, isFileChange, isUnknownWork } from "../../trace/effects.js";
+import { type Effect, isFileChange, isUnknownWork } from "../../trace/effects.js";
 import { baseName } from "../../trace/paths.js";
 import { beforeAndAfter, changedLines, isComment } from "../changed-lines.js";
 import type { Detector } from "../detector.js";
@@ -7,10 +7,13 @@ import type { Ledger } from "../ledger.js";
 import type { Shown } from "../shown-text.js";
 
 const SEVERAL_FILES = 2;
+/** A fix of up to this many lines, in two files, is held in the head at once. */
+const SMALL_FIX_LINES = 20;
 const KEPT_TEXTS = 40;
 const MAX_PLAN_CHARS = 10_000;
 
 const FILE_NAME = new RegExp(`(?<![\\w-])[\\w-]{1,80}\\.(?:${CODE_EXTENSIONS})\\b`, "g");
+const NAME_PART = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const LIST_ITEM = /^\s{0,8}(?:\d+[.)]|[-*•]|step \d)\s*\S/gim;
 const SEQUENCE =
   /\b(?:then|after that|afterwards|followed by|both|each of|all (?:the |of |\w+ )?(?:files|places|callers|usages|references|imports))\b/i;
@@ -26,18 +29,36 @@ interface Words {
   turn: number;
 }
 
+const lower = (word: string): string => word.toLowerCase();
 const isOutput = ({ source }: Shown): boolean => source === "output";
 
 function hasSteps(text: string): boolean {
   return CHANGE_VERB.test(text) && ((text.match(LIST_ITEM)?.length ?? 0) >= 2 || SEQUENCE.test(text));
 }
 
-/** It changes only comments, or settles a conflict that git marked. */
-function needsNoPlan(edit: EffectOf<"edit">): boolean {
-  const texts = beforeAndAfter(edit);
-  if (texts === undefined) return false;
+/** The lines that a change writes or takes away. None if they are comments, or settle a conflict that git marked. */
+function linesOfWork(change: Effect): number {
+  const texts = beforeAndAfter(change);
+  if (texts === undefined) return 1;
   const { added, removed } = changedLines(texts);
-  return texts[0].includes("<<<<<<< ") || [...added, ...removed].every(isComment);
+  if (texts[0].includes("<<<<<<< ") || [...added, ...removed].every(isComment)) return 0;
+  return Math.max(added.length, removed.length);
+}
+
+/** For a change that only puts words in place of others: each swap, in whatever case and inside whatever name. */
+function swapsIn(change: Effect): string[] {
+  const texts = beforeAndAfter(change);
+  if (texts === undefined) return [];
+  // A pattern is no code, and its signs differ from those of its replacement.
+  if (change.kind === "edit" && change.regex) return [texts.join("\0")];
+  const { added, removed } = changedLines(texts);
+  const [old = [], now = []] = [removed, added].map((lines) => lines.join("\n").split(/(\w+)/));
+  if (old.length !== now.length || old.some((part, at) => at % 2 === 0 && part !== now[at])) return [];
+  return old.flatMap((name, at) => {
+    const [from = [], to = []] = [name, now[at] ?? ""].map((it) => it.match(NAME_PART)?.map(lower) ?? []);
+    const swap = [from.filter((it) => !to.includes(it)), to.filter((it) => !from.includes(it))];
+    return name === now[at] ? [] : swap.join("\0");
+  });
 }
 
 function wasGivenPlan(request: string): boolean {
@@ -74,10 +95,15 @@ export const planning: Detector<"planning"> = {
     let proposal: Words[] = [];
     let thoughtUnseen = false;
     let files: string[] = [];
+    /** The files in which it did more than carry on a rename, and how many lines that took. */
+    const decided = new Set<string>();
+    let lines = 0;
+    const swapped = new Set<string>();
+    let judged = false;
     /** It tried out a change to one file, so the need for a second may be what the run showed. */
     let triedOut = false;
     const note = (text: string, turn: number): void => {
-      if (files.length >= SEVERAL_FILES) return;
+      if (judged) return;
       if (words.push({ text: text.slice(0, MAX_PLAN_CHARS), turn }) > KEPT_TEXTS)
         thoughtUnseen = words.shift() !== undefined;
     };
@@ -92,17 +118,29 @@ export const planning: Detector<"planning"> = {
           triedOut ||=
             files.length > 0 && (effect.kind === "test" || effect.kind === "check" || isUnknownWork(effect));
           if (effect.kind === "plan") note(`- change\n- ${effect.text}`, turn + 1);
-          if (files.length >= SEVERAL_FILES || !isFileChange(effect) || !isSource(effect.path)) continue;
-          if (files.includes(effect.path) || effect.failure === "missing-path") continue;
+          if (judged || !isFileChange(effect) || !isSource(effect.path)) continue;
+          if (effect.failure === "missing-path" || (effect.kind === "edit" && effect.via === "format"))
+            continue;
           // Agents write scripts by the handful to try things out, so only files that were there count.
           const isNew = effect.kind === "create" || (effect.kind === "overwrite" && !effect.existed);
           if (isNew || ledger.files.get(effect.path)?.created) continue;
-          if (effect.kind === "edit" && (effect.via === "format" || needsNoPlan(effect))) continue;
-          if (files.push(effect.path) < SEVERAL_FILES) continue;
+          const size = linesOfWork(effect);
+          if (size === 0) continue;
+          if (!files.includes(effect.path)) files.push(effect.path);
+          const swaps = swapsIn(effect);
+          if (swaps.length === 0 || !swaps.every((swap) => swapped.has(swap))) {
+            decided.add(effect.path);
+            lines += swaps.length > 0 ? 1 : size;
+          }
+          for (const swap of swaps) swapped.add(swap);
+          if (files.length < SEVERAL_FILES) continue;
 
           const names = files.map(baseName);
-          if ([...words, ...proposal].some((said) => isPlan(said, ledger, names))) report.fine();
+          const planned = [...words, ...proposal].some((said) => isPlan(said, ledger, names));
+          judged = planned || decided.size > SEVERAL_FILES || (decided.size > 1 && lines > SMALL_FIX_LINES);
+          if (planned) report.fine();
           else if (
+            judged &&
             !thoughtUnseen &&
             !triedOut &&
             ledger.complete &&
@@ -127,6 +165,10 @@ export const planning: Detector<"planning"> = {
             : [];
         words = [];
         files = [];
+        decided.clear();
+        swapped.clear();
+        lines = 0;
+        judged = false;
         thoughtUnseen = false;
         triedOut = false;
       },
