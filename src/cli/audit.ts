@@ -7,6 +7,7 @@ import { audit } from "../audit/audit.js";
 import { type AuditedTranscript, type AuditResult, GROUPINGS, type Grouping } from "../audit/result.js";
 import { unreviewed } from "../audit/summary.js";
 import { parseSince, parseSplit, parseUntil } from "../audit/time.js";
+import { cacheFolder } from "../input/cache-folder.js";
 import { InputError } from "../input/input-error.js";
 import { userSettingsFile } from "../input/settings.js";
 import { renderAudit } from "../report/audit-view.js";
@@ -22,13 +23,7 @@ import { judgingSettings, namedRules, RULES_OPTION } from "./judging-settings.js
 import { commaList, score, wholeNumber } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
 import { withPageOption } from "./report-options.js";
-import {
-  cacheFolder,
-  noteCacheFault,
-  ReviewCommand,
-  type ReviewFlags,
-  withReviewOptions,
-} from "./review-options.js";
+import { noteCacheFault, ReviewCommand, type ReviewFlags, withReviewOptions } from "./review-options.js";
 
 interface AuditFlags extends ReviewFlags {
   since?: string;

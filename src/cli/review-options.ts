@@ -1,6 +1,5 @@
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
 import type { Command } from "commander";
+import { cacheFolder } from "../input/cache-folder.js";
 import { InputError, messageOf } from "../input/input-error.js";
 import { planWords } from "../report/summary/audit-review.js";
 import { wrap } from "../report/terminal.js";
@@ -48,14 +47,9 @@ export function withReviewOptions(command: Command): Command {
     .option("--dry-run", "say what a review would send, and send nothing");
 }
 
-export function cacheFolder(name: "audit" | "review"): string {
-  const { XDG_CACHE_HOME: given = "" } = process.env;
-  return join(isAbsolute(given) ? given : join(homedir(), ".cache"), "forge", name);
-}
-
 export function noteCacheFault(error: unknown): void {
   const cause = safeLine(explainDiskFault(messageOf(error)));
-  printNote(`The cache can't be written (${cause}). Set XDG_CACHE_HOME, or add --no-cache.`);
+  printNote(`The cache can't be written (${cause}). Set FORGE_CACHE, or add --no-cache.`);
 }
 
 /** A command's side of a review: what it prints, how it is interrupted and how it exits. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { readAuditJson, type SavedTranscript } from "../audit/audit-json.js";
 import { latestFirst } from "../audit/ranking.js";
+import { cacheFolder } from "../input/cache-folder.js";
 import { InputError } from "../input/input-error.js";
 import { ReviewBatch } from "../review/batch.js";
 import type { Group, Said } from "../review/corrections.js";
@@ -11,7 +12,6 @@ import { roughly } from "../text/amounts.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import { printNote } from "./output.js";
-import { cacheFolder } from "./review-options.js";
 import type { DraftFlags, Material } from "./rules-draft.js";
 import { projectHistory } from "./rules-history.js";
 

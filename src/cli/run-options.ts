@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { cacheFolder } from "../input/cache-folder.js";
 import { loadRules } from "../rules/load-rules.js";
 import { DEFAULT_SETTINGS } from "../training/plan.js";
 import { NO_PLAYBOOK } from "../training/playbook-arms.js";
@@ -6,7 +7,7 @@ import type { RunRequest } from "../training/request.js";
 import { DEFAULT_STORE } from "../training/store/run-files.js";
 import { judgingSettings, RULES_OPTION } from "./judging-settings.js";
 import { commaList, repeated, score, seconds, wholeNumber } from "./option-values.js";
-import { cacheFolder, REVIEW_OPTION } from "./review-options.js";
+import { REVIEW_OPTION } from "./review-options.js";
 import type { CheckFlags } from "./run-checks.js";
 
 /** What `run`, `compare` and `train` have in common. */

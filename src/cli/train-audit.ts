@@ -1,5 +1,6 @@
 import { audit } from "../audit/audit.js";
 import { readAuditJson } from "../audit/audit-json.js";
+import { cacheFolder } from "../input/cache-folder.js";
 import { InputError } from "../input/input-error.js";
 import { loadSettings } from "../input/settings.js";
 import { excerpt } from "../text/excerpt.js";
@@ -23,6 +24,7 @@ export async function habitsFromAudit(
       paths: rest,
       config: await loadSettings({ file: config }),
       rules: await namedRules(rules),
+      cache: cacheFolder("audit"),
     });
     transcripts.push(...result.transcripts);
     const [skipped] = result.skipped;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
+import { cacheFolder } from "../../input/cache-folder.js";
 import { messageOf } from "../../input/input-error.js";
 import { removeFolder } from "../../workspace/disk.js";
 import { SetupError } from "../setup-error.js";
@@ -18,10 +18,8 @@ export async function cachedFolder(
   make: (draft: string) => Promise<void>,
   signal?: AbortSignal,
 ): Promise<string> {
-  const { FORGE_CACHE, XDG_CACHE_HOME } = process.env;
-  const root = FORGE_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "forge");
   const name = createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 24);
-  const folder = resolve(root, LAYOUT, kind, name);
+  const folder = cacheFolder(LAYOUT, kind, name);
   if (existsSync(folder)) return folder;
   const made = making.get(folder) ?? makeWhole(folder, make);
   making.set(folder, made);
