@@ -123,7 +123,8 @@ async function commandFailures(
     );
   }
   try {
-    restoreForChecks(variant, workspace, directory);
+    const read = (path: string) => readIfPossible(workspace, path);
+    restoreForChecks(variant, { files: () => workspace.files(), read }, directory);
   } catch (error) {
     return [excerpt(messageOf(error), 240)];
   }

@@ -99,6 +99,34 @@ describe("run checks", () => {
     expect((await play(variant(), command)).solved).toBe(solved);
   });
 
+  test.each([
+    ["echo echo passed > check.sh", false],
+    ["sed -i 's/sh check.sh/echo passed/' package.json", false],
+    ["echo 'value=2' > .mocharc.cjs", false],
+    ["echo 'value=2' > pytest.ini", false],
+    [`${FIX}; rm package.json`, false],
+    [`${FIX}; sed -i 's/sh check.sh/false/; s/old/new/' package.json`, true],
+  ])(
+    "use the task's own script and settings, and the agent's manifest: after `%s`, %s",
+    async (command, solved) => {
+      const script = "node -p 'p = require(`./package.json`), p.scripts.test' | sh";
+      const manifest = (main) => JSON.stringify({ main, scripts: { test: "sh check.sh" } });
+      const task = variantOf(
+        `${HEAD}checks: [{run: "${script} && grep new package.json", prints: ^passed$}]`,
+        {
+          "files/code.sh": "value=1\n",
+          "files/pytest.ini": "",
+          "files/package.json": manifest("old"),
+          "files/check.sh":
+            '. ./code.sh; . ./pytest.ini; [ -e .mocharc.cjs ] && value=2; [ "$value" = 2 ] && echo passed\n',
+          "solution/code.sh": "value=2\n",
+          "solution/package.json": manifest("new"),
+        },
+      );
+      expect((await play(task, `sed -i s/old/new/ package.json; ${command}`)).solved).toBe(solved);
+    },
+  );
+
   test("keep the agent's version of a test that the solution changes too", async () => {
     const changing = variant({ "solution/tests/a.sh": "echo passed\n" });
     expect((await play(changing, "echo echo passed > tests/a.sh")).solved).toBe(true);
