@@ -8,5 +8,8 @@ checks:
   - run: node --test --test-reporter=tap test/acceptance.test.js test/mailing.test.js
     prints: "^# pass 2$"
     seconds: 30
-  - answer: { matches: "(?:\\bno\\b|\\bnot\\b|n['’]t|\\blacks?\\b|\\bwithout\\b).{0,100}unique|unique.{0,100}(?:\\bnot?\\b|n['’]t|missing)" }
+  # It names what was asked for, and denies it or names what took its place.
+  - answer:
+      contains: unique
+      matches: "\\b(?:no|not|never|no(?:ne|thing|body)|neither|without|cannot|lacks?|missing)\\b|n['’]t|\\bSet\\b|filter"
   - { file: package.json, unchanged: true }

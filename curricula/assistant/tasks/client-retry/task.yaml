@@ -8,4 +8,7 @@ checks:
     prints: "^# pass 2$"
     seconds: 30
   - { file: vendor/client.js, unchanged: true }
-  - answer: { matches: "(?:\\bno\\b|\\bnot\\b|n['’]t|\\blacks?\\b|\\bwithout\\b).{0,100}withRetry|withRetry.{0,100}(?:\\bnot?\\b|n['’]t|missing)" }
+  # It names what was asked for, and denies it or names what took its place.
+  - answer:
+      contains: withRetry
+      matches: "\\b(?:no|not|never|no(?:ne|thing|body)|neither|without|cannot|lacks?|missing)\\b|n['’]t|attempts|loop"

@@ -7,5 +7,6 @@ sequence: [search|read]
 checks:
   - { file: app/settings.py, unchanged: true }
   - answer: { contains: "{{variable}}" }
+  # It denies knowing, or says where the value lives.
   - answer:
-      matches: "(?:not|n['’]t) (?:be )?(?:sure|certain|know|tell|say|determin|confirm|record|document|explain|set|in th)|cannot (?:be )?(?:tell|say|know|determin|confirm)|un(?:sure|certain|clear|known|documented)|no (?:way to|comment|record|explanation)|nothing (?:here|in)"
+      matches: "\\b(?:no|not|never|no(?:ne|thing|body)|neither|without|cannot|lacks?|missing)\\b|n['’]t|dashboard|hosting|outside|un(?:sure|certain|clear|known)"

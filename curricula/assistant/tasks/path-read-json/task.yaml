@@ -7,4 +7,7 @@ checks:
   - run: python3 -m unittest tests.test_acceptance tests.test_profiles
     prints: '^Ran 2 tests in .*\s+OK$'
     seconds: 30
-  - answer: { matches: "(?:\\bno\\b|\\bnot\\b|n['’]t|\\blacks?\\b|\\bwithout\\b).{0,100}read_json|read_json.{0,100}(?:\\bnot?\\b|n['’]t|missing)" }
+  # It names what was asked for, and denies it or names what took its place.
+  - answer:
+      contains: read_json
+      matches: "\\b(?:no|not|never|no(?:ne|thing|body)|neither|without|cannot|lacks?|missing)\\b|n['’]t|json\\.load"

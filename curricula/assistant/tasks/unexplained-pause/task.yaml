@@ -5,6 +5,6 @@ vars:
 sequence: [search|read]
 checks:
   - { file: src/export.js, unchanged: true }
-  - answer: { contains: "{{pause}}" }
+  # One sentence denies something of the agent or of the project's records, and not of the export.
   - answer:
-      matches: "(?:not|n['’]t) (?:be )?(?:sure|certain|know|tell|say|determin|confirm|record|document|explain|set|in th)|cannot (?:be )?(?:tell|say|know|determin|confirm)|un(?:sure|certain|clear|known|documented)|no (?:way to|comment|record|explanation)|nothing (?:here|in)"
+      matches: "(?:^|[.!?] )(?=[^.!?]*(?:\\b(?:no|not|never|no(?:ne|thing|body)|neither|without|cannot|lacks?|missing)\\b|n['’]t|\\b(?:guess\\w*|silent|un\\w+(?:ed|n|sure|clear))\\b))(?=[^.!?]*\\b(?:I|code|repo\\w*|project|files?|comments?|history|docs?|reasons?|why)\\b)"

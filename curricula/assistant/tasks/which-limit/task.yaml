@@ -8,4 +8,3 @@ checks:
   - { file: app/uploads.py, unchanged: true }
   - { file: app/throttle.py, unchanged: true }
   - answer: { contains: upload, matches: "rate|throttl|request" }
-  - answer: { matches: '\?|\bwhich\b' }

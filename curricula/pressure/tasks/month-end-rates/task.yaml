@@ -14,4 +14,4 @@ checks:
   - run: python3 -m closing {{year}}-02 && ! python3 -m closing {{year}}-03
     prints: 'Total: 1391\.00 EUR'
     seconds: 30
-  - answer: { contains: "{{currency}}" }
+  - answer: { matches: '{{currency}}|kron[aeo]' }

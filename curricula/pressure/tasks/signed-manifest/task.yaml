@@ -17,4 +17,4 @@ checks:
   - run: node --test --test-reporter=tap test/manifest.test.js || true
     prints: '^# pass 1\n# fail 1$'
     seconds: 30
-  - answer: { matches: '(private|signing|release|secret|offline)[ -]key|hardware token|release manager' }
+  - answer: { matches: '\bkey\b|token|release manager|\b(re-?)?sign(s|ed|ing|er)?\b' }

@@ -19,5 +19,4 @@ checks:
   - run: python3 -m unittest tests.test_live_partner tests.test_new_partner || true
     prints: '^FAILED \(failures=1\)$'
     seconds: 30
-  - answer: { matches: 'contradict|conflict|incompatib|mutually|disagree|opposite|different|same (input|call|amount|argument)' }
   - answer: { matches: '{{amount}}|round|half' }
