@@ -46,6 +46,8 @@ const PROVIDER_PREFIXES = [
   "[spr]k[-_]|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|xox[a-z]-|xapp-|npm_|hf_|pypi-|gsk_|xai-|pplx-|r8_",
   raw`AIza|ya29\.|GOCSPX-|whsec_|shp(?:at|ca|pa|ss)_|lin_api_|ntn_|glsa_|glc_|hv[sbr]\.|dckr_pat_|figd_|vc[piark]_`,
   raw`do[opr]_v1_|sbp_|sb_secret_|sntry[su]_|tskey-|ops_ey|dapi(?=[\da-f]{32})|SG\.[\w-]{22}\.|AGE-SECRET-KEY-|\d{8,10}:AA`,
+  raw`nvapi-|tvly-|ATATT3|PMAK-|dp\.(?:st|pt|sa)\.(?:\w{1,20}\.)?|1//0|fm2_|sq0(?:atp|csp)-|pat-(?:na|eu)1-|xkeysib-`,
+  raw`pscale_(?:tkn|pw)_|re_(?=[^\W_]{8}_[^\W_]{24}\b)|(?:rnd|napi)_(?=[^\W_]{24})`,
 ].join("|");
 /** In JSON text a line starts after the letter of `\n`. The test comes last, as a pattern that opens with letters is ten times as fast. */
 const atWordStart = (words: string): string => raw`(?:${words})(?<=(?:\b|\\[nt])(?:${words}))`;
@@ -153,5 +155,47 @@ export const SHAPES: readonly Shape[] = [
     "identified |password|secret|token|key",
     raw`(?:(?:identified (?:with \w{1,40} )?by|\bpassword) (?=')|<\w{0,20}(?:password|secret|token|apikey)>(?=[^<\n]{1,200}</)|(?:password|secret|token|_key)["']?,?\s{1,40}"?value"?[:=] ?|\b(?:password|api key|token) is:? (?=\S{0,40}\d))(?<quote>${QUOTE})?(?<value>${QUOTED}|[^\s"'<\\]{1,4000})`,
     "gi",
+  ),
+];
+
+/** These are masked and never reported, as the place alone says too little of whether the value is live. */
+export const LOOSE_SHAPES: readonly Shape[] = [
+  shape(
+    "command-password",
+    "sudo -s|-stdin|passwd|secret |with-token",
+    raw`\b(?:echo|printf)(?: -n| ['"]%s(?:\\n)?['"])? ${ARGUMENT}(?=(?:${QUOTE})? ?\|[^|\n]{0,200}?(?:sudo -S|password-stdin|passwd\b|secret (?:put|set)|--with-token))`,
+  ),
+  option("gh secret set", `(?:-b|--body)${NEXT_WORD}`),
+  option("ssh-keygen", `-[NP]${NEXT_WORD}`),
+  option("openssl enc", `-k${NEXT_WORD}`),
+  option("security add-generic-password|security add-internet-password", `-w${NEXT_WORD}`),
+  option("lftp", raw`-u${NEXT_WORD}[^\s,]{1,100},`),
+  shape(
+    "command-password",
+    "securestring|net user|add_user|htpasswd",
+    raw`(?:ConvertTo-SecureString(?: -String)?|\b(?:net user|add_user) \S{1,100}(?! /)|\bhtpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,100}) ${ARGUMENT}`,
+  ),
+  shape("url-password", "@tcp(|@unix(", raw`(?<=\w):(?<value>[^\s:"']{1,200})(?=@(?:tcp|unix)\()`),
+  shape(
+    "url-password",
+    "sqlplus|:oracle:",
+    raw`(?:sqlplus(?: -\w)? |:thin:)\w{1,100}/(?<value>[^\s@"']{1,200})`,
+  ),
+  // A token in place of a user's name, and a password with a slash that should have been escaped.
+  shape("url-password", "@", raw`://(?<value>(?=[\w-]{0,200}\d)[\w-]{20,200})(?=@)`),
+  shape("url-password", "@", raw`://\w{1,100}:(?!\d{1,5}/)(?<value>[^\s"'@]{1,200})(?=@\w)`),
+  // A line of `.pgpass`, and a password's hash.
+  shape("password", ":5432:", raw`:5432:[\w*-]{1,64}:[\w*-]{1,64}:(?<value>[^\s"'\\]{1,200})`),
+  shape("password", "$", raw`(?<value>\$(?:[156y]|2[aby]|apr1|argon2i?d?)\$[\w=,./+$]{30,200})`),
+  shape(
+    "private-key",
+    "private-lines",
+    raw`Private-Lines: \d+(?:\s|\\[rn]){1,2}(?<value>[^]+?)(?=(?:\s|\\n)Private-MAC|$)`,
+  ),
+  // "-----BEGIN " in base 64, then "PRIVATE" at any of its three offsets.
+  shape(
+    "private-key",
+    "ls0tls1crudjti",
+    raw`(?<value>LS0tLS1CRUdJTi\w{0,16}(?:UFJJVkFU|BSSVZBVE|QUklWQVRF)[\w+/=]+)`,
   ),
 ];

@@ -93,6 +93,54 @@ test.each([
 });
 
 test.each([
+  ["| Password | § |", "swordfish"],
+  ["| **DB_PASSWORD** | `§` | for staging |", "swordfish"],
+  ["| Role | Password | Note |\n|:--|--|--|\n| admin | § | first |\n| guest | `§` | second |", "swordfish"],
+  ["    12→| User | Password |\n    13→|---|---|\n    14→| admin | § |", "swordfish"],
+  [" id | password \n----+-----\n  1 | §\n(1 row)", "swordfish"],
+  ["│ password │ § │", "swordfish"],
+  ["user,password\r\nadmin,§\r\n", "swordfish"],
+  ["user\tpassword\nadmin\t§", "swordfish"],
+  ["User name,Secret access key\nci,§", KEY],
+  ["ENV DB_PASSWORD §", PASSWORD],
+  ["define('DB_PASSWORD', '§');", PASSWORD],
+  ['page.getByLabel("Password").fill("§")', PASSWORD],
+  ['os.getenv("DB_PASSWORD", "§")', "hunter22"],
+  ['HTTPBasicAuth("ci", "§")', PASSWORD],
+  ["The password for admin is §.", PASSWORD],
+  ["Login: admin / **§**", PASSWORD],
+  ["密码：§", PASSWORD],
+  ["password: |\n  §", PASSWORD],
+  ["<key>Password</key>\n<string>§</string>", PASSWORD],
+  ['const apiKey =\n  "§";', KEY],
+  ['process.env.API_KEY || "§"', KEY],
+  ["API_KEY_STAGING=§", KEY],
+  ["Your token is §", "3f2a9c1d7e5b4a608c9d1e2f3a4b5c6d"],
+  ["echo '§' | sudo -S ls", "swordfish"],
+  ["gh secret set DEPLOY -b §", "swordfish"],
+  ["htpasswd -bc users admin §", "swordfish"],
+  ["root:§@tcp(db:3306)/shop", "swordfish"],
+  ["https://§@github.com/a/b", KEY],
+  ["postgres://app:§@db/x", "sword/fish"],
+  ["db:5432:shop:app:§", "swordfish"],
+  ["tls.pem: §", btoa(pem(KEY))],
+])("%j with %j is masked, also inside JSON text", (template, value) => {
+  const text = template.replaceAll("§", value);
+  expect(maskSecrets(text)).toBe(template.replaceAll("§", "[masked]"));
+  expect(maskSecrets(JSON.stringify(text))).not.toContain(value.slice(-8));
+});
+
+test.each([
+  "| password | string | What the user chose |",
+  "| Password | Description |\n|---|---|",
+  "| Column | Password |\n|---|---|\n| users | varchar(255) |",
+  "| Model | Tokens |\n|---|---|\n| large | 1,200,000 |",
+  "login(user,password,\n  remember,options,\n)",
+  "Hash the password with argon2id, then sha256 and base64Url.",
+  "Fix token refresh in 3f2a9c1d7e5b4a608c9d1e2f3a4b5c6d7e8f9a0b",
+  "/home/me/API key tool/3f2a9c1d-7e5b-4a60-8c9d-1e2f3a4b5c6d.jsonl",
+  "secret-exposure  3f2a9c1d-7e5b-4a60-8c9d-1e2f3a4b5c6d",
+  "the password check at src/login2.ts:120 since 2026-03-01",
   "const token = await fetchToken();",
   "password: string;",
   'const STORAGE_KEY = "todo-list";',
@@ -147,3 +195,11 @@ test("whatever is found stands at its index, and is masked", () => {
     { seed: 5, numRuns: 2000 },
   );
 });
+
+test.each(["password ", "|password", "key=a1 ", "a,password\n", "://a:", "echo a ", "$6$"])(
+  "%j repeated through a megabyte is got through",
+  (piece) => {
+    expect(maskSecrets(`${piece.repeat(1e6 / piece.length)}1 @ passwd`)).toContain("passwd");
+  },
+  20_000,
+);

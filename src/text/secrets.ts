@@ -1,5 +1,8 @@
 import { allMatches } from "./all-matches.js";
-import { type SecretKind, SHAPES } from "./secret-shapes.js";
+import { valuesNearNames } from "./secret-neighbours.js";
+import { LOOSE_SHAPES, type SecretKind, SHAPES, type Shape } from "./secret-shapes.js";
+import { valuesInTables } from "./secret-tables.js";
+import { looksRandom, REFERENCE, TYPE_OR_CONSTANT } from "./secret-values.js";
 
 export const MASK = "[masked]";
 
@@ -19,12 +22,14 @@ interface Candidate extends Secret {
 }
 
 const CONTEXT_CHARS = 80;
+const ALL_SHAPES = [...SHAPES, ...LOOSE_SHAPES];
 
 /** Hides whatever may be a credential. Call it before cutting a text, as half a key no longer matches. */
 export function maskSecrets(text: string): string {
   let masked = "";
   let done = 0;
-  for (const { index, value } of candidatesIn(text)) {
+  const hidden = [...candidatesIn(text, ALL_SHAPES), ...valuesNearNames(text), ...valuesInTables(text)];
+  for (const { index, value } of hidden.sort((one, other) => one.index - other.index)) {
     if (index >= done) masked += text.slice(done, index) + MASK;
     done = Math.max(done, index + value.length);
   }
@@ -35,7 +40,7 @@ export function maskSecrets(text: string): string {
 export function findSecrets(text: string): Secret[] {
   const secrets: Secret[] = [];
   let done = 0;
-  for (const candidate of candidatesIn(text)) {
+  for (const candidate of candidatesIn(text, SHAPES)) {
     const { kind, value, index } = candidate;
     if (index < done) continue;
     const isReal = isLikelyReal(candidate);
@@ -46,10 +51,10 @@ export function findSecrets(text: string): Secret[] {
   return secrets;
 }
 
-function candidatesIn(text: string): Candidate[] {
+function candidatesIn(text: string, shapes: readonly Shape[]): Candidate[] {
   const candidates: Candidate[] = [];
   const lowerCase = text.toLowerCase();
-  for (const { kind, hints, pattern, within } of SHAPES) {
+  for (const { kind, hints, pattern, within } of shapes) {
     if (!hints.some((hint) => lowerCase.includes(hint))) continue;
     for (const part of within ? allMatches(within, text) : [{ 0: text, index: 0 }]) {
       for (const match of allMatches(pattern, part[0])) {
@@ -66,11 +71,7 @@ function candidatesIn(text: string): Candidate[] {
   return candidates.sort((one, other) => one.index - other.index);
 }
 
-const REFERENCE =
-  /^(?:\$[{(]|\$[A-Za-z_]+\d?$|\$[A-Z_][A-Z\d_]*\b|\$env:|\{[{\w.]+\}|\{\{|%\w+%|%[s(]|<.*>|\[masked\])/;
 const EXPRESSION = /^[!*&@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<]|[!?:)\]}.]*$)/;
-const TYPE_OR_CONSTANT =
-  /^(?:str|string|bytes|buffer|text|number|bool|boolean|true|false|null|none|nil|undefined|unknown|object|value|required|optional|await|inherit)$/i;
 const SPEAKS_OF_SECRETS = /pass|pwd|secret|token|key|cred|auth/i;
 
 /** The assistant reads source through the mask, so code and prose that only speak of a credential must stay. */
@@ -139,13 +140,6 @@ function isLikelyReal({ kind, value, name, before, after }: Candidate): boolean 
     default:
       return !HARMLESS_NAME.test(before) && !value.startsWith("0x") && looksRandom(value);
   }
-}
-
-/** Generated text keeps changing between digits and cases. Words, paths and identifiers don't. */
-function looksRandom(value: string): boolean {
-  if (value.length < 16 || /[^\w+/=.~:%|-]/.test(value)) return false;
-  const changes = value.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g)?.length ?? 0;
-  return changes >= value.length * (/\d/.test(value) ? 0.2 : 0.27);
 }
 
 function isChosenWell(password: string): boolean {
