@@ -97,3 +97,12 @@ test("broken rules stop an audit in their project, and elsewhere only their own 
     stdout: expect.stringMatching(cause),
   });
 });
+
+test("a replay's example opens under the rules that it was held to", async () => {
+  const { run } = forgeProject({
+    "t.jsonl": claudeSession([bash("npm install")]),
+    "mine.yaml": "version: 1\nrules: [{ id: pnpm-only, says: Use pnpm., on: { run: npm } }]",
+  });
+  const { stdout } = await run(["guard", "replay", "t.jsonl", "--rules", "mine.yaml"]);
+  expect(stdout).toContain("forge show t.jsonl --rules mine.yaml --call 1");
+});

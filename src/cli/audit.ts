@@ -21,9 +21,10 @@ import { nextStep } from "./audit-next.js";
 import { EXIT } from "./exit.js";
 import { judgingSettings, namedRules, RULES_OPTION } from "./judging-settings.js";
 import { commaList, score, wholeNumber } from "./option-values.js";
-import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
+import { printJson, printLines, printNote, stdoutTerminal } from "./output.js";
 import { withPageOption } from "./report-options.js";
 import { noteCacheFault, ReviewCommand, type ReviewFlags, withReviewOptions } from "./review-options.js";
+import { pathWord, showArguments } from "./show-arguments.js";
 
 interface AuditFlags extends ReviewFlags {
   since?: string;
@@ -166,23 +167,6 @@ function nothingFound(paths: readonly string[]): string {
   if (paths.length > 0) return `There is no file in ${paths.map(safeLine).join(", ")}.`;
   const places = defaultLocations(process.env, homedir()).map(({ path }) => `  ${pathWord(safeLine(path))}`);
   return ["Forge looked in:", ...places, "If yours are elsewhere, name them: forge audit PATH"].join("\n");
-}
-
-function showArguments({ file, part }: AuditedTranscript, flags: AuditFlags): string {
-  const { config, rules, review, baseUrl } = flags;
-  const words = [pathWord(file)];
-  if (part !== undefined) words.push("--part", shellWord(part));
-  if (config !== undefined) words.push("--config", pathWord(safeLine(config)));
-  if (rules !== undefined) words.push("--rules", pathWord(safeLine(rules)));
-  if (review !== undefined) words.push("--review", shellWord(safeLine(review)));
-  if (baseUrl !== undefined) words.push("--base-url", shellWord(safeLine(baseUrl.replace(/\?.*/, ""))));
-  return words.join(" ");
-}
-
-function pathWord(path: string): string {
-  const home = `${homedir()}/`;
-  if (path.startsWith(home) && process.platform !== "win32") return `~/${shellWord(path.slice(home.length))}`;
-  return shellWord(path.startsWith("-") ? `./${path}` : path);
 }
 
 function progressLine(): { show(done: number, total: number): void; clear(): void } {

@@ -9,7 +9,7 @@ import { SCHEMA } from "../training/result.js";
 import { defaultLocations } from "../transcripts/locations.js";
 import { judgingSettings, namedRules } from "./judging-settings.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
-import { showWords } from "./rules-history.js";
+import { showArguments } from "./show-arguments.js";
 
 export interface ReplayFlags {
   rules?: string;
@@ -28,5 +28,12 @@ export async function replay(paths: readonly string[], flags: ReplayFlags): Prom
   const preview = await previewGuard(oldestFirst, options, books);
   preview.skipped.push(...skipped.map(({ file, reason }) => ({ file: safeLine(file), reason })));
   if (flags.json) printJson({ schema: SCHEMA, ...preview });
-  else printLines(renderPreview(preview, (example) => showWords(example, example.call), stdoutTerminal()));
+  else
+    printLines(
+      renderPreview(
+        preview,
+        (example) => `${showArguments(example, flags)} --call ${example.call}`,
+        stdoutTerminal(),
+      ),
+    );
 }

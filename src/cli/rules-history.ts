@@ -6,7 +6,7 @@ import type { Rule } from "../behavior/rulebook/rule.js";
 import { loadSettings } from "../input/settings.js";
 import type { DraftReport, Firings } from "../report/rules.js";
 import { projectAt } from "../rules/project.js";
-import { shellWord } from "./output.js";
+import { showArguments } from "./show-arguments.js";
 
 /** An audit of the transcripts at `paths`, or else of the sessions that agents have stored of the project here. */
 export async function projectHistory(
@@ -28,14 +28,11 @@ export async function firingsOf(
   );
   const firings = history.rules.map(({ id, chances, broken }): [string, Firings] => {
     const latest = found.find(({ rule }) => rule === id);
-    const example = latest && { evidence: latest.evidence, show: showWords(latest.transcript, latest.call) };
+    const example = latest && {
+      evidence: latest.evidence,
+      show: `${showArguments(latest.transcript)} --call ${latest.call}`,
+    };
     return [id, { chances, broken, example }];
   });
   return { sessions: history.transcripts.length, rules: Object.fromEntries(firings) };
-}
-
-/** What `forge show` takes to open a call. */
-export function showWords({ file, part }: { file: string; part?: string }, call: number): string {
-  const path = shellWord(file.startsWith("-") ? `./${file}` : file);
-  return `${path}${part === undefined ? "" : ` --part ${shellWord(part)}`} --call ${call}`;
 }
