@@ -137,6 +137,25 @@ test("every link of the overview and the groups leads to what it counts, and Bac
   }
 });
 
+test("on a phone each dot of models that agree opens its own week", async () => {
+  const sessions = Array.from({ length: 5 * 40 }, (_, index) => [
+    `logs/${index}.jsonl`,
+    claudeSession(CAREFUL, { time: weekOf(Math.floor(index / 5)), model: `model-${index % 5}` }),
+  ]);
+  const project = forgeProject(Object.fromEntries(sessions));
+  await project.run(["audit", "logs", "--html=report.html"], { env: { TZ: "UTC" } });
+  const page = await open(project, { viewport: { width: 360, height: 700 } });
+  for (const index of [0, 21, 62, 103, 144, 185, 199]) {
+    const dot = page.locator("figure").last().locator("a").nth(index);
+    const [, week] = /week of (\S+):/.exec(await dot.getAttribute("aria-label"));
+    await dot.evaluate((it) => it.scrollIntoView({ block: "center" }));
+    const { x, y, width, height } = await dot.boundingBox();
+    await page.mouse.click(x + width / 2 + 1, y + height / 2);
+    await expect.poll(() => page.url()).toContain(`week=${week}`);
+    await page.goBack();
+  }
+});
+
 test("on a phone each dot opens its own week, and the measure and the order are in the address", async () => {
   const page = await audited(CAREFUL, { viewport: { width: 360, height: 700 } });
   await page.getByRole("button", { name: "Score" }).click();

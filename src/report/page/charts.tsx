@@ -5,8 +5,10 @@ import { amend, linkTo, type Route } from "./route.js";
 
 const HEIGHT = 150;
 const MAX_TICKS = 5;
-/** Lines that agree would otherwise hide each other. */
+/** Lines that agree would otherwise hide each other. They part by this many pixels, if there is room. */
 const DODGE = 2;
+/** Of the way to the next place along x, so that no dot is taken for its neighbour's. */
+const MAX_SPREAD = 0.4;
 const REACH = 16;
 
 export function Charts({ measures, route }: { measures: readonly Measure[]; route: Route }) {
@@ -44,6 +46,9 @@ function Plot({ chart: { title, ticks, series }, measure }: { chart: Chart; meas
   const y = (value: number): number => HEIGHT * (1 - value / most);
   const every = Math.ceil(ticks.length / MAX_TICKS);
   const allPoints = series.flatMap(({ points }) => points);
+  const places = [...new Set(allPoints.map((each) => each.x))].sort((a, b) => a - b);
+  const gap = Math.min(1, ...places.slice(1).map((place, index) => place - (places[index] as number)));
+  const dodge = `min(${DODGE}px, ${(94 * gap * MAX_SPREAD) / series.length}%)`;
   // Dots overlap, and the one on top is not always the one that is meant.
   const nearest = ({ currentTarget, clientX, clientY }: MouseEvent): number => {
     const distances = [...(currentTarget as Element).querySelectorAll("circle")].map((dot) => {
@@ -97,7 +102,7 @@ function Plot({ chart: { title, ticks, series }, measure }: { chart: Chart; meas
           <g
             key={name}
             class={`series series-${index % 8}`}
-            transform={`translate(${(index - (series.length - 1) / 2) * DODGE} 0)`}
+            style={{ translate: `calc(${index - (series.length - 1) / 2} * ${dodge})` }}
           >
             {points.map((to, place) => {
               const from = points[place - 1];
