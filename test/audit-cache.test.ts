@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BLIND, CAREFUL, claudeSession } from "./support/claude-session.js";
+import { BLIND, bash, CAREFUL, claudeSession } from "./support/claude-session.js";
 import { forgeProject } from "./support/forge.js";
 
 const STORE = ".claude/projects/shop";
@@ -82,4 +83,34 @@ test("a file that the user named and removed is gone", async () => {
   await json(["audit", "logs"]);
   rmSync(join(folder, "logs/a.jsonl"));
   expect((await json(["audit", "logs"])).transcripts).toEqual([]);
+});
+
+/** A session of a folder that is on this machine. */
+function sessionIn(folder, calls) {
+  return claudeSession(calls, { usage }).replaceAll(/"cwd":"[^"]*"/g, `"cwd":${JSON.stringify(folder)}`);
+}
+
+test("a folder that becomes part of a repository counts for it at once", async () => {
+  const { json, write, folder } = forgeProject({ "shop/web/a.ts": "" });
+  write({ [`${STORE}/a.jsonl`]: sessionIn(join(folder, "shop/web"), CAREFUL) });
+  const repository = async () => (await json(["audit"], { env: { HOME: folder } })).transcripts[0].repository;
+  expect(await repository()).toBe(join(folder, "shop/web"));
+  execFileSync("git", ["init", "-q", join(folder, "shop")]);
+  expect(await repository()).toBe(join(folder, "shop"));
+});
+
+test("a deleted session keeps its findings until a rule that came up in it changes", async () => {
+  const rules = (...lines) => ({ "shop/.forge/rules.yaml": `version: 1\nrules:\n${lines.join("\n")}` });
+  const rule = (id, program) => `  - { id: ${id}, says: "No.", on: { run: ${program} } }`;
+  const { json, write, folder } = forgeProject({ ...rules(rule("a", "npm"), rule("b", "yarn")) });
+  write({ [`${STORE}/a.jsonl`]: sessionIn(join(folder, "shop"), [...BLIND, bash("npm install")]) });
+  const audit = async () => (await json(["audit"], { env: { HOME: folder } })).transcripts[0];
+  const { findings, score } = await audit();
+  expect(findings.map(({ rule }) => rule)).toContain("a");
+  rmSync(join(folder, STORE, "a.jsonl"));
+
+  write({ "shop/AGENTS.md": "Keep it short.", ...rules(rule("a", "npm"), rule("c", "bun")) });
+  expect(await audit()).toMatchObject({ deleted: true, findings, score, rules: [{ id: "a" }] });
+  write(rules(rule("a", "pnpm")));
+  expect(await audit()).toMatchObject({ unscored: "deleted", findings: [] });
 });

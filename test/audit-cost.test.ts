@@ -42,6 +42,22 @@ test("a response is priced once, however many files repeat it, and an unknown pr
   );
 });
 
+test("a resumed session's cost goes to the weeks in which it was spent", async () => {
+  const { json, run } = forgeProject({
+    "t.jsonl": [
+      claudeSession(CAREFUL, { usage, id: "first", time: "2026-03-04T12:00:00.000Z" }),
+      claudeSession([], { usage, id: "later", time: "2026-03-18T12:00:00.000Z" }),
+    ].join("\n"),
+    "prices.json": PRICES,
+  });
+  const audit = ["audit", "t.jsonl", "--prices", "prices.json"];
+  expect((await json([...audit, "--by", "week"])).groups).toMatchObject([
+    { name: "2026-03-02", transcripts: 0, cost: 21 },
+    { name: "2026-03-16", transcripts: 1, cost: 7 },
+  ]);
+  expect((await run([...audit, "--since", "2026-03-16"])).stdout).toMatch(/\$21\S* of it is from before/);
+});
+
 test("a fork is not blamed again for what its parent did", async () => {
   const session = (id, calls, time) =>
     claudeSession(calls, { usage, time }).replaceAll('"cwd"', `"sessionId":"${id}","cwd"`);

@@ -21,8 +21,8 @@ export interface FileAudit {
   judged: Judged[];
   /** Why the file, or the rest of it, was not read. */
   skipped?: string;
-  /** The folders that its sessions began in, each with the stamp of what they were held to. */
-  heldTo?: [folder: string | null, stamp: string][];
+  /** The folders that its sessions began in, each with the stamp of all that they were held to, and of each rule. */
+  heldTo?: [folder: string | null, stamp: string, rules?: Record<string, string>][];
 }
 
 export interface AuditListener {
@@ -49,7 +49,12 @@ export async function auditFile(path: string, options: JudgeOptions, books: Rule
     return book;
   };
   const audit = await books.during(() => auditUnder(path, { ...options, rulebook }));
-  return { ...audit, heldTo: [...stamps] };
+  const heldTo: FileAudit["heldTo"] = [...stamps].map(([folder, stamp]) => [
+    folder,
+    stamp,
+    books.ruleStamps(folder ?? undefined, path),
+  ]);
+  return { ...audit, heldTo };
 }
 
 async function auditUnder(path: string, options: JudgeOptions): Promise<FileAudit> {

@@ -52,7 +52,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
     options.review && (await (await import("../review/batch.js")).ReviewBatch.open(options.review));
   const books = new Rulebooks(options.rules);
   const { judged, sources, skipped, unopened } = await gather(options, books);
-  await addCosts(judged, options.prices);
+  await addCosts(judged, options.prices, since);
   const all = judged.map(({ transcript }) => transcript);
   joinProjects(all);
 

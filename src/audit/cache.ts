@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs
 import { join, resolve } from "node:path";
 import { emptyCounts } from "../behavior/patterns.js";
 import type { JudgeSetup } from "../rules/judge-setup.js";
+import { repositoryOnDisk } from "../rules/project.js";
 import { safeLine } from "../text/safe-line.js";
 import { subagentFiles, writeAheadLog } from "../transcripts/locations.js";
 import { replacePrivateFile } from "../workspace/replace-file.js";
@@ -79,12 +80,13 @@ export class AuditCache {
     }
   }
 
-  /** The transcripts that agents have deleted from under these folders. Findings stay only while they are current. */
+  /** The transcripts that agents have deleted from under these folders. Findings stay while what made them does. */
   deleted(isWanted: (path: string) => boolean): Judged[] {
     const present = new Set([...this.stamps.keys()].map((path) => this.fileFor(path)));
     return filesIn(join(this.options.folder, "stored")).flatMap((file) => {
       const entry = present.has(file) ? undefined : readEntry(file);
       if (entry === undefined || !isWanted(entry.path) || existsSync(entry.path)) return [];
+      const changed = this.changedRules(entry);
       const unjudged = {
         score: null,
         unscored: "deleted" as const,
@@ -94,8 +96,12 @@ export class AuditCache {
         unreadReports: 0,
       };
       return entry.audit.judged.map(({ transcript, usage }) => {
-        const kept = { ...transcript, file: safeLine(entry.path), deleted: true as const };
-        if (this.isCurrent(entry)) return { transcript: kept, usage };
+        const onDisk = transcript.project && repositoryOnDisk(transcript.project);
+        const repository = onDisk ? safeLine(onDisk) : transcript.repository;
+        const kept = { ...transcript, repository, file: safeLine(entry.path), deleted: true as const };
+        const rules = transcript.rules?.filter(({ id }) => !changed.has(id));
+        const isStale = transcript.rules?.some(({ id, chances }) => chances > 0 && changed.has(id));
+        if (entry.judge === this.judge && !isStale) return { transcript: { ...kept, rules }, usage };
         return { transcript: { ...kept, ...unjudged }, usage: { ...usage, wasted: [] } };
       });
     });
@@ -117,6 +123,16 @@ export class AuditCache {
     return (
       judge === this.judge &&
       heldTo.every(([folder, stamp]) => books.stampOf(folder ?? undefined, path) === stamp)
+    );
+  }
+
+  /** Later instructions and new rules say nothing of a session that is over, so only these make its findings stale. */
+  private changedRules({ path, audit: { heldTo = [] } }: Entry): Set<string> {
+    return new Set(
+      heldTo.flatMap(([folder, , rules = {}]) => {
+        const now = this.options.books.ruleStamps(folder ?? undefined, path);
+        return Object.keys(rules).filter((id) => now[id] !== rules[id]);
+      }),
     );
   }
 

@@ -3,7 +3,8 @@ import { excerpt } from "../text/excerpt.js";
 import { memo } from "../text/memo.js";
 import type { ResponseUsage } from "../transcripts/usage.js";
 import { loadTariffs, type Prices } from "./prices.js";
-import type { AuditedTranscript, Spending, TokenTotals, Waste } from "./result.js";
+import type { AuditedTranscript, Spending, TokenTotals, Waste, WeekSpending } from "./result.js";
+import { weekOf } from "./time.js";
 
 /** A transcript's responses, before they have a price. Rows of numbers, as a gigabyte holds a quarter of a million. */
 export interface Usage {
@@ -17,6 +18,8 @@ export interface Usage {
     write: number,
     write1h: number,
     callsBefore: number,
+    /** Since 1970. 0 or absent where it is not known. */
+    minute?: number,
   ][];
   /** The part of a response that went into calls which bought nothing. */
   wasted: { response: number; cause: string; share: number }[];
@@ -29,6 +32,8 @@ export interface Judged {
 
 export const UNKNOWN_MODEL = "(not recorded)";
 
+const MINUTE_MS = 60_000;
+
 const modelName = memo((model) => excerpt(model, 200));
 
 /** A response's cost is shared equally among the calls that it made. */
@@ -38,10 +43,10 @@ export function usageOf(
   wastedCalls: ReadonlyMap<number, string>,
 ): Usage {
   const usage: Usage = { models: [], responses: [], wasted: [] };
-  for (const [response, { id, model, calls, ...tokens }] of responses.entries()) {
+  for (const [response, given] of responses.entries()) {
+    const { id, model, calls, time, input, output, cacheRead, cacheWrite, cacheWrite1h = 0 } = given;
     const name = model ? modelName(model) : (usual ?? UNKNOWN_MODEL);
     if (!usage.models.includes(name)) usage.models.push(name);
-    const { input, output, cacheRead, cacheWrite, cacheWrite1h = 0 } = tokens;
     usage.responses.push([
       id ? hashed(id) : 0,
       usage.models.indexOf(name),
@@ -51,6 +56,7 @@ export function usageOf(
       cacheWrite,
       cacheWrite1h,
       calls,
+      Math.floor(Date.parse(time ?? "") / MINUTE_MS) || 0,
     ]);
     const last = responses[response + 1]?.calls ?? toolCalls;
     for (let call = calls + 1; call <= last; call++) {
@@ -72,7 +78,7 @@ function hashed(id: string): number {
 }
 
 /** Gives each transcript its tokens and cost. A response that several files hold counts for the one that ended first. */
-export async function addCosts(all: readonly Judged[], prices?: Prices): Promise<void> {
+export async function addCosts(all: readonly Judged[], prices?: Prices, since?: Date): Promise<void> {
   const used = all.filter(({ usage }) => usage.responses.length > 0);
   if (used.length === 0) return;
   const tariffOf = await loadTariffs(prices);
@@ -110,7 +116,44 @@ export async function addCosts(all: readonly Judged[], prices?: Prices): Promise
     // Nothing tells which of its seconds a resumed session copied.
     if (transcript.seconds)
       transcript.seconds = Math.round((transcript.seconds * charges.filter(Boolean).length) / charges.length);
+    spreadOverTime(transcript, usage, charges, since);
   }
+}
+
+/** A session that is resumed a week later has spent in both. */
+function spreadOverTime(
+  transcript: AuditedTranscript,
+  { responses }: Usage,
+  charges: readonly (Spending | undefined)[],
+  since: Date | undefined,
+): void {
+  const last = weekOf(transcript.lastTime);
+  if (last === undefined) return;
+  const lastBegan = new Date(`${last}T00:00`).getTime();
+  const weeks = new Map<string, Spending[]>();
+  const before: Spending[] = [];
+  for (const [index, charge] of charges.entries()) {
+    if (charge === undefined) continue;
+    const time = (responses[index]?.[8] || Number.POSITIVE_INFINITY) * MINUTE_MS;
+    const week = time < lastBegan ? (weekOf(time) ?? last) : last;
+    const own = weeks.get(week) ?? [];
+    if (own.push(charge) === 1) weeks.set(week, own);
+    if (since && time + MINUTE_MS <= since.getTime()) before.push(charge);
+  }
+  if (before.length > 0) transcript.spentBefore = totalSpending(before);
+  if (weeks.size === Number(weeks.has(last))) return;
+  const secondsEach = (transcript.seconds ?? 0) / charges.filter(Boolean).length;
+  transcript.weeks = Object.fromEntries(
+    [...weeks].map(([week, own]) => [
+      week,
+      { ...totalSpending(own), seconds: Math.round(secondsEach * own.length) },
+    ]),
+  );
+}
+
+/** What a session took in each week. One that records no time has only the week `undefined`. */
+export function spendingByWeek(transcript: AuditedTranscript): [string | undefined, Partial<WeekSpending>][] {
+  return transcript.weeks ? Object.entries(transcript.weeks) : [[weekOf(transcript.lastTime), transcript]];
 }
 
 /** A fork begins with a copy of its parent, whose faults and corrections those are. */

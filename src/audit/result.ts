@@ -39,6 +39,10 @@ export interface AuditedTranscript extends Omit<TranscriptInfo, "responses">, Pa
   requests?: Request[];
   corrections?: Correction[];
   models?: Record<string, Spending>;
+  /** If it was at work in a week before its last: what each took, by its Monday. */
+  weeks?: Record<string, WeekSpending>;
+  /** What it had spent before `since`, if anything. */
+  spentBefore?: Spending;
   waste?: Waste[];
   toolCalls: number;
   toolErrors: number;
@@ -115,6 +119,11 @@ export interface Spending {
   tokens: TokenTotals;
   /** An estimate in US dollars, of the tokens whose price is known. `null` if none is. */
   cost: number | null;
+}
+
+export interface WeekSpending extends Spending {
+  /** The session's time, shared out by its responses. */
+  seconds: number;
 }
 
 /** Calls that bought nothing. */

@@ -7,7 +7,7 @@ import { InputError } from "../input/input-error.js";
 import { standingInstructions } from "../rules/instruction-files.js";
 import { asPersonal, userRulesFile } from "../rules/load-rules.js";
 import { type Project, projectAt, repositoryOnDisk } from "../rules/project.js";
-import { memo } from "../text/memo.js";
+import { memo, memoAll } from "../text/memo.js";
 import { normalisePath } from "../trace/paths.js";
 import { defaultLocations } from "../transcripts/locations.js";
 import { isEpisodePath } from "../workspace/disk-workspace.js";
@@ -53,7 +53,7 @@ export class Rulebooks {
     return this.books(this.keyOf(folder, file));
   }
 
-  /** Changes whenever the verdicts might. */
+  /** Changes whenever the verdicts might, or the project that they count for. */
   stampOf(folder: string | undefined, file: string): string {
     try {
       return this.stamps(this.keyOf(folder, file));
@@ -62,6 +62,18 @@ export class Rulebooks {
       throw error;
     }
   }
+
+  /** The rules that hold there now, each by its id with a digest of what it checks. */
+  ruleStamps(folder: string | undefined, file: string): Record<string, string> {
+    try {
+      return Object.fromEntries(this.of(folder, file).rules.map((rule) => [rule.id, this.ruleStamp(rule)]));
+    } catch (error) {
+      if (error instanceof InputError) return {};
+      throw error;
+    }
+  }
+
+  private readonly ruleStamp = memoAll((rule: Rule) => digest({ ...rule, source: undefined }));
 
   private keyOf(folder: string | undefined, file: string): string {
     return JSON.stringify([folder, this.stores.some((store) => (resolve(file) + sep).startsWith(store))]);
@@ -83,8 +95,8 @@ export class Rulebooks {
 
   private readonly stamps = memo((key): string => {
     const { rules, roots, instructions } = this.books(key);
-    const text = JSON.stringify([rules, rules.length > 0 && roots, instructions]);
-    return createHash("sha1").update(text).digest("hex");
+    const [folder]: [string | null] = JSON.parse(key);
+    return digest([rules, rules.length > 0 && roots, instructions, folder && repositoryOnDisk(folder)]);
   });
 
   private readonly projectRules = memo((file) => dated(this.read(file), dirname(dirname(file)), file));
@@ -128,4 +140,8 @@ export class Rulebooks {
       ? folder.slice(0, end)
       : undefined;
   }
+}
+
+function digest(value: unknown): string {
+  return createHash("sha1").update(JSON.stringify(value)).digest("hex");
 }

@@ -1,6 +1,6 @@
 import { addCounts, emptyCounts, type Finding, faultCount, NEVER_SEEN } from "../behavior/patterns.js";
 import { mean, rateInterval, rounded, roundedInterval, scoreInterval } from "../training/statistics.js";
-import { totalSpending, totalWaste, UNKNOWN_MODEL } from "./cost.js";
+import { spendingByWeek, totalSpending, totalWaste, UNKNOWN_MODEL } from "./cost.js";
 import type {
   AuditedTranscript,
   Group,
@@ -10,6 +10,7 @@ import type {
   Split,
   Summary,
   Totals,
+  WeekSpending,
 } from "./result.js";
 import { weekOf } from "./time.js";
 
@@ -111,23 +112,38 @@ export function groupsOf(transcripts: readonly AuditedTranscript[], by: Grouping
     members.set(name, group);
     group.push(transcript);
   }
-  // A model's tokens are those of its own responses, also as a sub-agent in another's session.
-  const spending = new Map(
-    [...(by === "model" ? spendingByModel(transcripts) : [])].map(([model, own]) => [
-      model === UNKNOWN_MODEL ? null : model,
-      own,
-    ]),
-  );
+  const spending = sharesOf(transcripts, by);
   for (const name of spending.keys()) members.set(name, members.get(name) ?? []);
-  const groups = [...members].map(([name, group]) => ({
-    name,
-    ...summarise(group),
-    ...(by === "model" && totalSpending([spending.get(name) ?? {}])),
-  }));
+  const groups = [...members].map(([name, group]) => {
+    const shares = spending.get(name) ?? [];
+    return {
+      name,
+      ...summarise(group),
+      ...((by === "model" || by === "week") && totalSpending(shares)),
+      ...(by === "week" && { seconds: total(shares, ({ seconds = 0 }) => seconds) }),
+    };
+  });
   return groups.sort((a, b) => {
     if (a.name === null || b.name === null) return a.name === null ? 1 : -1;
     return (by === "week" ? 0 : b.transcripts - a.transcripts) || (a.name < b.name ? -1 : 1);
   });
+}
+
+/** A response counts for its own model, also as a sub-agent in another's session, and for its own week. */
+function sharesOf(
+  transcripts: readonly AuditedTranscript[],
+  by: Grouping,
+): Map<string | null, Partial<WeekSpending>[]> {
+  const shares = new Map<string | null, Partial<WeekSpending>[]>();
+  for (const transcript of by === "model" || by === "week" ? transcripts : []) {
+    const parts = by === "week" ? spendingByWeek(transcript) : Object.entries(transcript.models ?? {});
+    for (const [given = UNKNOWN_MODEL, part] of parts) {
+      const name = given === UNKNOWN_MODEL ? null : given;
+      const own = shares.get(name) ?? [];
+      if (own.push(part) === 1) shares.set(name, own);
+    }
+  }
+  return shares;
 }
 
 function faultRate(

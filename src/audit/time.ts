@@ -65,7 +65,7 @@ export function localDay(time: Date): string {
 }
 
 /** The Monday that begins the week. */
-export function weekOf(time: string | undefined): string | undefined {
+export function weekOf(time: string | number | undefined): string | undefined {
   const day = new Date(time ?? Number.NaN);
   if (Number.isNaN(day.getTime())) return undefined;
   day.setDate(day.getDate() - ((day.getDay() + 6) % 7));

@@ -28,7 +28,7 @@ const FACETS: readonly Facet[] = [
   "week",
   "format",
 ];
-export const FILTERS = [...FACETS, "outcome", "pattern", "chance"] as const;
+export const FILTERS = [...FACETS, "outcome", "pattern", "chance", "spent"] as const;
 export type FilterName = (typeof FILTERS)[number];
 
 function statusesOf({ outcome, session }: Entry): EntryStatus[] {
@@ -44,6 +44,7 @@ export function valuesOf(entry: Entry, name: FilterName): readonly string[] {
   if (name === "outcome") return statusesOf(entry);
   if (name === "pattern") return entry.findings.map(({ pattern }) => pattern);
   if (name === "chance") return entry.chances;
+  if (name === "spent") return entry.session?.weeks ?? valuesOf(entry, "week");
   const value = entry.facets[name];
   return value === undefined ? [] : [value];
 }

@@ -16,7 +16,13 @@ import { amend, href, linkTo, type Query, type Route } from "./route.js";
 
 const PAGE = 50;
 const FINDINGS_A_ROW = 3;
-const LABELS: Partial<Record<FilterName, string>> = { pattern: "finding", chance: "opportunity" };
+const LABELS: Partial<Record<FilterName, string>> = {
+  pattern: "finding",
+  chance: "opportunity",
+  spent: "at work in week",
+};
+/** Only a link sets these. */
+const UNOFFERED: readonly FilterName[] = ["chance", "spent"];
 const SNIPPET = { before: 40, after: 120 };
 
 type Orders = Readonly<Record<string, (a: Entry, b: Entry) => number>>;
@@ -60,7 +66,9 @@ export function EntryList({ data, route }: { data: PageData; route: Route }) {
       <div class="filters">
         <Search text={query.text ?? ""} onSearch={(text) => set("text", text)} />
         {choices
-          .filter(([name, values]) => query[name] !== undefined || (values.length > 1 && name !== "chance"))
+          .filter(
+            ([name, values]) => query[name] !== undefined || (values.length > 1 && !UNOFFERED.includes(name)),
+          )
           .map(([name, values]) => (
             <label key={name} class={query[name] === undefined ? undefined : "set"}>
               <span>{LABELS[name] ?? name}</span>
@@ -201,6 +209,6 @@ function choicesIn(entries: readonly Entry[]): [FilterName, string[]][] {
   return FILTERS.map((name) => {
     const values = new Set<string>();
     for (const entry of entries) for (const value of valuesOf(entry, name)) values.add(value);
-    return [name, ["week", "model", "project"].includes(name) ? [...values].sort() : [...values]];
+    return [name, ["week", "spent", "model", "project"].includes(name) ? [...values].sort() : [...values]];
   });
 }

@@ -1,4 +1,6 @@
+import { totalSpending } from "../../audit/cost.js";
 import type { AuditResult, Totals } from "../../audit/result.js";
+import { localTime } from "../../audit/time.js";
 import { patternOf } from "../../behavior/patterns.js";
 import { dollars, duration, roughly } from "../../text/amounts.js";
 import { excerpt } from "../../text/excerpt.js";
@@ -14,7 +16,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   rejected: "calls that you rejected",
 };
 
-export function costSections({ totals, transcripts }: AuditResult, context: AuditContext): Section[] {
+export function costSections({ totals, transcripts, since }: AuditResult, context: AuditContext): Section[] {
   const { tokens, cost, seconds, models } = totals;
   if (tokens.total === 0) return [];
   const priced = Object.entries(models)
@@ -45,10 +47,14 @@ export function costSections({ totals, transcripts }: AuditResult, context: Audi
   const unpriced = Object.entries(models).filter(([, own]) => own.cost === null);
   const unpricedTokens = unpriced.reduce((sum, [, own]) => sum + own.tokens.total, 0);
   const silent = transcripts.filter((each) => each.tokens === undefined).length;
+  const before = totalSpending(transcripts.flatMap(({ spentBefore }) => spentBefore ?? []));
   const notes = [
     "Money is an estimate from prices per token. A subscription is billed otherwise.",
     unpricedTokens > 0 &&
       `It leaves out ${roughly(unpricedTokens)} tokens of ${excerpt(unpriced.map(([model]) => model).join(", "), 160)}: give prices in ${context.pricesFile}.`,
+    since &&
+      before.tokens.total > 0 &&
+      `Sessions count whole, so ${before.cost ? dollars(before.cost) : `${roughly(before.tokens.total)} tokens`} of it is from before ${localTime(since.time)}.`,
     silent > 0 && `No tokens are recorded in ${plural(silent, "session")}.`,
   ];
   return listSections("Cost", items, notes.filter(Boolean).join(" "));

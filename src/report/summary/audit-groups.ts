@@ -139,6 +139,9 @@ export function groupTable(
     ...(by === "model"
       ? ["Cost and tokens go to the model that gave each response, and the rest to a session's main model."]
       : []),
+    ...(by === "week"
+      ? ["Cost, tokens and time go to the week in which they were spent, and the rest to a session's last."]
+      : []),
     ...clearDifferences(groups.map((group) => [nameOf(group), group] as const)),
   ];
   const first = by === "week" ? "Week of" : by.charAt(0).toUpperCase() + by.slice(1);

@@ -70,6 +70,7 @@ export function auditReport(result: AuditResult, context: AuditContext): Report 
           time: transcript.lastTime,
           seconds: transcript.seconds,
           tokens: transcript.tokens?.total,
+          weeks: transcript.weeks && Object.keys(transcript.weeks),
           cost: transcript.cost ?? undefined,
           corrections: corrections.length,
           unreadReports,

@@ -27,9 +27,12 @@ export type EntryStatus =
   | "corrected"
   | "unscored";
 
-/** `pattern` picks entries with such a finding, and `chance` those that had an opportunity for one. `before` and `after` are times. */
+/**
+ * `pattern` picks entries with such a finding, `chance` those that had an opportunity for one, and `spent` those that
+ * were at work in a week. `before` and `after` are times.
+ */
 export type Filter = Partial<
-  Record<Facet | "outcome" | "pattern" | "chance" | "before" | "after" | "order", string>
+  Record<Facet | "outcome" | "pattern" | "chance" | "spent" | "before" | "after" | "order", string>
 >;
 
 /** Where a figure leads. `finding` is its place among the entry's. */
@@ -58,6 +61,8 @@ export interface Entry {
     time?: string;
     seconds?: number;
     tokens?: number;
+    /** Where it was at work before its last week. */
+    weeks?: string[];
     cost?: number;
     corrections: number;
     unreadReports: number;

@@ -1,3 +1,4 @@
+import { spendingByWeek } from "../../audit/cost.js";
 import type { AuditedTranscript, Group } from "../../audit/result.js";
 import { hasSeriousFault, isJudged, scoredOnly } from "../../audit/summary.js";
 import { weekOf } from "../../audit/time.js";
@@ -19,7 +20,15 @@ type Reading = (week: readonly AuditedTranscript[], filter: Filter) => Omit<Poin
 /** Faults, cost and corrections by week: for all models, and for each of those that say most. */
 export function weeklyTrends(transcripts: readonly AuditedTranscript[], groups: readonly Group[]): Section[] {
   const dated = groupBy(transcripts, ({ lastTime }) => weekOf(lastTime));
-  const allWeeks = [...dated.keys()].filter((week) => week !== undefined).sort();
+  const shares = transcripts.flatMap((transcript) =>
+    spendingByWeek(transcript).map(([week, { cost }]) => ({ week, share: { ...transcript, cost } })),
+  );
+  const spent = new Map(
+    [...groupBy(shares, ({ week }) => week)].map(([week, own]) => [week, own.map(({ share }) => share)]),
+  );
+  const allWeeks = [...new Set([...dated.keys(), ...spent.keys()])]
+    .filter((week) => week !== undefined)
+    .sort();
   const last = Date.parse(allWeeks.at(-1) ?? "");
   const weeks = allWeeks.filter((week) => last - Date.parse(week) <= YEAR_MS);
   if (weeks.length === 0) return [];
@@ -30,11 +39,11 @@ export function weeklyTrends(transcripts: readonly AuditedTranscript[], groups: 
     if (xOf(label) - (ticks.at(-1)?.x ?? -1) >= 1.5 / TICKS) ticks.push({ x: xOf(label), label });
 
   const { models, rest } = tellingModels(groups, MAX_MODELS);
-  const measure = (name: string, unit: Measure["unit"], read: Reading): Measure => {
+  const measure = (name: string, unit: Measure["unit"], read: Reading, byWeek = dated): Measure => {
     const line = (title: string, filter: Filter) => ({
       name: title,
       points: weeks.flatMap((week) => {
-        const own = dated.get(week)?.filter(({ model }) => !filter.model || model === filter.model) ?? [];
+        const own = byWeek.get(week)?.filter(({ model }) => !filter.model || model === filter.model) ?? [];
         const point = own.length > 0 ? read(own, { ...filter, week }) : undefined;
         if (point === undefined) return [];
         const label = `${title}, week of ${week}: ${point.label} in ${plural(own.length, "session")}`;
@@ -58,7 +67,7 @@ export function weeklyTrends(transcripts: readonly AuditedTranscript[], groups: 
   );
   const measures = [
     measure("Serious faults", "share", seriousPoint),
-    measure("Cost", "dollars", costPoint),
+    measure("Cost", "dollars", costPoint, spent),
     measure("Corrections", "count", correctionsPoint),
     ...[...faults].sort().map((id) => measure(id, "share", ratePoint(id))),
     measure("Score", "share", scorePoint),
@@ -79,9 +88,9 @@ const seriousPoint: Reading = (week, entries) => {
   return judged === 0 ? undefined : { y: rate, interval, label: rateWords(rate), link: { entries } };
 };
 
-const costPoint: Reading = (week, entries) => {
+const costPoint: Reading = (week, { week: spent, ...entries }) => {
   const y = week.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
-  const link = { entries: { ...entries, order: "highest cost" } };
+  const link = { entries: { ...entries, spent, order: "highest cost" } };
   return week.some(({ cost }) => typeof cost === "number") ? { y, label: dollars(y), link } : undefined;
 };
 
