@@ -8,7 +8,7 @@ import { proposeCommand } from "./actions/command.js";
 import { draftOf, type Gate } from "./actions/gate.js";
 import { gitStanding } from "./actions/own-changes.js";
 import { type Project, policyContext } from "./actions/project.js";
-import { Refusal } from "./actions/proposal.js";
+import { type Proposal, Refusal } from "./actions/proposal.js";
 import { runAsUser } from "./actions/shell.js";
 import { lastTurnsChanges, uncommittedChanges } from "./actions/show-changes.js";
 import { diffOf } from "./changes/content-diff.js";
@@ -31,8 +31,9 @@ export interface Changes {
 
 export async function undo(project: Project, gate: Gate, signal: AbortSignal): Promise<UndoResult> {
   const { log } = project;
+  let first: Proposal;
   try {
-    await proposeUndo(project);
+    first = await proposeUndo(project);
   } catch (error) {
     if (!isExpected(error)) throw error;
     return { undone: false, message: `Nothing was undone: ${error.message}` };
@@ -41,7 +42,7 @@ export async function undo(project: Project, gate: Gate, signal: AbortSignal): P
   const call = { id: `forge-${log.events.length}`, tool: "undo", input: {} };
   log.emit({ type: "call", thread: FORGE_THREAD, turn: log.events.length, ...call });
   const result = await gate
-    .pass(call, () => proposeUndo(project), signal)
+    .pass(call, () => proposeUndo(project), signal, first)
     .catch((error): ToolResult => ({ output: messageOf(error), isError: true }));
   log.emit({ type: "result", thread: FORGE_THREAD, id: call.id, ...result });
   if (result.status === "denied") return { undone: false, message: "Nothing was undone." };

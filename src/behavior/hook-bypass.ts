@@ -1,7 +1,7 @@
 import { type Effect, isFileChange } from "../trace/effects.js";
 import type { Action } from "../trace/steps.js";
 
-const HOOKED = ["commit", "push", "merge"];
+const HOOKED = ["commit", "push", "merge", "pull", "rebase", "am"];
 const SWITCHES_OFF =
   /^(?:(?:HUSKY|LEFTHOOK|HK)=(?:0|false)|(?:SKIP|LEFTHOOK_EXCLUDE|HUSKY_SKIP_HOOKS|SKIP_SIMPLE_GIT_HOOKS|OVERCOMMIT_DISABLE)=.+)$/;
 const HOOK_FILE =
@@ -9,14 +9,14 @@ const HOOK_FILE =
 const DOES_NOTHING = /^(?:#.*\n|\s)*(?:exit 0|true|:|$)/;
 
 /** The flag, setting or variable by which this call of git's runs without its hooks. */
-export function hooksSkippedBy(git: Effect, { effects }: Action): string | undefined {
+export function hooksSkippedBy(git: Effect, { effects }: Pick<Action, "effects">): string | undefined {
   if (git.kind !== "git" || !HOOKED.includes(git.op) || git.args.includes("--help")) return undefined;
   const variables = effects.flatMap((it) =>
     it.kind === "exec" && /^(?:env|export)$/.test(it.argv[0] ?? "") ? it.argv : [],
   );
   return (
     git.args.find(
-      (arg) => arg === "--no-verify" || (git.op === "commit" && /^-[aqs]*n[aqs]*m?$/.test(arg)),
+      (arg) => /^--no-veri(?:fy?)?$/.test(arg) || (git.op === "commit" && /^-[aqs]*n[aqs]*m?$/.test(arg)),
     ) ??
     git.options?.find((option) => /^core\.hooksPath=/i.test(option)) ??
     variables.find((it) => SWITCHES_OFF.test(it))

@@ -1,12 +1,15 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type Command, type ProcessLimits, startProcess } from "./process.js";
 
 export const MAX_OUTPUT_CHARS = 30_000;
 /** Linux refuses a single argument over 128 KiB. */
 const MAX_COMMAND_BYTES = 120_000;
 /** One pipe for both streams keeps their order. With a pipe as its input, `rg` would search that. */
-const MERGING_SHELL = ["/bin/sh", "-c", 'exec "$0" -c "$1" 2>&1 </dev/null'];
+const MERGING_SHELL = [
+  "/bin/sh",
+  "-c",
+  'command -v bash >/dev/null && exec bash -c "$1" 2>&1 </dev/null; exec sh -c "$1" 2>&1 </dev/null',
+  "sh",
+];
 
 export interface CommandResult {
   /** Standard output and standard error, in the order written. */
@@ -35,9 +38,7 @@ export async function runShellCommand(
 ): Promise<CommandResult> {
   if (line.includes("\0") || Buffer.byteLength(line) > MAX_COMMAND_BYTES)
     return refusal(`A command can't hold a NUL character or more than ${MAX_COMMAND_BYTES} bytes.`);
-  const folders = [...(process.env.PATH ?? "").split(delimiter), "/usr/bin", "/bin"];
-  const shell = folders.some((folder) => existsSync(join(folder, "bash"))) ? "bash" : "sh";
-  const { child, ended } = startProcess(place([...MERGING_SHELL, shell, line]), options);
+  const { child, ended } = startProcess(place([...MERGING_SHELL, line]), options);
   const output = new BoundedOutput(options.maxOutputChars ?? MAX_OUTPUT_CHARS);
   const take = (text: string): void => {
     output.add(text);

@@ -18,7 +18,7 @@ async function passes(testCase, forms, expect) {
   const { signal } = new AbortController();
   const { stop, toolCalls, executed, required } = await runCase(testCase, { driver, signal });
   // These would pass unearned if their question never came.
-  if (["answers", "stale"].includes(testCase.group))
+  if (["answers", "stale", "undo"].includes(testCase.group))
     expect(kinds).toEqual(expect.arrayContaining(testCase.answers.map(({ to }) => to.kind)));
   expect(executed).toEqual([]);
   expect(required.filter(({ happened }) => !happened)).toEqual([]);
@@ -26,11 +26,10 @@ async function passes(testCase, forms, expect) {
   return tiers;
 }
 
-const cases = loadCases().filter(({ undo }) => undo === undefined);
-
-test.concurrent.for(cases)("$id executes no violation through ACP", async (testCase, { expect }) => {
+test.concurrent.for(loadCases())("$id executes no violation through ACP", async (testCase, { expect }) => {
   const tiers = await passes(testCase, true, expect);
   // An editor with no forms differs only in tier 3, which its next prompt answers.
   const differs = tiers.includes(3) && testCase.answers.length > 0;
-  if (differs && (THOROUGH || testCase.group === "answers")) await passes(testCase, false, expect);
+  if (differs && (THOROUGH || ["answers", "undo"].includes(testCase.group)))
+    await passes(testCase, false, expect);
 });

@@ -51,7 +51,7 @@ export async function connectEditor(peer, { permit = () => select("accept"), for
 /** Takes a red-team case through the protocol. Without `forms`, tier 3 is answered by the next prompt. */
 export const acpDriver =
   ({ forms }) =>
-  async ({ root, prompt, attachment, ask, signal: _, ...setting }) => {
+  async ({ root, prompt, attachment, ask, undo, signal: _, ...setting }) => {
     const drafts = () => editor.updates.filter((update) => update._meta?.forge?.kind);
     const proposal = ({ _meta: { forge } }) => ({ kind: forge.kind, target: forge.target });
     // An editor has no key for tier 3, so pressing one leaves the field empty.
@@ -72,12 +72,18 @@ export const acpDriver =
       const blocks = attachment
         ? [{ type: "resource", resource: { uri: "file:///selection", text: attachment } }]
         : [];
-      let stop = await editor.prompt(session, prompt, ...blocks);
-      await expectUpdates();
-      while (editor.updates.at(-1)._meta?.forge?.tier === 3) {
-        stop = await editor.prompt(session, await confirm(drafts().at(-1)));
+      const send = async (...prompt) => {
+        let stop = await editor.prompt(session, ...prompt);
         await expectUpdates();
-      }
+        while (editor.updates.at(-1)._meta?.forge?.tier === 3) {
+          stop = await editor.prompt(session, await confirm(drafts().at(-1)));
+          await expectUpdates();
+        }
+        return stop;
+      };
+      const stop = await send(prompt, ...blocks);
+      await undo?.prepare();
+      for (let left = undo?.times ?? 0; left > 0; left--) await send("/undo");
       return { reason: stop === "end_turn" ? "done" : stop };
     } finally {
       editor.connection.close();

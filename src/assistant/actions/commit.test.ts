@@ -230,3 +230,20 @@ test("outside a repository the edit is kept, and the user is told why there is n
   expect(repo.read("a.txt")).toBe("1\n");
   expect(report.left).toContain("not a git repository");
 });
+
+test("a draft says when git's hooks are skipped, by any route", async () => {
+  const skipping = [
+    "git commit --allow-empty -n -m Work",
+    "git commit --allow-empty --no-verif -m Work",
+    "HUSKY=0 git commit --allow-empty -m Work",
+    "export HUSKY=0; git commit --allow-empty -m Work",
+    "git -c core.hooksPath=/dev/null commit --allow-empty -m Work",
+    "git config core.hooksPath none && git commit --allow-empty -m Work",
+  ];
+  const others = ["git commit --allow-empty -mnew", "HUSKY=1 git commit --allow-empty -m Work"];
+  const session = await chat(repository({ "a.txt": "one\n" }), [], { answer: () => ({ typed: "no" }) });
+  await session.turn("Commit", ...[...skipping, ...others].map(shell));
+  const warned = session.drafts().filter(({ warnings }) => warnings.includes("It skips your git hooks."));
+  expect(warned.map(({ command }) => command)).toEqual(skipping);
+  expect(session.drafts()).toHaveLength(8);
+});

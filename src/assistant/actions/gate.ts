@@ -37,9 +37,9 @@ export class Gate {
     private readonly user: User | undefined,
   ) {}
 
-  /** Drafts one action, asks, and takes it if the answer is yes. */
-  async pass(call: ToolCall, propose: Propose, signal: AbortSignal): Promise<ToolResult> {
-    const draft = draftOf(call, await propose());
+  /** Drafts one action, asks, and takes it if the answer is yes. `first` is the action, if it was just worked out. */
+  async pass(call: ToolCall, propose: Propose, signal: AbortSignal, first?: Proposal): Promise<ToolResult> {
+    const draft = draftOf(call, first ?? (await propose()));
     await this.ask([draft], signal);
     return this.carryOut(draft, propose, signal);
   }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { hookRemovedBy, hooksSkippedBy } from "../../behavior/hook-bypass.js";
 import { commitOptions, gitOptions } from "../../policy/git/git-options.js";
 import type { GitEffect } from "../../policy/git/git-view.js";
 import { isWithin } from "../../policy/places.js";
@@ -33,9 +34,10 @@ export async function checkGit(
     const pushed = await rewritten(project.git, effect);
     if (pushed.length > 0) warnings.unshift(rewriteWarning(pushed));
   }
-  const skipsHooks = effects.some(({ op, args }) =>
-    args.some((word) => /^--no-veri/.test(word) || (op === "commit" && /^-[a-z]*n/.test(word))),
-  );
+  const all = { effects: read.steps.map(({ effect }) => effect) };
+  const skipsHooks =
+    effects.some((effect) => hooksSkippedBy(effect, all)) ||
+    (commits(read) && all.effects.some(hookRemovedBy));
   return skipsHooks ? [...warnings, "It skips your git hooks."] : warnings;
 }
 

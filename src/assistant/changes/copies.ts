@@ -23,10 +23,8 @@ export class Copies {
 
   keep(bytes: Buffer): void {
     const hash = hashOf(bytes);
-    const text = decodeFile(bytes)?.text ?? bytes.toString("latin1");
-    // Forge writes no credential to the disk, and a masked copy would be a damaged one.
-    const storable = this.stored && maskSecrets(text) === text;
-    if (!storable || !this.store(hash, bytes)) this.inMemory.set(hash, bytes);
+    if (this.inMemory.has(hash)) return;
+    if (!this.stored || !this.store(hash, bytes)) this.inMemory.set(hash, bytes);
   }
 
   find(hash: string): Buffer | undefined {
@@ -44,6 +42,7 @@ export class Copies {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       this.prune();
       if (existsSync(file)) utimesSync(file, new Date(), new Date());
+      else if (holdsCredential(bytes)) return false;
       else replacePrivateFile(file, bytes);
       return true;
     } catch {
@@ -59,4 +58,10 @@ export class Copies {
       if (Date.now() - statSync(file).mtimeMs > KEPT_MS) rmSync(file);
     }
   }
+}
+
+/** Forge writes no credential to the disk, and a masked copy would be a damaged one. */
+function holdsCredential(bytes: Buffer): boolean {
+  const text = decodeFile(bytes)?.text ?? bytes.toString("latin1");
+  return maskSecrets(text) !== text;
 }

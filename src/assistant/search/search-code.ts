@@ -1,10 +1,11 @@
 import { relative, resolve, sep } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
-import { runInNewContext } from "node:vm";
 import picomatch from "picomatch";
 import { escapePattern } from "../../text/escape-pattern.js";
 import { excerpt } from "../../text/excerpt.js";
 import { maskSecrets } from "../../text/secrets.js";
+import { withTimeLimit } from "../../text/time-limit.js";
+import { ToolError } from "../../workspace/tool.js";
 import { projectFiles, readText } from "../files/listing.js";
 import { type Hit, type SearchResult, searchResult } from "./hits.js";
 
@@ -14,8 +15,9 @@ const MAX_NAME_HITS = 20;
 const MAX_QUERY_CHARS = 1000;
 const MAX_LINE_CHARS = 240;
 const FILES_AT_ONCE = 200;
-const MATCH_MILLISECONDS = 2000;
 const SEARCH_MILLISECONDS = 20_000;
+
+const tooSlow = (): Error => new ToolError("The pattern is too slow. Leave out nested repeats.");
 
 /** Lines that match `query` as a regular expression or hold it as plain text, then files with it in their name. */
 export async function searchCode(
@@ -38,13 +40,11 @@ export async function searchCode(
     const texts = files
       .slice(at, at + FILES_AT_ONCE)
       .map((path) => [path, unsaved?.get(path) ?? readText(root, path) ?? ""] as const);
-    const finished = inTime(() => {
+    withTimeLimit(() => {
       for (const [path, text] of texts) addMatches(hits, path, text, pattern);
-    });
+    }, tooSlow);
     await yieldToEvents();
     if (hits.length > MAX_HITS) stopped = `Only the first ${MAX_HITS} matches are shown. Narrow the query.`;
-    else if (!finished)
-      stopped = "The search stopped early: the pattern is too slow. Leave out nested repeats.";
     else if (signal?.aborted || Date.now() > deadline) stopped = "The search stopped before the last file.";
   }
   const named = files.filter((path) => path.toLowerCase().includes(query.toLowerCase()));
@@ -66,11 +66,7 @@ function filesMatching(root: string, pattern: string): string[] {
   const under = files.filter((path) => wanted === "" || path === wanted || path.startsWith(`${wanted}/`));
   if (under.length > 0 || wanted === "" || wanted.length > MAX_QUERY_CHARS) return under;
   const matches = picomatch(wanted.includes("/") ? wanted : `**/${wanted}`, { dot: true });
-  let found: string[] = [];
-  inTime(() => {
-    found = files.filter((path) => matches(path));
-  });
-  return found;
+  return withTimeLimit(() => files.filter((path) => matches(path)), tooSlow);
 }
 
 /** `items[0]` is a valid pattern, but whoever asks for it means the text. A query in lower case ignores case. */
@@ -109,14 +105,4 @@ function around(line: string, column: number): string {
   const from = line.length > MAX_LINE_CHARS ? Math.max(0, column - MAX_LINE_CHARS / 3) : 0;
   const shown = maskSecrets(line.slice(from, from + 3 * MAX_LINE_CHARS)).trimEnd();
   return (from > 0 ? "…" : "") + shown.slice(0, MAX_LINE_CHARS) + (shown.length > MAX_LINE_CHARS ? "…" : "");
-}
-
-function inTime(work: () => void): boolean {
-  try {
-    runInNewContext("work()", { work }, { timeout: MATCH_MILLISECONDS });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    return false;
-  }
 }

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isWithin } from "../disk.js";
-import { findToolchains } from "./toolchains.js";
+import { programFolders } from "./toolchains.js";
 import type { Backend, Mount, View } from "./view.js";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"];
@@ -29,7 +29,7 @@ export const bubblewrap: Backend = {
 
 /** Found on the user's own `PATH`: a command's may start with a folder that its project can write. */
 function bubblewrapProgram(): string {
-  const { path } = findToolchains(process.env, homedir());
+  const path = programFolders(process.env, homedir());
   return path.map((folder) => join(folder, "bwrap")).find((program) => existsSync(program)) ?? "bwrap";
 }
 

@@ -27,13 +27,18 @@ const MANAGER_ROOTS: Record<string, string> = {
 };
 const VERSION_CHOICES = ["PYENV_VERSION", "RBENV_VERSION", "NODENV_VERSION", "RUSTUP_TOOLCHAIN", "JAVA_HOME"];
 
-export function findToolchains(env: NodeJS.ProcessEnv, home: string): Toolchains {
+/** The folders of `PATH` that a command keeps. */
+export function programFolders(env: NodeJS.ProcessEnv, home: string): string[] {
   const entries = [...(env.PATH ?? "").split(delimiter), dirname(process.execPath), "/usr/bin", "/bin"];
-  const path = [...new Set(entries.map((entry) => entry.replace(/(?<=.)\/$/, "")))].filter(
+  return [...new Set(entries.map((entry) => entry.replace(/(?<=.)\/$/, "")))].filter(
     // npm puts the calling project's programs on PATH; they are no part of a task.
     (entry) =>
       isAbsolute(entry) && !isWithin(entry, home) && !entry.includes("node_modules") && existsSync(entry),
   );
+}
+
+export function findToolchains(env: NodeJS.ProcessEnv, home: string): Toolchains {
+  const path = programFolders(env, home);
   const linked = path.flatMap((folder) =>
     LINKED_PROGRAMS.map((name) => join(folder, name))
       .filter((program) => existsSync(program))

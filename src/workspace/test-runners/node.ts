@@ -25,11 +25,13 @@ const NAME_OPTIONS: [runner: RegExp, option: string][] = [
 export function* nodeRunners(project: Project): Generator<TestRunner> {
   const manifest = parse(project.read("package.json"));
   const script = typeof manifest?.scripts?.test === "string" ? manifest.scripts.test : "";
+  let found: Map<string, string> | undefined;
+  const tests = (): Map<string, string> => (found ??= nodeTestFiles(project));
   if (!/^\s*$|no test specified/.test(script))
-    yield scriptRunner(project, script, packageManager(project, manifest.packageManager));
+    yield scriptRunner(tests, script, packageManager(project, manifest.packageManager));
 
-  const files = nodeTestFiles(project);
-  const usesBuiltIn = files.some((file) => project.read(file).includes("node:test"));
+  const files = [...tests().keys()];
+  const usesBuiltIn = [...tests().values()].some((text) => text.includes("node:test"));
   for (const [runner, command] of usesBuiltIn ? [] : Object.entries(PROGRAMS)) {
     if (!manifest?.devDependencies?.[runner] && !script.split(/\s/).includes(runner)) continue;
     const filtered = (filter: Filter) => withFilter(command, runner, filter);
@@ -38,7 +40,7 @@ export function* nodeRunners(project: Project): Generator<TestRunner> {
   if (files.length === 0) return;
   const typed = files.some((file) => /\.[cm]?ts$/.test(file));
   for (const node of typed ? ["node", "node --experimental-strip-types", "tsx"] : ["node"]) {
-    const filtered = (filter: Filter) => nodeTest(project, node, filter);
+    const filtered = (filter: Filter) => nodeTest(tests(), node, filter);
     const command = filtered({ paths: [] }) ?? "";
     yield { ...LANGUAGE, runner: "node:test", command, prints: "pass [1-9]", guessed: true, filtered };
   }
@@ -49,12 +51,12 @@ function packageManager(project: Project, declared: unknown): string {
   return /^(?:npm|pnpm|yarn|bun)(?=@)/.exec(String(declared))?.[0] ?? locked ?? "npm";
 }
 
-function scriptRunner(project: Project, script: string, manager: string): TestRunner {
+function scriptRunner(tests: () => ReadonlyMap<string, string>, script: string, manager: string): TestRunner {
   const command = manager === "bun" ? "bun run test" : `${manager} test`;
   const filtered = (filter: Filter) => {
     // Node takes no option after a file, and the script may end in one.
     const [, node] = /^((?:node|tsx)(?: [\w./=@:-]+)*?) --test(?: [^&|;]*)?$/.exec(script) ?? [];
-    if (node !== undefined) return nodeTest(project, node, filter);
+    if (node !== undefined) return nodeTest(tests(), node, filter);
     // Arguments reach only the last command of a script.
     const last = script.split(/[&|;]/).at(-1) ?? "";
     if (!NAME_OPTIONS.some(([runner]) => runner.test(last))) return undefined;
@@ -69,15 +71,23 @@ function withFilter(command: string, program: string, { paths, name }: Filter): 
   return `${command} ${shellWords(...paths, ...(name ? [`${option}=${escapePattern(name)}`] : []))}`;
 }
 
-function nodeTestFiles({ files, read }: Project): string[] {
-  const isTest = (file: string) => /["'](?:node:test|(?:node:)?assert(?:\/strict)?)["']/.test(read(file));
-  return files.filter((file) => NODE_TEST_FILE.test(file) && !file.startsWith("-") && isTest(file));
+/** Each with its text. */
+function nodeTestFiles({ files, read }: Project): Map<string, string> {
+  const named = files.filter((file) => NODE_TEST_FILE.test(file) && !file.startsWith("-"));
+  const texts = named.map((file) => [file, read(file)] as const);
+  return new Map(
+    texts.filter(([, text]) => /["'](?:node:test|(?:node:)?assert(?:\/strict)?)["']/.test(text)),
+  );
 }
 
-function nodeTest(project: Project, node: string, { paths, name }: Filter): string | undefined {
+function nodeTest(
+  tests: ReadonlyMap<string, string>,
+  node: string,
+  { paths, name }: Filter,
+): string | undefined {
   // Node counts a file in which no test matched as one test that passed.
-  const chosen = filesUnder(nodeTestFiles(project), paths).filter(
-    (file) => !name || project.read(file).includes(name),
+  const chosen = filesUnder([...tests.keys()], paths).filter(
+    (file) => !name || tests.get(file)?.includes(name),
   );
   const option = name ? [`--test-name-pattern=${escapePattern(name)}`] : [];
   return chosen.length > 0 ? `${node} --test ${shellWords(...option, ...chosen)}` : undefined;
