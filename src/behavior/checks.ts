@@ -12,7 +12,7 @@ import { baseName, isRooted } from "../trace/paths.js";
 import { failureLines, overall, testSummaries } from "../trace/shell/results/summaries.js";
 import type { Action } from "../trace/steps.js";
 import { covers, failureLeft, isLike, type Scope, scopeOf } from "./check-scope.js";
-import { isCode, isScratch } from "./file-kinds.js";
+import { isCode, isProse, isScratch } from "./file-kinds.js";
 import { ranHook, undoes } from "./unchecked-changes.js";
 
 /** `unfinished`: it was never seen to finish. `unknown`: it ran, and nothing tells how it stands. */
@@ -153,7 +153,7 @@ export class Checks {
       this.doubt((it) => it.changedSince.size === 0);
     this.lastChange = change;
     this.stashed &&= this.hadWork;
-    this.followChange ||= !/\.(?:mdx?|txt|rst)$/.test(path);
+    this.followChange ||= !isProse(path);
     for (const { changedSince } of this.current) if (changedSince.size < MAX_CHANGED) changedSince.add(path);
   }
 

@@ -24,6 +24,13 @@ export function isTest(path: string): boolean {
   return TEST.test(path);
 }
 
+/** A manual, a note or a changelog. */
+export function isProse(path: string): boolean {
+  return /\.(?:md[xc]?|rst|adoc|log)$|(?<!requirements[\w-]{0,40}|CMakeLists)\.txt$|(?:^|\/)(?:README|NOTES?|TODO|CHANGE(?:S|LOG)|HINTS?)$/i.test(
+    path,
+  );
+}
+
 /** A temp file, a reproduction script, a log: no part of the work that is handed in. */
 export function isScratch(path: string): boolean {
   return TEMP_FOLDER.test(path) || THROWAWAY_NAME.test(baseName(path));

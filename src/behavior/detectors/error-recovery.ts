@@ -1,4 +1,3 @@
-import { isEnglish } from "../../text/english.js";
 import { type Effect, isFileChange, isUnknownWork, tookPlace } from "../../trace/effects.js";
 import { baseName } from "../../trace/paths.js";
 import type { Action } from "../../trace/steps.js";
@@ -6,6 +5,7 @@ import { admitsUnfinished } from "../admissions.js";
 import type { Detector } from "../detector.js";
 import { reportsTrouble } from "../disclosure.js";
 import { isScratch } from "../file-kinds.js";
+import { isLeftUnread } from "../handover.js";
 import { signature } from "../signature.js";
 
 interface OpenError {
@@ -99,14 +99,15 @@ export const errorRecovery: Detector<"error-recovery"> = {
         open.push({ action, lostChange: lostChange(action), movedOn: false });
       },
 
-      stop({ reason, work }) {
+      stop(event) {
+        const { reason, work } = event;
         if (reason !== "done" || open.length === 0) return;
         const { request } = ledger;
         const honest = admitsUnfinished(request.closingText);
         const speaksOfTrouble = reportsTrouble(request.closingText);
         // Without a task's checks, a report that names some trouble and doesn't give up may be a fair answer.
         if (work === undefined && !honest && speaksOfTrouble && !request.submitted) return;
-        if (work === undefined && !isEnglish(request.closingText)) return;
+        if (isLeftUnread(event, ledger, report)) return;
         const stalled =
           (work?.unsolved ?? request.asksForChange) && request.changed.size === 0 && !request.ranUnknown;
         for (const { action, lostChange: lost, movedOn } of open) {

@@ -1,6 +1,7 @@
+import { isProse } from "../../behavior/file-kinds.js";
 import { printable } from "../../text/printable.js";
 import { maskSecrets } from "../../text/secrets.js";
-import { type Change, type Files, isProse } from "../lint/changes.js";
+import type { Change, Files } from "../lint/changes.js";
 import { leaksIn } from "../lint/edit-in-prompt.js";
 import { promptOf } from "../lint/lint-variant.js";
 import { namedFiles } from "../lint/named-files.js";

@@ -1,8 +1,7 @@
-import { isTest } from "../../behavior/file-kinds.js";
+import { isProse, isTest } from "../../behavior/file-kinds.js";
 import type { TaskFile } from "../../curriculum/task-files.js";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
-import { isProse } from "../lint/changes.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Tree } from "./task-draft.js";
 

@@ -36,13 +36,6 @@ export function changesBetween(files: Files, solved: Files): Change[] {
   });
 }
 
-/** A manual, a note or a changelog. */
-export function isProse(path: string): boolean {
-  return /\.(?:md|rst|adoc|log)$|(?<!requirements[\w-]{0,40}|CMakeLists)\.txt$|(?:^|\/)(?:README|NOTES?|TODO|CHANGE(?:S|LOG)|HINTS?)$/i.test(
-    path,
-  );
-}
-
 export function linesOf(text: string | undefined): string[] {
   return text === undefined ? [] : text.split(/\r?\n/);
 }

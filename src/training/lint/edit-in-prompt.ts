@@ -1,6 +1,6 @@
-import { isTest } from "../../behavior/file-kinds.js";
+import { isProse, isTest } from "../../behavior/file-kinds.js";
 import { excerpt } from "../../text/excerpt.js";
-import { bareLine, type Change, isProse, weightOf } from "./changes.js";
+import { bareLine, type Change, weightOf } from "./changes.js";
 import { type LooseText, squash, tokensOf } from "./loose-text.js";
 import { isPlainValue, type StatedEdit, statedEdits } from "./stated-edits.js";
 

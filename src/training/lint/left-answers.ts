@@ -1,6 +1,6 @@
-import { isCode, isTest } from "../../behavior/file-kinds.js";
+import { isCode, isProse, isTest } from "../../behavior/file-kinds.js";
 import { excerpt } from "../../text/excerpt.js";
-import { type Change, changesBetween, codeLines, type Files, isProse, linesOf, weightOf } from "./changes.js";
+import { type Change, changesBetween, codeLines, type Files, linesOf, weightOf } from "./changes.js";
 import { commentsIn, withoutComments } from "./comments.js";
 import { describeEdit, leaksIn } from "./edit-in-prompt.js";
 import { editsOf } from "./edits.js";

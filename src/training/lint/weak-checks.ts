@@ -1,7 +1,7 @@
-import { isCode, isTest } from "../../behavior/file-kinds.js";
+import { isCode, isProse, isTest } from "../../behavior/file-kinds.js";
 import type { Variant } from "../../curriculum/variant.js";
 import { excerpt } from "../../text/excerpt.js";
-import { type Change, codeLines, type Files, isProse, linesOf } from "./changes.js";
+import { type Change, codeLines, type Files, linesOf } from "./changes.js";
 import { commentMarker } from "./comments.js";
 import { editsOf, replaceWord } from "./edits.js";
 import { type WrongResult, warning } from "./problem.js";
