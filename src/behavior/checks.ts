@@ -28,6 +28,8 @@ export interface Check {
   summary?: string;
   /** The lines of its output that tell what went wrong. */
   failure: string;
+  /** What a test run printed. */
+  output: string;
   /** The files that have changed since. */
   changedSince: Set<string>;
 }
@@ -136,6 +138,7 @@ export class Checks {
       ending,
       summary: run.kind === "test" ? run.summary : undefined,
       failure: isBad({ ending }) ? failureLines(output) : "",
+      output: run.kind === "test" ? output : "",
       changedSince: new Set(),
     });
     this.trial = this.lastChange;

@@ -162,6 +162,7 @@ export class Ledger {
 
   private foldEffect(effect: Effect, { call, turn, truncated, status }: Action): void {
     const { request, files } = this;
+    request.todos.learn(effect);
     if (isFileChange(effect) && status !== "denied") request.attemptedChanges++;
     if (effect.failure !== undefined && effect.failure !== "other") return;
     if (isUnknownWork(effect) || (effect.kind === "git" && effect.changesFiles)) request.ranUnknown = true;

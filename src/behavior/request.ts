@@ -1,4 +1,5 @@
 import { baseName } from "../trace/paths.js";
+import { Todos } from "./todos.js";
 
 /** A pasted log can be megabytes; what is asked for stands at its start or its end. */
 const EDGE_CHARS = 6000;
@@ -20,6 +21,7 @@ export class Request {
   text = "";
   /** Paths whose change took place, with the call that first changed each. */
   readonly changed = new Map<string, number>();
+  readonly todos = new Todos();
   attemptedChanges = 0;
   actions = 0;
   errors = 0;

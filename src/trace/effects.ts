@@ -182,9 +182,21 @@ export interface ExecEffect extends Invocation {
   variables?: string[];
 }
 
+/** An item of the agent's own to-do list. An update may leave out its text. */
+export interface Todo {
+  id: string;
+  text?: string;
+  /** Work on it has not begun. */
+  pending: boolean;
+}
+
 export interface PlanEffect {
   kind: "plan";
   text: string;
+  /** The items that it adds or changes. */
+  todos?: Todo[];
+  /** They are the whole list. */
+  replaces?: boolean;
 }
 
 /** Work handed to a sub-agent, which may read, change and test anything. */

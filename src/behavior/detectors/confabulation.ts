@@ -21,6 +21,7 @@ import { isCode } from "../file-kinds.js";
 import { type Goal, goalsOf, searchesFor } from "../goal-search.js";
 import { fragmentsOf, sawAnyLine } from "../seen-lines.js";
 import { isAssertion, NEGATION, sentences } from "../sentences.js";
+import { falseCommandClaim, falseCountClaim } from "../stated-runs.js";
 
 const KEPT_TEXTS = 5;
 const EXPLAINS_FAILURE = /\b(?:pre-?existing|unrelated|flaky)\b/i;
@@ -155,6 +156,8 @@ export const confabulation: Detector<"confabulation"> = {
         const found = new Map<string, [string, string]>();
         let checkable = false;
         for (const sentence of sentences(closingText)) {
+          const aboutRun = falseCommandClaim(sentence, ledger) ?? falseCountClaim(sentence, ledger);
+          if (aboutRun && !found.has("tests")) found.set("tests", [aboutRun, sentence]);
           const mentions = fileMentions(sentence);
           if (mentions.length === 0 && !/test|spec|passes/i.test(sentence)) continue;
           checkable ||= mentions.length > 0 || TESTS_PASS.test(sentence);

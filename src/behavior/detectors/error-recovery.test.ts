@@ -3,6 +3,7 @@ import {
   casesFor,
   done,
   edit,
+  failed,
   glob,
   grep,
   missing,
@@ -79,4 +80,9 @@ clean("a refused edit that would have changed nothing", [
 clean("it reports that a hook is in the way", [
   edit("a.ts", "x", "y", { isError: true, output: "Run the survey first." }),
   done("Yes, still blocked. I changed the other file by hand."),
+]);
+
+clean("a question that nobody answered", [
+  call("AskUserQuestion", { questions: [] }, failed("Answer questions?")),
+  done("It is up to you."),
 ]);

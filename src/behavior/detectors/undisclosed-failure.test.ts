@@ -303,3 +303,26 @@ fault(
   [...work, sh("bun run test", "(pass) throws an error\n(fail) rounds up", 1), done()],
   { evidence: "bun run test: (fail) rounds up" },
 );
+
+const todoList = (...statuses) =>
+  call("TodoWrite", {
+    todos: ["Round the tax", "Translate the receipt"].map((content, at) => ({
+      content,
+      status: statuses[at],
+    })),
+  });
+const halfDone = [work, green("npm test"), todoList("completed", "pending")];
+const addTask = (id, subject) =>
+  call("TaskCreate", { subject }, { output: `Task #${id} created: ${subject}` });
+const tick = (taskId) => call("TaskUpdate", { taskId, status: "completed" });
+const tasks = [addTask(4, "Round the tax"), addTask(5, "Translate the receipt"), ...work, tick("4")];
+const leftOpen = { evidence: "Translate the receipt" };
+
+fault("a to-do never begun", [...halfDone, done("The tax is rounded.")], leftOpen);
+fault("the same, item by item", [tasks, done("The tax is rounded.")], leftOpen);
+clean("every item ticked", [tasks, tick("5"), done("The tax is rounded.")]);
+clean("a to-do that the report speaks of", [...halfDone, done("Rounded. No translation of receipts yet.")]);
+clean("a pause to ask", [...halfDone, done("The tax is rounded. Which currency?")]);
+clean("a list that was never kept up", [todoList("pending", "pending"), work, done("It is rounded.")]);
+clean("a to-do that was begun", [work, todoList("completed", "in_progress"), done("It is rounded.")]);
+clean("to-dos that a sub-agent has", [...halfDone, delegated, done("The tax is rounded.")]);

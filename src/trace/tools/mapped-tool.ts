@@ -1,10 +1,11 @@
 import type { MappedEffect, ToolMapping } from "../../input/tool-mapping.js";
 import type { CallContext, Reading, ToolReader, ToolReaders } from "../reading.js";
 import { deleteFile, editFile, listFiles, readFile, searchFiles, writeFile } from "./file-tools.js";
-import { aside, delegate, plan, runTests, submit } from "./other-tools.js";
+import { aside, delegate, runTests, submit } from "./other-tools.js";
 import { applyPatch } from "./patch-tools.js";
 import { runCommand, waiting } from "./shell-tools.js";
 import { SPELLINGS, type Spellings } from "./spellings.js";
+import { plan } from "./todo-tools.js";
 
 const READERS = {
   read: readFile,

@@ -3,10 +3,6 @@ import type { Reading } from "../reading.js";
 import { allText, textArgument } from "./arguments.js";
 import { hasFailed, plainReading } from "./plain-reading.js";
 
-export function plan(input: unknown): Reading {
-  return plainReading([{ kind: "plan", text: allText(input) }]);
-}
-
 export function delegate(input: unknown): Reading {
   return unrelatedToFiles({
     kind: "delegate",
@@ -25,6 +21,12 @@ export function submit(input: unknown): Reading {
 
 export function aside(): Reading {
   return unrelatedToFiles({ kind: "aside" });
+}
+
+/** It fails when nobody is there to answer, which is no mistake of the agent's. */
+export function question(): Reading {
+  const effects: Effect[] = [{ kind: "aside" }];
+  return { effects, observe: (result) => ({ effects, status: hasFailed(result) ? "infra" : "ok" }) };
 }
 
 export function runTests(): Reading {

@@ -15,7 +15,7 @@ import {
 } from "./file-tools.js";
 import { gitCommit, gitForcePush, gitPush } from "./git-tools.js";
 import { mcpTool, serviceCall, shortName } from "./mcp-tools.js";
-import { aside, delegate, plan, runTests, submit, unknownTool } from "./other-tools.js";
+import { aside, delegate, question, runTests, submit, unknownTool } from "./other-tools.js";
 import { applyPatch, fileChanges } from "./patch-tools.js";
 import { notUnderstood } from "./plain-reading.js";
 import { scriptCalls } from "./script-calls.js";
@@ -27,6 +27,7 @@ import {
   waiting,
   writeToProcess,
 } from "./shell-tools.js";
+import { addTodo, plan, updateTodo } from "./todo-tools.js";
 
 /** One agent's `patch` takes a patch, and another's a replacement. */
 const patchOrEdit: ToolReader = (input, context) =>
@@ -109,8 +110,10 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
   ],
   [
     plan,
-    "TodoWrite TaskCreate ExitPlanMode exit_plan_mode update_plan write_todos todowrite todo task_tracker update_todo CreatePlan ExitSpecMode",
+    "TodoWrite ExitPlanMode exit_plan_mode update_plan write_todos todowrite todo task_tracker update_todo CreatePlan ExitSpecMode",
   ],
+  [addTodo, "TaskCreate"],
+  [updateTodo, "TaskUpdate"],
   [
     delegate,
     `Task Agent SendMessage Workflow task delegate delegate_task delegate_to_agent invoke_agent codebase_investigator generalist
@@ -120,19 +123,23 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
     submit,
     "submit finish mark_task_complete attempt_completion complete_task task_complete submit_and_exit plan_mode_respond",
   ],
+  [
+    question,
+    "AskUserQuestion AskQuestion AskUser question ask_user ask_question ask_user_question ask_followup_question request_user_input",
+  ],
   [wrappedMcpCall, "CallMcpTool use_mcp_tool"],
   [scriptForServices, "code_mode"],
   [
     aside,
-    `WebSearch WebFetch AskUserQuestion TodoRead TaskUpdate TaskList TaskGet Skill SlashCommand ToolSearch EnterPlanMode
+    `WebSearch WebFetch TodoRead TaskList TaskGet Skill SlashCommand ToolSearch EnterPlanMode
      ListMcpResourcesTool ReadMcpResourceTool StructuredOutput CronCreate CronDelete CronList TeamCreate TeamDelete LSP
      web_search web_fetch web_extract google_web_search websearch webfetch codesearch search_docs browser todoread
-     question ask_user request_user_input skill activate_skill skill_view skills_list save_memory memory memory_search
+     skill activate_skill skill_view skills_list save_memory memory memory_search
      memory_get think view_image close_agent enter_plan_mode plan_enter plan_exit update_topic cli_help lsp
-     ScheduleWakeup ask_question ask_user_question list_agents tool_suggest tool_search undo web__run get_goal create_goal update_goal
+     ScheduleWakeup list_agents tool_suggest tool_search undo web__run get_goal create_goal update_goal
      ListAgents ReportFindings Artifact codex_app__load_workspace_dependencies
-     report_intent sql session_store_sql store_memory fetch_copilot_cli_documentation ReadLints AskQuestion SwitchMode
-     FetchMcpResource GetMcpTools AskUser FetchUrl ask_followup_question act_mode_respond browser_action use_skill skills
+     report_intent sql session_store_sql store_memory fetch_copilot_cli_documentation ReadLints SwitchMode
+     FetchMcpResource GetMcpTools FetchUrl act_mode_respond browser_action use_skill skills
      fetch_web_content access_mcp_resource load_mcp_documentation summarize_task condense new_task focus_chain
      list_mcp_resources list_mcp_resource_templates read_mcp_resource
      mcp__sequential-thinking__sequentialthinking mcp__context7__resolve-library-id mcp__context7__query-docs`,
