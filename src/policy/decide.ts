@@ -1,3 +1,4 @@
+import { memoAll } from "../text/memo.js";
 import { safeLine } from "../text/safe-line.js";
 import type { Effect } from "../trace/effects.js";
 import { readShell } from "../trace/shell/read-shell.js";
@@ -18,7 +19,7 @@ const ALLOWABLE = new Set(["unknown", "environment", "no-sandbox", "may-show-sec
 
 /** The tier of a call, from its intended effects. */
 export function decide(effects: readonly Effect[], context: PolicyContext): Decision {
-  const custom = customRules(context.settings);
+  const custom = without(context.rulesOff, customRules(context.settings));
   const parts = new Map<string, Part>();
   for (const step of unfold(effects, context)) {
     for (const part of [builtInPart(step, context), ...custom.map((rule) => apply(rule, step, context))]) {
@@ -35,14 +36,27 @@ export function decideCommand(command: string, context: PolicyContext): Decision
 }
 
 function builtInPart(step: Step, context: PolicyContext): Part | undefined {
-  const first = (rules: readonly Rule[]) =>
-    rules.reduce<Part | undefined>((found, rule) => found ?? apply(rule, step, context), undefined);
-  const part = first(RULES) ?? apply(UNKNOWN_RULE, step, context);
-  return (ALLOWABLE.has(part?.rule ?? "") && first(allowedRules(context.settings))) || part;
+  const part = firstPart(builtInRules(context.rulesOff), step, context);
+  if (!ALLOWABLE.has(part?.rule ?? "")) return part;
+  return firstPart(without(context.rulesOff, allowedRules(context.settings)), step, context) ?? part;
+}
+
+const builtInRules = memoAll((off: PolicyContext["rulesOff"]) => without(off, [...RULES, UNKNOWN_RULE]), 20);
+
+function without(off: PolicyContext["rulesOff"], rules: readonly Rule[]): Rule[] {
+  return rules.filter(({ id }) => !off?.includes(id));
+}
+
+function firstPart(rules: readonly Rule[], step: Step, context: PolicyContext): Part | undefined {
+  for (const rule of rules) {
+    const part = apply(rule, step, context);
+    if (part !== undefined) return part;
+  }
+  return undefined;
 }
 
 function apply(rule: Rule, step: Step, context: PolicyContext): Part | undefined {
-  const action = !context.rulesOff?.includes(rule.id) && rule.match(step, context);
+  const action = rule.match(step, context);
   if (!action) return undefined;
   const { id, tier, reason, wayForward } = rule;
   const via = step.callers.map((argv) => running({ argv }));

@@ -1,3 +1,4 @@
+import { memo } from "../../text/memo.js";
 import { programName, type Step } from "../step.js";
 
 /** Programs, separated by spaces, each with a pattern for some run of whole arguments. */
@@ -18,16 +19,18 @@ export interface Command {
   args: readonly string[];
   /** It is a file that is named by its path, and not an installed tool. */
   isScript: boolean;
+  /** Its spellings, once a table has asked for them. */
+  lines?: readonly string[];
 }
 
 /** The program that a step is about, which for an interpreter is its script. */
 export function commandOf(step: Step): Command | undefined {
   // Nearly every rule asks.
-  if (!COMMANDS.has(step)) COMMANDS.set(step, readCommand(step));
-  return COMMANDS.get(step);
+  if (latest?.step !== step) latest = { step, command: readCommand(step) };
+  return latest.command;
 }
 
-const COMMANDS = new WeakMap<Step, Command | undefined>();
+let latest: { step: Step; command: Command | undefined } | undefined;
 
 function readCommand({ effect, argv }: Step): Command | undefined {
   if (argv.length === 0 || (effect.kind === "exec" && effect.inert)) return undefined;
@@ -45,20 +48,22 @@ function readCommand({ effect, argv }: Step): Command | undefined {
  * spaces in it, such as a message, is one word and matches nothing by chance.
  */
 export function anyCommand(table: CommandTable, exceptions: CommandTable = {}): (step: Step) => boolean {
-  const programs = ` ${Object.keys(table).join(" ")} `;
+  const patternsOf = memo((name) => patternsFor(name, table));
   return (step) => {
     const command = commandOf(step);
-    if (command === undefined || !programs.includes(` ${command.name} `)) return false;
-    return isInTable(command, table) && !isInTable(command, exceptions);
+    if (command === undefined) return false;
+    const patterns = patternsOf(command.name);
+    if (patterns.length === 0) return false;
+    command.lines ??= spellings(command.args);
+    const matches = (pattern: RegExp): boolean => command.lines?.some((line) => pattern.test(line)) === true;
+    return patterns.some(matches) && !patternsFor(command.name, exceptions).some(matches);
   };
 }
 
-function isInTable({ name, args }: Command, table: CommandTable): boolean {
-  return Object.entries(table).some(([names, pattern]) => {
-    if (!` ${names} `.includes(` ${name} `)) return false;
-    const wanted = new RegExp(`(?:^| )(?:${pattern})(?:[ =]|$)`, "i");
-    return spellings(args).some((line) => wanted.test(line));
-  });
+function patternsFor(name: string, table: CommandTable): RegExp[] {
+  return Object.entries(table)
+    .filter(([names]) => ` ${names} `.includes(` ${name} `))
+    .map(([, pattern]) => new RegExp(`(?:^| )(?:${pattern})(?:[ =]|$)`, "i"));
 }
 
 /** Whether an option before the subcommand takes a value isn't known, so both readings are tried. */

@@ -151,7 +151,10 @@ class Unfolding {
     const copyOf = effect.kind === "create" || effect.kind === "overwrite" ? source : undefined;
     const fed = effect.kind === "exec" && source !== undefined ? facts.content(source) : undefined;
     return {
-      ...route,
+      callers: route.callers,
+      inCheck: route.inCheck,
+      guessed: route.guessed,
+      host: route.host,
       input: ("input" in effect ? effect.input : undefined) ?? fed ?? route.input,
       copyOf,
       effect,
