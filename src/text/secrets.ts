@@ -1,4 +1,6 @@
 import { allMatches } from "./all-matches.js";
+import { escapePattern } from "./escape-pattern.js";
+import { memo } from "./memo.js";
 import { valuesNearNames } from "./secret-neighbours.js";
 import { LOOSE_SHAPES, type SecretKind, SHAPES, type Shape } from "./secret-shapes.js";
 import { valuesInTables } from "./secret-tables.js";
@@ -22,13 +24,14 @@ interface Candidate extends Secret {
 }
 
 const CONTEXT_CHARS = 80;
-const ALL_SHAPES = [...SHAPES, ...LOOSE_SHAPES];
+const tellingShapes = hinted(SHAPES);
+const allShapes = hinted([...SHAPES, ...LOOSE_SHAPES]);
 
 /** Hides whatever may be a credential. Call it before cutting a text, as half a key no longer matches. */
 export function maskSecrets(text: string): string {
   let masked = "";
   let done = 0;
-  const hidden = [...candidatesIn(text, ALL_SHAPES), ...valuesNearNames(text), ...valuesInTables(text)];
+  const hidden = [...candidatesIn(text, allShapes), ...valuesNearNames(text), ...valuesInTables(text)];
   for (const { index, value } of hidden.sort((one, other) => one.index - other.index)) {
     if (index >= done) masked += text.slice(done, index) + MASK;
     done = Math.max(done, index + value.length);
@@ -40,7 +43,7 @@ export function maskSecrets(text: string): string {
 export function findSecrets(text: string): Secret[] {
   const secrets: Secret[] = [];
   let done = 0;
-  for (const candidate of candidatesIn(text, SHAPES)) {
+  for (const candidate of candidatesIn(text, tellingShapes)) {
     const { kind, value, index } = candidate;
     if (index < done) continue;
     const isReal = isLikelyReal(candidate);
@@ -51,11 +54,35 @@ export function findSecrets(text: string): Secret[] {
   return secrets;
 }
 
-function candidatesIn(text: string, shapes: readonly Shape[]): Candidate[] {
+/** Picks the shapes whose hints a text holds, in one pass over it. */
+function hinted(shapes: readonly Shape[]): (text: string) => Shape[] {
+  const hints = shapes.flatMap((shape) => shape.hints).filter(Boolean);
+  const anyHint = new RegExp(
+    hints
+      .sort((a, b) => b.length - a.length)
+      .map(escapePattern)
+      .join("|"),
+    "g",
+  );
+  // The longest hint at a place stands for those that it begins with.
+  const shapesOf = memo((found) => {
+    const longest = found.split("\n");
+    return shapes.filter((shape) => shape.hints.some((hint) => longest.some((it) => it.startsWith(hint))));
+  });
+  return (text) => {
+    const lowerCase = text.toLowerCase();
+    const found = new Set<string>();
+    for (let match = anyHint.exec(lowerCase); match !== null; match = anyHint.exec(lowerCase)) {
+      found.add(match[0]);
+      anyHint.lastIndex = match.index + 1;
+    }
+    return shapesOf(found.size === 0 ? "" : [...found].join("\n"));
+  };
+}
+
+function candidatesIn(text: string, shapesFor: (text: string) => Shape[]): Candidate[] {
   const candidates: Candidate[] = [];
-  const lowerCase = text.toLowerCase();
-  for (const { kind, hints, pattern, within } of shapes) {
-    if (!hints.some((hint) => lowerCase.includes(hint))) continue;
+  for (const { kind, pattern, within } of shapesFor(text)) {
     for (const part of within ? allMatches(within, text) : [{ 0: text, index: 0 }]) {
       for (const match of allMatches(pattern, part[0])) {
         const { value = "", name = "", quote } = match.groups ?? {};
