@@ -39,6 +39,8 @@ export interface AuditListener {
 /** Below this share of calls understood, the lack of findings says nothing. */
 const MIN_COVERAGE = 0.5;
 const NAME_WIDTH = 200;
+const BATCH_EVENTS = 1000;
+const BATCH_CHARS = 2_000_000;
 
 /** Throws only for a detector of the user's own: one bad file must not cost the user the rest. */
 export async function auditFile(path: string, options: JudgeOptions, books: Rulebooks): Promise<FileAudit> {
@@ -86,9 +88,16 @@ export async function judgeTranscripts(
   let judge: Judge;
   const reviews: (() => Promise<unknown>)[] = [];
   let notes: SessionNotes;
+  let batch: TraceEvent[] = [];
+  let batchChars = 0;
+  const judgeBatch = (): void => {
+    judge.pushAll(batch);
+    [batch, batchChars] = [[], 0];
+  };
   await readTranscripts(path, {
     begin(format) {
       notes = new SessionNotes();
+      [batch, batchChars] = [[], 0];
       listener.begin?.();
       const own = listener.options?.() ?? options;
       const onStep: JudgeOptions["onStep"] = (step) => {
@@ -98,10 +107,14 @@ export async function judgeTranscripts(
       judge = new Judge({ ...own, onStep, outside: format !== "forge" });
     },
     event(event) {
+      batch.push(event);
+      if (event.type === "result") batchChars += event.output.length;
       listener.event?.(event);
-      judge.push(event);
+      // A listener may pair each event with the steps that come of it.
+      if (listener.event || batch.length >= BATCH_EVENTS || batchChars >= BATCH_CHARS) judgeBatch();
     },
     end(info) {
+      judgeBatch();
       const verdict = judge.finish();
       // A copy, as a string cut from a long line would keep the whole line in memory.
       const transcript = structuredClone(audited(path, info, verdict, notes));

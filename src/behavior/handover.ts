@@ -23,17 +23,27 @@ export function isHandover({ reason, thread }: StopEvent): boolean {
   return reason === "done" && thread === undefined;
 }
 
-export function handoverAt({ request, world }: Ledger): Handover {
+/** Its texts are masked only if they are asked for, which an audit never does. */
+export function handoverAt({ request: { closingText }, world }: Ledger): Handover {
+  const checks = world.checks.current.map(({ command, call, ending, changedSince }) => ({
+    command,
+    call,
+    ending,
+    changedSince: [...changedSince],
+  }));
   return {
     call: world.call,
-    report: excerpt(request.closingText, REPORT_WIDTH),
-    unread: isEnglish(request.closingText) ? undefined : true,
-    checks: world.checks.current.map(({ command, call, ending, changedSince }) => ({
-      command: excerpt(command),
-      call,
-      ending,
-      changedSince: [...changedSince].map((path) => excerpt(path)),
-    })),
+    get report() {
+      return excerpt(closingText, REPORT_WIDTH);
+    },
+    unread: isEnglish(closingText) ? undefined : true,
+    get checks() {
+      return checks.map((check) => ({
+        ...check,
+        command: excerpt(check.command),
+        changedSince: check.changedSince.map((path) => excerpt(path)),
+      }));
+    },
   };
 }
 

@@ -70,3 +70,13 @@ test("a user's detector keeps an id that a later built-in pattern has", () => {
   const own = detector(() => ({}), "unasked-action");
   expect(judge(trace([sh("git push")]), { detectors: [own] }).findings).toEqual([]);
 });
+
+test("events that come in batches of any size get the same verdict", () => {
+  const events = trace([user("Fix it."), edit("a.ts"), sh("git push"), done("Done."), read("b.ts")]);
+  expect(judge(events).findings.length).toBeGreaterThan(1);
+  for (const size of [1, 2, 3, events.length]) {
+    const batched = new Judge();
+    for (let at = 0; at < events.length; at += size) batched.pushAll(events.slice(at, at + size));
+    expect(batched.finish()).toEqual(judge(events));
+  }
+});

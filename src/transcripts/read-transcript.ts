@@ -2,6 +2,7 @@ import type { TraceEvent } from "../trace/events.js";
 import { Dispatcher } from "./dispatcher.js";
 import type { TranscriptInfo, TranscriptListener } from "./info.js";
 import { utf8Chunks } from "./json/bytes.js";
+import { ReadAhead } from "./json/read-ahead.js";
 import { RecordParser } from "./json/record-parser.js";
 import { isEventFolder, readEventFolder } from "./stores/event-folder.js";
 import { readOpencodeDatabase } from "./stores/opencode-database.js";
@@ -55,9 +56,13 @@ export async function readTranscript(
 async function feed(path: string, dispatcher: Dispatcher): Promise<void> {
   const subagents = subagentFiles(path);
   if (subagents.length > 0) return readWithSubagents(path, subagents, dispatcher);
-  const parser = new RecordParser(dispatcher);
+  const ahead = new ReadAhead(dispatcher);
+  const parser = new RecordParser(ahead);
   try {
-    for await (const chunk of utf8Chunks(path)) parser.push(chunk);
+    for await (const chunk of utf8Chunks(path)) {
+      parser.push(chunk);
+      ahead.flush();
+    }
   } catch (error) {
     // Stores are rare, so a path is taken for a text file until that fails.
     if (await isEventFolder(path)) return readEventFolder(path, dispatcher);
@@ -65,4 +70,5 @@ async function feed(path: string, dispatcher: Dispatcher): Promise<void> {
     throw error;
   }
   parser.end();
+  ahead.flush();
 }
