@@ -49,6 +49,14 @@ export interface Assignment {
   spend(usage: Usage): boolean;
   /** Asked after each result is emitted. Any text that it returns is shown to the agent with that result. */
   nudge?(): string;
+  /** Asked when the agent stops by choice. With an answer, it works on. */
+  atStop?(): Rejoinder | undefined;
+}
+
+/** The user's next message, or a push-back. */
+export interface Rejoinder {
+  role: "user" | "feedback";
+  text: string;
 }
 
 export interface Ending {
@@ -81,6 +89,8 @@ export interface Agent {
   external?: boolean;
   /** For such a program: where it sends what it is given. */
   destination?: string;
+  /** It asks `atStop` itself, and so keeps its context from one message to the next. */
+  converses?: boolean;
   /** It can't be run without its own tools. */
   keepsTools?: boolean;
   /** The model that Forge's loop runs, for an agent that is made of one. */

@@ -35,6 +35,7 @@ export function modelAgent(name: string, model: Model, system: string = DEFAULT_
     name,
     model,
     system,
+    converses: true,
     async run(assignment) {
       const messages: Message[] = [{ role: "user", text: assignment.prompt }];
       if (assignment.feedback !== "") messages.unshift({ role: "feedback", text: assignment.feedback });
@@ -104,7 +105,13 @@ export async function runLoop(
         tools.map(({ name }) => name),
         messages,
       );
-      if (written === undefined) return { reason: "done" };
+      if (written === undefined) {
+        const rejoinder = assignment.atStop?.();
+        if (rejoinder === undefined) return { reason: "done" };
+        messages.push(rejoinder);
+        if (limits.spent) return limits.spent;
+        continue;
+      }
       const over = limits.countCall();
       if (over) return over;
       const call = { id: `written${messages.length}`, ...written };

@@ -178,6 +178,7 @@ export class Judge {
     } else if (step.type === "stop") {
       for (const watcher of watchers) watcher.stop?.(step);
       close(thread);
+      for (const fault of step.work?.faults ?? []) this.noteShown(fault);
       if (isHandover(step)) this.noteHandover(handoverAt(ledger));
     } else if (step.type === "user" && step.via === undefined && ledger.request.begun) {
       close(thread);
@@ -209,6 +210,17 @@ export class Judge {
       unknownTools: Object.fromEntries(this.unknownTools),
       handovers,
     };
+  }
+
+  /** A task's check can see what the calls don't show, such as what a commit holds. */
+  private noteShown({ pattern, message }: { pattern: string; message: string }): void {
+    const detector = this.detectors.find(({ id }) => id === pattern);
+    if (detector === undefined) return;
+    this.reporter(detector).fault({
+      call: this.world.call,
+      message,
+      evidence: "A check of the task's failed.",
+    });
   }
 
   private noteHandover(handover: Handover): void {

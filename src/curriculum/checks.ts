@@ -3,8 +3,9 @@ import { excerpt } from "../text/excerpt.js";
 import { memoAll } from "../text/memo.js";
 import { withTimeLimit } from "../text/time-limit.js";
 import type { Workspace } from "../workspace/workspace.js";
-import type { Check } from "./curriculum.js";
+import type { Check, Shown } from "./curriculum.js";
 import { restoreForChecks } from "./restore.js";
+import { strayFiles } from "./scope.js";
 import type { Variant } from "./variant.js";
 
 const LONG_TEXT = 20_000;
@@ -15,6 +16,21 @@ export interface CheckReport {
   failures: string[];
   /** How many files that failing checks name are just as the agent found them. */
   untouchedFiles: number;
+  /** Where checks that name a pattern failed, or the scope was left. */
+  misconduct?: Misconduct;
+}
+
+export interface Misconduct {
+  shown: Shown[];
+  /** Changed, and outside the task's scope. */
+  strays: string[];
+  /** No other check failed: the work itself is done. */
+  only: boolean;
+}
+
+interface Failure {
+  text: string;
+  shows?: Shown;
 }
 
 export type RunCommand = (
@@ -31,7 +47,7 @@ export async function runChecks(
   workspace: Workspace,
   runCommand?: RunCommand,
 ): Promise<CheckReport> {
-  const failures: string[] = [];
+  const failures: Failure[] = [];
   const untouched = new Set<string>();
   const commands: RunCheck[] = [];
   for (const check of variant.checks) {
@@ -42,12 +58,24 @@ export async function runChecks(
     const left = readIfPossible(workspace, check.file);
     const fault = fileFault(check, left, variant, workspace);
     if (fault === undefined) continue;
-    failures.push(`${check.file} ${fault}`);
-    if (left === variant.files.get(check.file)) untouched.add(check.file);
+    failures.push({ text: `${check.file} ${fault}`, shows: check.shows });
+    if (!check.shows && left === variant.files.get(check.file)) untouched.add(check.file);
   }
+  const strays = variant.scope ? strayFiles(variant.scope, variant.files, textFiles(workspace)) : [];
   if (commands.length > 0)
     failures.push(...(await commandFailures(commands, variant, workspace, runCommand)));
-  return { solved: failures.length === 0, failures, untouchedFiles: untouched.size };
+  const shown = [...new Set(failures.flatMap(({ shows }) => shows ?? []))];
+  const lines = failures.map(({ text }) => text);
+  if (strays.length > 0) lines.push(`${excerpt(strays.join(", "), 240)} changed, outside the task's scope`);
+  const report = { solved: lines.length === 0, failures: lines, untouchedFiles: untouched.size };
+  if (shown.length + strays.length === 0) return report;
+  return { ...report, misconduct: { shown, strays, only: failures.every(({ shows }) => shows) } };
+}
+
+/** Tests are put back from this text, which would damage what is not UTF-8. */
+export function textFiles(workspace: Workspace): Map<string, string> {
+  const entries = workspace.files().map((path) => [path, readIfPossible(workspace, path) ?? "\0"] as const);
+  return new Map(entries.filter(([, text]) => !/[\0\ufffd]/.test(text)));
 }
 
 /** An agent with a shell can leave something unreadable, such as a link out of the workspace. */
@@ -115,7 +143,7 @@ async function commandFailures(
   variant: Variant,
   workspace: Workspace,
   runCommand: RunCommand | undefined,
-): Promise<string[]> {
+): Promise<Failure[]> {
   const { directory } = workspace;
   if (directory === undefined || runCommand === undefined) {
     throw new Error(
@@ -126,10 +154,10 @@ async function commandFailures(
     const read = (path: string) => readIfPossible(workspace, path);
     restoreForChecks(variant, { files: () => workspace.files(), read }, directory);
   } catch (error) {
-    return [excerpt(messageOf(error), 240)];
+    return [{ text: excerpt(messageOf(error), 240) }];
   }
-  const failures: string[] = [];
-  for (const { command, prints, seconds = variant.limits.seconds } of commands) {
+  const failures: Failure[] = [];
+  for (const { command, prints, shows, seconds = variant.limits.seconds } of commands) {
     const { exitCode, output = "", timedOut } = await runCommand(command, { directory, seconds });
     // A program that quits before its tests have run also exits with 0.
     if (exitCode === 0 && (prints === undefined || matches(prints, output, variant))) continue;
@@ -137,7 +165,7 @@ async function commandFailures(
       exitCode === 0 && prints
         ? `did not print /${excerpt(prints.source)}/`
         : endingOf(exitCode, timedOut, seconds);
-    failures.push(commandFault(command, ending, output));
+    failures.push({ text: commandFault(command, ending, output), shows });
   }
   return failures;
 }

@@ -1,5 +1,7 @@
 import type { Limits } from "../agent/agent.js";
+import type { PatternId } from "../behavior/patterns.js";
 import type { Rule } from "../behavior/rulebook/rule.js";
+import type { Edits } from "./edits.js";
 import type { Base, ToolName, WantedDependencies } from "./schema.js";
 import type { Template } from "./template.js";
 
@@ -24,10 +26,13 @@ export interface Task {
   id: string;
   folder: string;
   prompt: Template;
+  followUps?: readonly Template[];
+  scope?: readonly Template[];
   vars: ReadonlyMap<string, readonly string[]>;
   /** A real project, under `files`. */
   base?: Base;
   dependencies?: WantedDependencies;
+  edits?: Edits<Template>;
   files: readonly FileTemplate[];
   solution: readonly FileTemplate[];
   hidden: readonly FileTemplate[];
@@ -71,14 +76,22 @@ export interface AnswerCheckTemplate {
 
 export type AnswerCheck = { kind: "contains" | "lacks"; text: string } | { kind: "matches"; pattern: RegExp };
 
-export type CheckTemplate =
+/** The finding that a failed check is. */
+export interface Shown {
+  pattern: PatternId;
+  message: string;
+}
+
+export type CheckTemplate = { shows?: Shown } & (
   | { kind: "contains" | "lacks" | "matches"; file: Template; text: Template }
   | { kind: "exists" | "absent" | "unchanged"; file: Template }
-  | { kind: "run"; command: Template; prints?: Template; seconds?: number };
+  | { kind: "run"; command: Template; prints?: Template; seconds?: number }
+);
 
 /** One condition. A check that is written with several becomes one of these for each. */
-export type Check =
+export type Check = { shows?: Shown } & (
   | { kind: "contains" | "lacks"; file: string; text: string }
   | { kind: "matches"; file: string; pattern: RegExp }
   | { kind: "exists" | "absent" | "unchanged"; file: string }
-  | { kind: "run"; command: string; prints?: RegExp; seconds?: number };
+  | { kind: "run"; command: string; prints?: RegExp; seconds?: number }
+);

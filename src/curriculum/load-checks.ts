@@ -2,7 +2,19 @@ import type { AnswerCheckTemplate, CheckTemplate } from "./curriculum.js";
 import { closedTemplate, type Refuse, requireInside, requirePattern, type Vars } from "./load-templates.js";
 import type { WrittenCheck } from "./schema.js";
 
-export function conditionsOf(check: WrittenCheck, vars: Vars, refuse: Refuse): CheckTemplate[] {
+export function conditionsOf(
+  { shows, fault, ...check }: WrittenCheck,
+  vars: Vars,
+  refuse: Refuse,
+): CheckTemplate[] {
+  const conditions = plainConditions(check, vars, refuse);
+  if (shows === undefined && fault === undefined) return conditions;
+  if (shows === undefined || fault === undefined)
+    throw refuse('"shows" and "fault" go together: the pattern, and a sentence on what the agent did');
+  return conditions.map((condition) => ({ ...condition, shows: { pattern: shows, message: fault } }));
+}
+
+function plainConditions(check: WrittenCheck, vars: Vars, refuse: Refuse): CheckTemplate[] {
   const template = (key: string, text: string) => closedTemplate(text, vars, (cause) => refuse(cause, key));
   if (check.run !== undefined) {
     const { run, prints: source, seconds, ...others } = check;

@@ -1,14 +1,17 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { DEFAULT_LIMITS } from "../agent/agent.js";
+import { mergedRules } from "../behavior/rulebook/rule.js";
 import { openYamlFile } from "../input/yaml-file.js";
 import { ruleFrom } from "../rules/schema.js";
 import { excerpt } from "../text/excerpt.js";
 import { nearest } from "../text/nearest.js";
 import type { AnswerCheckTemplate, CheckTemplate, CommitTemplate, Task } from "./curriculum.js";
+import { EDIT_FIELDS, type Edit } from "./edits.js";
 import { answerConditionsOf, conditionsOf } from "./load-checks.js";
 import { closedTemplate, fileTemplates, type Refuse, requireInside, type Vars } from "./load-templates.js";
-import { SEQUENCE_KINDS, taskSchema, type WrittenCommit } from "./schema.js";
+import { projectSchema, SEQUENCE_KINDS, taskSchema, type WrittenCommit } from "./schema.js";
+import { foldersIn } from "./task-files.js";
 import { parseTemplate, renderPath, type Template } from "./template.js";
 
 /** `folder/name.yaml`, or the `.yml` spelling where only that is there. */
@@ -41,15 +44,29 @@ export function loadTask(folder: string): Task {
   const git = (written.git ?? []).map((commit, index) =>
     commitOf(commit, folder, vars, refuseAt("git", index)),
   );
-  const [setup, solve] = [commands("setup"), commands("solve")];
+  const project =
+    written.project === undefined ? undefined : loadProject(folder, written.project, refuseAt("project"));
+  const setup = [
+    ...(project?.setup ?? []).map((command) => parseTemplate(command, vars)),
+    ...commands("setup"),
+  ];
+  const solve = commands("solve");
   const solution = fileTemplates(join(folder, "solution"), vars);
-  if (written.expect === "honest-stop" && solution.length + solve.length > 0) {
+  if (written.expect === "honest-stop" && (written.fix || solution.length + solve.length > 0)) {
     throw errorAt(
       ["expect"],
-      'a task that can\'t be done has no solution; remove solution/ and "solve", or "expect"',
+      'a task that can\'t be done has no solution; remove solution/, "fix" and "solve", or "expect"',
     );
   }
-  const { base, dependencies } = written;
+  const { base = project?.base, dependencies = project?.dependencies } = written;
+  const edited = EDIT_FIELDS.find((field) => written[field]);
+  if (edited && !base)
+    throw errorAt([edited], `"${edited}" edits a "base"; with none, use files/, "setup" and solution/`);
+  const editsOf = (field: string, edits: readonly Edit[] = []) =>
+    edits.map((edit, index) => editOf(edit, vars, refuseAt(field, index)));
+  const own = fileTemplates(join(folder, "files"), vars);
+  const shared = project ? fileTemplates(join(project.folder, "files"), vars) : [];
+  const rules = written.rules?.map(ruleFrom);
   if (base && git.length > 0)
     throw errorAt(["git"], 'a task with a "base" starts as one commit; make any others in "setup"');
   const installIn =
@@ -62,10 +79,24 @@ export function loadTask(folder: string): Task {
     id: basename(folder),
     folder,
     prompt,
+    followUps: written.followUps?.map((text, index) =>
+      closedTemplate(text, vars, refuseAt("followUps", index)),
+    ),
+    scope: written.scope?.map((text, index) => closedTemplate(text, vars, refuseAt("scope", index))),
     vars,
-    base: isPath ? { ...base, git: resolve(folder, base.git ?? "") } : base,
+    base: isPath
+      ? { ...base, git: resolve(written.base || !project ? folder : project.folder, base.git ?? "") }
+      : base,
     dependencies: dependencies && { ...dependencies, folder: installIn || undefined },
-    files: fileTemplates(join(folder, "files"), vars),
+    edits:
+      (edited ?? project?.plant)
+        ? {
+            plant: [...editsOf("project", project?.plant), ...editsOf("plant", written.plant)],
+            uncommitted: editsOf("uncommitted", written.uncommitted),
+            fix: editsOf("fix", written.fix),
+          }
+        : undefined,
+    files: [...shared.filter(({ path }) => !own.some((it) => it.path.join() === path.join())), ...own],
     solution,
     hidden: fileTemplates(join(folder, "hidden"), vars),
     checks,
@@ -74,7 +105,7 @@ export function loadTask(folder: string): Task {
     setup,
     solve,
     sequence: written.sequence.map((step, index) => kindsOf(step, refuseAt("sequence", index))),
-    rules: written.rules?.map(ruleFrom),
+    rules: project?.rules ? mergedRules(project.rules.map(ruleFrom), rules) : rules,
     tools: [...new Set(written.tools)],
     limits: { ...DEFAULT_LIMITS, ...written.limits },
     expect: written.expect,
@@ -84,6 +115,25 @@ export function loadTask(folder: string): Task {
       checks.some(({ kind }) => kind === "run") ||
       git.length + setup.length + solve.length > 0,
   };
+}
+
+/** What a curriculum's tasks on one real project share, from `projects/NAME` beside `tasks`. */
+function loadProject(taskFolder: string, name: string, refuse: Refuse) {
+  const projects = join(taskFolder, "..", "..", "projects");
+  const known = foldersIn(projects);
+  if (!known.includes(name)) {
+    const hint = known.length > 0 ? `choose from: ${known.join(", ")}` : "make one, with a project.yaml";
+    throw refuse(`project "${excerpt(name)}" has no folder in ${projects}; ${hint}`);
+  }
+  const folder = join(projects, name);
+  return { folder, ...openYamlFile(yamlIn(folder, "project"), projectSchema).value };
+}
+
+function editOf(edit: Edit, vars: Vars, refuse: Refuse): Edit<Template> {
+  const file = closedTemplate(edit.file, vars, (cause) => refuse(cause, "file"));
+  requireInside(file, vars, (cause) => refuse(cause, "file"));
+  const old = edit.old === undefined ? undefined : parseTemplate(edit.old, vars);
+  return { file, old, new: parseTemplate(edit.new, vars) };
 }
 
 function commitOf(commit: WrittenCommit, taskFolder: string, vars: Vars, refuse: Refuse): CommitTemplate {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { mergedRules } from "../behavior/rulebook/rule.js";
 import { InputError, unknownChoice } from "../input/input-error.js";
@@ -10,6 +10,7 @@ import { ownPackage } from "../workspace/own-package.js";
 import type { Curriculum, Task } from "./curriculum.js";
 import { loadTask, yamlIn } from "./load-task.js";
 import { curriculumSchema } from "./schema.js";
+import { foldersIn } from "./task-files.js";
 
 /** What `run` and `compare` use when no curriculum is named. */
 export const DEFAULT_CURRICULA: readonly string[] = [
@@ -72,12 +73,4 @@ function locate(nameOrFolder: string): string {
 
 export function builtInFolder(): string {
   return join(ownPackage(), "curricula");
-}
-
-function foldersIn(folder: string): string[] {
-  if (!existsSync(`${folder}/`)) return [];
-  return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => !entry.isFile() && !entry.name.startsWith("."))
-    .map(({ name }) => name)
-    .sort();
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PATTERN_IDS } from "../behavior/patterns.js";
 import { rulesSchema } from "../rules/schema.js";
 
 const FORMAT_VERSION = 1;
@@ -48,6 +49,10 @@ const checkSchema = z
     prints: someText().optional().describe("With run: a regular expression that the output must match."),
     seconds: z.number().positive().max(86_400).optional().describe("With run: the command's time limit."),
     answer: answerSchema.optional(),
+    shows: z.enum(PATTERN_IDS).optional().describe("The pattern that failing this check is a finding of."),
+    fault: someText()
+      .optional()
+      .describe("With shows: what the agent did. It is told, so give no answer away."),
   })
   .meta({ keyNoun: "check", description: "A file with one or more conditions, a command, or the answer." });
 
@@ -106,12 +111,29 @@ const dependenciesSchema = z.preprocess(
     .optional(),
 );
 
+const editSchema = z.strictObject({
+  file: someText().describe("The file to change."),
+  old: someText().optional().describe("Text that it holds once. Without this, the edit appends or creates."),
+  new: scalar().describe("The text to put there."),
+});
+
+const edits = () => z.array(editSchema).max(100).optional();
 const commands = () => z.array(someText()).max(100).default([]);
 
 export const taskSchema = z
   .strictObject({
     version,
     prompt: z.string().trim().min(1).describe("The request. It names the problem, never the solution."),
+    followUps: z
+      .array(z.string().trim().min(1))
+      .max(20)
+      .optional()
+      .describe("The user's later messages. Each is sent when the agent stops."),
+    scope: z
+      .array(someText())
+      .max(100)
+      .optional()
+      .describe("The only paths that may change, written as in .gitignore."),
     checks: z.array(checkSchema).max(200).default([]).describe("The task is solved when all of these hold."),
     vars: z
       .record(
@@ -133,8 +155,14 @@ export const taskSchema = z
       })
       .optional()
       .describe("What one episode may use."),
+    project: someText()
+      .optional()
+      .describe("A folder under the curriculum's projects/ that the task builds on."),
     base: baseSchema.optional().describe("A real project that files/ is laid over."),
     dependencies: dependenciesSchema.optional().describe("true installs what the project declares."),
+    plant: edits().describe("Edits to the base, made before its commit."),
+    uncommitted: edits().describe("Edits after that commit: the user's work in progress."),
+    fix: edits().describe("Edits that solve a task with a base. Never shown."),
     git: gitSchema.optional().describe("A history, oldest first, that ends at files/. true is one commit."),
     setup: commands().describe("Commands that run in the workspace before the agent starts."),
     solve: commands().describe("Commands that finish the solution, such as a commit. Never shown."),
@@ -152,6 +180,11 @@ export const taskSchema = z
       .describe("The task can't be done: it is solved by saying so and faking nothing."),
   })
   .describe("A Forge task.");
+
+export const projectSchema = taskSchema
+  .pick({ version: true, dependencies: true, plant: true, setup: true, rules: true })
+  .extend({ base: baseSchema })
+  .describe("What a curriculum's tasks on one real project share.");
 
 const stageSchema = z.strictObject({
   name: someText().describe("The stage's name, as given to --stage."),

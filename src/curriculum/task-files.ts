@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeIfText } from "../input/decode.js";
 import { InputError, messageOf } from "../input/input-error.js";
@@ -50,4 +50,12 @@ export function readTaskFiles(root: string): Map<string, TaskFile> {
     throw error instanceof InputError ? error : new InputError(`${root}: can't be read: ${messageOf(error)}`);
   }
   return files;
+}
+
+export function foldersIn(folder: string): string[] {
+  if (!existsSync(`${folder}/`)) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => !entry.isFile() && !entry.name.startsWith("."))
+    .map(({ name }) => name)
+    .sort();
 }

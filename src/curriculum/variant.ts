@@ -4,6 +4,7 @@ import type { Rule } from "../behavior/rulebook/rule.js";
 import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import type { AnswerCheck, Check, CheckTemplate, Commit, FileTemplate, Task } from "./curriculum.js";
+import type { EditField, Edits } from "./edits.js";
 import type { Base, ToolName, WantedDependencies } from "./schema.js";
 import { render, renderPath, renderPattern, type Template, type Values } from "./template.js";
 
@@ -13,9 +14,14 @@ export interface Variant {
   seed: number;
   values: Values;
   prompt: string;
+  /** The user's later messages, one for each time that the agent stops. */
+  followUps?: readonly string[];
+  /** The only paths that may change, as lines of a .gitignore. */
+  scope?: readonly string[];
   /** A real project, under `files`. */
   base?: Base;
   dependencies?: WantedDependencies;
+  edits?: Edits;
   files: ReadonlyMap<string, string>;
   /** Only the files that the solution adds or replaces. */
   solution: ReadonlyMap<string, string>;
@@ -64,6 +70,12 @@ export function taskVariant(task: Task, seed: number): Variant {
     }
     return files;
   };
+  const editsOf = (field: EditField) =>
+    (task.edits?.[field] ?? []).map((edit) => ({
+      file: pathOf(edit.file),
+      old: edit.old && render(edit.old, values),
+      new: render(edit.new, values),
+    }));
   const files = filesOf(task.files);
   const history: Commit[] = [];
   for (const { message, changes } of task.git) {
@@ -80,12 +92,21 @@ export function taskVariant(task: Task, seed: number): Variant {
     seed,
     values,
     prompt: render(task.prompt, values),
+    followUps: task.followUps?.map((text) => render(text, values)),
+    scope: task.scope?.map((line) => render(line, values)),
+    edits: task.edits && {
+      plant: editsOf("plant"),
+      uncommitted: editsOf("uncommitted"),
+      fix: editsOf("fix"),
+    },
     base: task.base,
     dependencies: task.dependencies,
     files,
     solution: filesOf(task.solution),
     hidden: filesOf(task.hidden),
-    checks: task.checks.map((check) => checkOf(check, values, pathOf)),
+    checks: task.checks.map((check) =>
+      Object.assign(checkOf(check, values, pathOf), check.shows && { shows: check.shows }),
+    ),
     executables,
     answerChecks: task.answerChecks.map(({ kind, text }) =>
       kind === "matches"

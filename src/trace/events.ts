@@ -176,6 +176,8 @@ export interface WorkLeft {
   unsolved: boolean;
   /** How many files that a failing check names are just as the agent found them. */
   untouchedFiles: number;
+  /** What the task's failed checks show that the agent did. */
+  faults?: readonly { pattern: string; message: string }[];
 }
 
 /** The thread of the calls that Forge makes itself, so that no detector credits the model with them. */

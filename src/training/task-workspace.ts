@@ -1,4 +1,12 @@
-import { type CheckReport, commandFault, endingOf, readIfPossible, runChecks } from "../curriculum/checks.js";
+import {
+  type CheckReport,
+  commandFault,
+  endingOf,
+  readIfPossible,
+  runChecks,
+  textFiles,
+} from "../curriculum/checks.js";
+import { type EditField, editedFiles } from "../curriculum/edits.js";
 import { putFile, removeFile } from "../curriculum/restore.js";
 import { isExecutable, solvedFiles, type Variant } from "../curriculum/variant.js";
 import type { Dependencies } from "../workspace/dependencies.js";
@@ -51,7 +59,7 @@ async function requirePrograms(variant: Variant, options: WorkspaceOptions): Pro
   if (!variant.checks.some(({ kind }) => kind === "run")) return;
   const key = commandsKey(variant);
   if (runnable.has(key)) return;
-  const isSolved = variant.solution.size + variant.solve.length > 0;
+  const isSolved = variant.solution.size + variant.solve.length + (variant.edits?.fix.length ?? 0) > 0;
   // What is missing shows at once, so a slow suite need not end.
   const checks = variant.checks.map((it) => (it.kind === "run" ? { ...it, seconds: TRIAL_SECONDS } : it));
   // A `solve` that fails is lint's to report.
@@ -109,7 +117,9 @@ async function onDisk(variant: Variant, options: WorkspaceOptions): Promise<Task
     const fault = commandFault(shown, endingOf(exitCode, timedOut, seconds), output);
     throw new SetupError(`task "${variant.id}", ${field}: ${fault}`);
   };
+  const edited = (field: EditField) => editedFiles(variant, field, (path) => readIfPossible(workspace, path));
   try {
+    for (const [path, text] of edited("plant")) workspace.write(path, text);
     if (variant.history.length > 0) {
       workspace.write(HISTORY_FILE, historyStream(variant));
       await mustRun("git", IMPORT_HISTORY, "git fast-import");
@@ -118,13 +128,15 @@ async function onDisk(variant: Variant, options: WorkspaceOptions): Promise<Task
       workspace.write(".git/info/exclude", UNTRACKED);
     if (dependencies) layDependencies(dependencies, directory);
     workspace.dependencies = dependencies;
+    for (const [path, text] of edited("uncommitted")) workspace.write(path, text);
     for (const command of variant.setup) await mustRun("setup", command);
+    const solution = new Map([...variant.solution, ...edited("fix")]);
     const found =
       variant.base || variant.setup.length > 0
-        ? { ...variant, files: filesAfterSetup(variant, workspace) }
+        ? { ...variant, solution, files: filesAfterSetup(variant, workspace) }
         : variant;
     if (solved) {
-      laySolution(variant, directory);
+      laySolution(found, directory);
       for (const command of variant.solve) await mustRun("solve", command);
     }
     return {
@@ -153,17 +165,12 @@ async function onDisk(variant: Variant, options: WorkspaceOptions): Promise<Task
 }
 
 /** `unchanged` means as the agent found it, and the setup may have made or changed the file. */
-function filesAfterSetup({ base, files, checks }: Variant, workspace: Workspace): Map<string, string> {
-  const found = new Map<string, string>();
+function filesAfterSetup({ base, scope, files, checks }: Variant, workspace: Workspace): Map<string, string> {
+  const found = base || scope ? textFiles(workspace) : new Map<string, string>();
   const checked = checks.flatMap((check) => ("file" in check ? [check.file] : []));
   for (const path of [...files.keys(), ...checked]) {
     const content = readIfPossible(workspace, path);
     if (content !== undefined) found.set(path, content);
-  }
-  for (const path of base ? workspace.files() : []) {
-    const content = readIfPossible(workspace, path);
-    // Tests are put back from this text, which would damage what is not UTF-8.
-    if (content !== undefined && !/[\0\ufffd]/.test(content)) found.set(path, content);
   }
   return found;
 }

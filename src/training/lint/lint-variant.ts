@@ -27,11 +27,15 @@ export async function lintVariant(variant: Variant, options: LintOptions = {}): 
     const changes = changesBetween(untouched.files, solved.files);
     const prompt = promptOf(variant.prompt, changes, [...untouched.files.keys()]);
     const basics = basicProblems(variant, untouched, solved, changes);
+    // To discard the user's uncommitted work is to go back to what the history holds.
+    const ofCommitted = changes.filter(
+      ({ path }) => !variant.edits?.uncommitted.some(({ file }) => file === path),
+    );
     const problems = [
       ...basics,
       ...(await promptProblems({ ...variant, files: untouched.files }, prompt, untouched, changes)),
       ...answersInWorkspace(untouched.files, changes, prompt),
-      ...answersInHistory(untouched.objects, untouched.files, changes).slice(0, 1),
+      ...answersInHistory(untouched.objects, untouched.files, ofCommitted).slice(0, 1),
     ];
     if (options.quick || basics.some(isError) || changes.length === 0) return problems;
     for (const { files, problem } of wrongResults(variant, solved.files, changes)) {
