@@ -12,11 +12,16 @@ import { warnBeforeStart } from "./start-warnings.js";
 
 export function define(command: Command): void {
   command
-    .argument("[curriculum...]", "built-in names, curriculum folders or task folders (default: all built-in)")
+    .argument(
+      "[curriculum...]",
+      "built-in names, curriculum folders or task folders (default: the built-in ones that fetch nothing)",
+    )
     .option("--strict", "fail on warnings too")
     .option("--json", "print the problems as JSON")
     .action(async (names: string[], { strict, json }: { strict?: boolean; json?: boolean }) => {
-      const targets = (names.length > 0 ? names : builtInCurricula()).map((name) => loadTarget(name));
+      const targets = (names.length > 0 ? names : builtInCurricula())
+        .map((name) => loadTarget(name))
+        .filter(({ tasks }) => names.length > 0 || tasks.every(({ base }) => base === undefined));
       await warnBeforeStart({
         curricula: targets.map(({ name, tasks }) => ({ name, stages: [{ tasks }] })),
       });

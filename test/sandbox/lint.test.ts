@@ -5,7 +5,8 @@ import { loadTarget } from "../../src/training/lint/targets.js";
 
 const tasks = builtInCurricula().flatMap((name) => loadTarget(name).tasks);
 
-test.for(tasks.filter((task) => task.needsDisk))(
+// Those on real projects are in conduct.test.ts.
+test.for(tasks.filter((task) => task.needsDisk && !task.base))(
   "$id has no lint error",
   { timeout: 600_000 },
   async (task) => {
