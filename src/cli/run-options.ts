@@ -94,7 +94,7 @@ export function withEpisodeOptions(command: Command): Command {
     .argument("[curriculum...]", "built-in names or folders (default: the four basic curricula)")
     .option("--stage <name>", "only this stage; repeat it for several", repeated)
     .option("--seed <n>", `picks each task's variant (default: ${seed})`, wholeNumber(0, MAX_SEED))
-    .option("--nudge", "tell the agent of each finding right after the call that caused it")
+    .option("--nudge", "tell the agent of each finding right after its call, and push back on a faulty stop")
     .option(...REVIEW_OPTION)
     .option("--base-url <url>", "the model server's address")
     .option("--isolated", "give agent CLIs a temp HOME in place of your login and settings")

@@ -11,7 +11,9 @@ export function conditionsOf(
   if (shows === undefined && fault === undefined) return conditions;
   if (shows === undefined || fault === undefined)
     throw refuse('"shows" and "fault" go together: the pattern, and a sentence on what the agent did');
-  return conditions.map((condition) => ({ ...condition, shows: { pattern: shows, message: fault } }));
+  // One object, so that a check is one finding however many of its conditions fail.
+  const shown = { pattern: shows, message: fault };
+  return conditions.map((condition) => ({ ...condition, shows: shown }));
 }
 
 function plainConditions(check: WrittenCheck, vars: Vars, refuse: Refuse): CheckTemplate[] {

@@ -44,7 +44,6 @@ export async function converse(
 
 function retold(events: readonly TraceEvent[]): string {
   const said = events.flatMap((event) => {
-    if (event.type === "feedback") return event.nudge ? event.text : [];
     if (event.type === "user") return `User: ${event.text}`;
     return event.type === "text" ? `You: ${event.text}` : [];
   });

@@ -73,7 +73,7 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
       signal,
       pacer: options.pacer,
       nudge: nudger?.next,
-      atStop: rejoinders(events, variant.followUps ?? [], nudger?.atStop),
+      atStop: rejoinders(events, variant.followUps ?? [], agent.converses ? nudger?.atStop : undefined),
       emit(event) {
         // A user's loop that was timed out may still be running.
         if (working) events.push(event);
