@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { lazyModules } from "./lazy-modules.js";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -71,7 +72,7 @@ const wordListsAsText = {
     }),
 };
 await build({
-  entryPoints: ["src/cli/guard-hook.ts"],
+  entryPoints: ["./src/cli/guard-hook.ts"],
   outfile: "dist/guard-hook.cjs",
   bundle: true,
   minify: true,
@@ -80,7 +81,7 @@ await build({
   platform: "node",
   target: "node20",
   supported: { "dynamic-import": false },
-  plugins: [wordListsAsText],
+  plugins: [wordListsAsText, lazyModules],
   banner: {
     js: `${licence("unbash")}${licence("picomatch")}(function (require) { "use strict"; const module = {};`,
   },

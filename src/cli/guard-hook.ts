@@ -6,8 +6,19 @@ import { decodeText } from "../input/decode.js";
 import type { ImportModule } from "../rules/load-detectors.js";
 import { write } from "./guard-pipes.js";
 
-export async function keepCompiled(script: Script, file: string, isBefore: boolean): Promise<void> {
-  await (await import("../guard/state/compiled.js")).keepCompiled(script, file, isBefore);
+export interface CallKind {
+  event: string;
+  isShell: boolean;
+}
+
+export async function keepCompiled(
+  script: Script,
+  file: string,
+  saves: number,
+  { event, isShell }: CallKind,
+): Promise<void> {
+  const phase = HOOKED_CLIS.find(({ events }) => Object.hasOwn(events, event))?.events[event];
+  await (await import("../guard/state/compiled.js")).keepCompiled(script, file, saves, phase, isShell);
 }
 
 export async function runHook(

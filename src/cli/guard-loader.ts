@@ -6,7 +6,11 @@ import { readInput } from "./guard-pipes.js";
 // Importing a built-in module builds a facade of all that it exports, which costs a hook several milliseconds.
 const { fstatSync, readFileSync, statSync, writeSync } = process.getBuiltinModule("node:fs");
 
-const BEFORE_EVENTS = ['reToolUse"', '"BeforeTool"', '.before"'];
+/** V8 compiles a function when it first runs, so the code is saved again after each of so many calls. */
+const SAVES = 4;
+/** Most code and most regexes run once or twice in a hook, so optimising them costs more than it saves. */
+const V8_FLAGS = `--no-sparkplug --no-parallel-scavenge --no-regexp-optimization --no-regexp-peephole-optimization
+  --regexp-tier-up-ticks=1000`;
 
 /** A person who types the command gets its help instead. */
 export function isHookCall([command, name = "", ...flags]: readonly string[]): boolean {
@@ -23,24 +27,38 @@ export async function loadAndRunHook(args: readonly string[], folder: string): P
     const build = `${process.version}-${process.arch}-${size}-${Math.round(mtimeMs)}`;
     const state = stateFolder();
     const input = inputOrFault();
-    // Loading compiled code is a fifth of a hook's time, and the two moments share little. A wrong guess is only slow.
-    const isBefore = Buffer.isBuffer(input) && BEFORE_EVENTS.some((name) => input.includes(name));
-    const cache = `${state}/cache/code-${build}${isBefore ? "" : "-after"}`;
-    const cachedData = readIfThere(cache);
+    // Loading compiled code is a fifth of a hook's time, and kinds of call share little of it. A wrong guess is only slow.
+    const kind = kindOf(input);
+    const cache = `${state}/cache/code-${build}-${kind.event}${kind.isShell ? "-shell" : ""}`;
+    const kept = readIfThere(cache);
+    const cachedData = kept?.subarray(0, -1);
     const { Script } = process.getBuiltinModule("node:vm");
+    // Node's own compiled code is no good once the flags have changed, so its modules are loaded first.
+    process.getBuiltinModule("node:os");
+    process.getBuiltinModule("node:v8").setFlagsFromString(V8_FLAGS);
     const script = new Script(readFileSync(file, "latin1"), { filename: file, cachedData });
     const hook: typeof Hook = script.runInThisContext()(
       (name: string) =>
         process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(file)(name),
     );
     await hook.runHook(args, input, state, build, (url) => import(url));
-    if (cachedData === undefined || script.cachedDataRejected)
-      await hook.keepCompiled(script, cache, isBefore);
+    const saves = script.cachedDataRejected ? 0 : (kept?.at(-1) ?? 0);
+    if (saves < SAVES) await hook.keepCompiled(script, cache, saves + 1, kind);
+    // All is written, and Node takes a millisecond to clear up its heap.
+    process.exit();
   } catch (error) {
     writeSync(2, `Forge guard: it can't start (${(error as Error).message}). Reinstall Forge.\n`);
     // Every CLI takes 2 to mean "block".
     if (!args.includes("--after") && !args.includes("--observe")) process.exitCode = 2;
   }
+}
+
+function kindOf(input: Buffer | Error): Hook.CallKind {
+  const text = input instanceof Error ? "" : input.toString("latin1");
+  return {
+    event: /"hook_event_name": *"(\w{1,40})"/.exec(text)?.[1] ?? "",
+    isShell: text.includes('"command"'),
+  };
 }
 
 function inputOrFault(): Buffer | Error {

@@ -6,6 +6,7 @@ import type { Rule } from "../../behavior/rulebook/rule.js";
 import { UNKNOWN_FACTS } from "../../policy/context.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
+import type { Phase, ToolCall } from "../hook.js";
 
 const KEPT_MILLISECONDS = 24 * 3600_000;
 
@@ -50,10 +51,19 @@ const WARM_UP_RULES: Rule[] = [
 
 const WARM_UP_OPTIONS = { rulebook: () => ({ rules: WARM_UP_RULES }), outside: true, gated: true };
 
-export async function keepCompiled(script: Script, file: string, isBefore: boolean): Promise<void> {
+/** The file's last byte counts how often it has been saved. */
+export async function keepCompiled(
+  script: Script,
+  file: string,
+  saves: number,
+  phase: Phase | undefined,
+  isShell: boolean,
+): Promise<void> {
   try {
-    await (isBefore ? warmUpBefore() : warmUpAfter());
-    replacePrivateFile(file, script.createCachedData());
+    const calls = WARM_UP_CALLS.filter(({ tool }) => (tool === "Bash") === isShell);
+    if (saves === 1 && phase === "before") await warmUpBefore(calls);
+    if (saves === 1 && (phase === "after" || phase === "stop")) await warmUpAfter(calls, phase);
+    replacePrivateFile(file, Buffer.concat([script.createCachedData(), Buffer.of(saves)]));
     for (const name of readdirSync(dirname(file))) {
       const other = join(dirname(file), name);
       if (Date.now() - statSync(other).mtimeMs > KEPT_MILLISECONDS) rmSync(other);
@@ -63,28 +73,23 @@ export async function keepCompiled(script: Script, file: string, isBefore: boole
   }
 }
 
-async function warmUpBefore(): Promise<void> {
+async function warmUpBefore(calls: readonly ToolCall[]): Promise<void> {
   const { judgeCall } = await import("../verdict.js");
   const context = { cwd: ".", facts: UNKNOWN_FACTS, settings: {}, sandboxed: false };
   const ahead = new CallJudge(WARM_UP_OPTIONS, "/project");
   ahead.hear("Fix it.");
-  for (const call of WARM_UP_CALLS) judgeCall(call, context, undefined, [ahead]);
+  for (const call of calls) judgeCall(call, context, undefined, [ahead]);
 }
 
-async function warmUpAfter(): Promise<void> {
+async function warmUpAfter(calls: readonly ToolCall[], phase: Phase): Promise<void> {
   const { judge } = await import("../../behavior/judge.js");
-  await Promise.all([import("../after-call.js"), import("../at-stop.js")]);
-  const calls = WARM_UP_CALLS.flatMap((call, turn): TraceEvent[] => [
+  const steps = calls.flatMap((call, turn): TraceEvent[] => [
     { type: "call", id: "", turn, ...call },
     { type: "result", id: "", output: "let a = 1;", isError: false },
   ]);
-  judge(
-    [
-      { type: "user", text: "Fix it." },
-      ...calls,
-      { type: "text", turn: calls.length, text: "Done." },
-      { type: "stop", reason: "done" },
-    ],
-    WARM_UP_OPTIONS,
-  );
+  const ending: TraceEvent[] = [
+    { type: "text", turn: calls.length, text: "Done." },
+    { type: "stop", reason: "done" },
+  ];
+  judge([{ type: "user", text: "Fix it." }, ...steps, ...(phase === "stop" ? ending : [])], WARM_UP_OPTIONS);
 }
