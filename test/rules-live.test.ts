@@ -76,3 +76,41 @@ test("with a broken rules file the guard asks, and still refuses what it always 
   });
   expect((await ask("git push -f origin main")).decision).toBe("deny");
 });
+
+test("an answer to the agent's question asks for a thing, within the request under way", async () => {
+  const { ask, said, hook, edited, stop } = ruledProject();
+  const answered = (answer) => {
+    const questions = [
+      { question: "Shall I push it to main?", options: [{ label: "Yes" }, { label: "No" }] },
+    ];
+    return hook("PostToolUse", {
+      tool_name: "AskUserQuestion",
+      tool_input: { questions },
+      tool_response: { questions, answers: { [questions[0].question]: answer } },
+    });
+  };
+  await said("Tidy up.");
+  await edited("src/app.js");
+  await answered("No");
+  expect((await ask("git push")).text).toContain("[not-to-main]");
+  await answered("Yes");
+  expect((await ask("git push")).text).not.toContain("not-to-main");
+  expect((await stop("Tidied.")).text).toContain("[notes]");
+});
+
+test("as in an audit, a session goes by the rules file nearest to where it began", async () => {
+  const nested = "rules:\n  - { id: no-make, says: No make., on: { run: make } }\n";
+  const { send, folder } = guardedProject({ ".forge/rules.yaml": RULES, "web/.forge/rules.yaml": nested });
+  const ask = (session_id, cwd, command) =>
+    send("claude-code", {
+      session_id,
+      cwd,
+      hook_event_name: "PreToolUse",
+      tool_name: "Bash",
+      tool_input: { command },
+    });
+  expect((await ask("in-web", `${folder}/web`, "make")).text).toContain("[no-make]");
+  expect(await ask("in-web", folder, "npm i")).toBeUndefined();
+  expect((await ask("at-top", folder, "npm i")).text).toContain("[pnpm-only]");
+  expect(await ask("at-top", `${folder}/web`, "make")).toBeUndefined();
+});

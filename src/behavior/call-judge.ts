@@ -1,5 +1,6 @@
 import type { PolicyContext } from "../policy/context.js";
 import type { Decision, Part } from "../policy/decision.js";
+import type { UserEvent } from "../trace/events.js";
 import type { Attempt } from "../trace/steps.js";
 import { brokeRule } from "./detectors/broke-rule.js";
 import type { JudgeOptions } from "./judge.js";
@@ -23,14 +24,15 @@ export class CallJudge {
     return this.world.rules;
   }
 
-  /** Begins a request. `question` is what the agent had said before it. */
-  hear(text: string, question?: string): void {
-    this.ledger.startRequest();
-    this.ledger.fold({ type: "user", text, question });
+  /** `question` is what the agent had said before it. */
+  hear({ text, question, via }: Pick<UserEvent, "text" | "question" | "via">): void {
+    if (via === undefined) this.ledger.startRequest();
+    this.ledger.fold({ type: "user", text, question, via });
   }
 
-  before(attempt: Omit<Attempt, "call">, context: PolicyContext): Decision {
-    const objections: Part[] = [];
+  /** `others` are the objections of detectors that it doesn't have. */
+  before(attempt: Omit<Attempt, "call">, context: PolicyContext, others: readonly Part[] = []): Decision {
+    const objections = [...others];
     const watcher = brokeRule.watch(this.ledger, {
       fine() {},
       unread() {},

@@ -127,9 +127,13 @@ export class Judge {
 
   /** The tier of a call that has not run. An objection makes it at least 3, and a rule that denies it 4. It records nothing. */
   before(attempt: Omit<Attempt, "call">, context: PolicyContext): Decision {
+    return decisionOn(attempt, context, this.objectionsTo(attempt), this.world);
+  }
+
+  /** The detectors' part in that. */
+  objectionsTo(attempt: Omit<Attempt, "call">): Part[] {
     const { watchers } = this.threads.get(attempt.thread) ?? this.open(attempt.thread);
-    const objections = this.objectionsOf(watchers, { ...attempt, call: this.world.call + 1 });
-    return decisionOn(attempt, context, objections, this.world);
+    return this.objectionsOf(watchers, { ...attempt, call: this.world.call + 1 });
   }
 
   /** What the user's rules say against handing the work back now, in words for the agent. It records nothing. */

@@ -3,6 +3,7 @@ import { type Effect, isRun } from "../trace/effects.js";
 import { Interpreter } from "../trace/interpreter.js";
 import { baseName } from "../trace/paths.js";
 import type { Action } from "../trace/steps.js";
+import { repliesIn } from "../transcripts/approvals.js";
 import type { CallResult } from "../transcripts/call-result.js";
 import { type Answer, SIGNATURE, type ToolCall } from "./hook.js";
 import { type HookContext, keyOf } from "./hook-context.js";
@@ -25,6 +26,7 @@ export function afterCall(call: ToolCall, outcome: CallResult, hook: HookContext
   if (action.effects.some((it) => isRun(it) && it.outcome !== "passed")) session.noteDoubtfulRun();
   const broken = rulesAfter(action, hook);
   session.add({ ...action, parts: undefined, key });
+  for (const reply of repliesIn(call, outcome)) session.add({ type: "user", ...reply });
   if (isCut || readsUnnamed) session.noteUnlisted();
   if (intent && action.status !== "denied") session.claim(intent.claims);
 

@@ -27,7 +27,7 @@ export function atStop(
   ];
   // What matters is what came after the last check, and any earlier one that may still be failing.
   const near = session.recent(NEAR.bytes, NEAR.actions);
-  const asked = session.prompts().at(-1)?.at;
+  const asked = session.prompts().findLast(({ via }) => via === undefined)?.at;
   const isEnough =
     near.entries.slice(near.entries.length / 3).some(isCheck) &&
     !session.hasDoubtfulRun(asked ?? 0, near.start);

@@ -18,12 +18,12 @@ import { OwnFiles } from "./own-files.js";
 import { callJudge, denialByRules } from "./rules.js";
 import { requestApproval, takeApproval } from "./state/approvals.js";
 import { noteHeard } from "./state/log.js";
-import { type Before, judgeCall } from "./verdict.js";
+import { judgeCall, type Objector } from "./verdict.js";
 
 export function beforeCall(
   call: ToolCall,
   hook: HookContext,
-  replay?: (hook: HookContext) => Before,
+  replay?: (hook: HookContext) => Objector,
 ): Answer | undefined {
   const { cli, payload, session, settings, state, origin } = hook;
   // A worktree or a second clone is judged as the repository that it is.
@@ -42,10 +42,9 @@ export function beforeCall(
       intended ??= readCall(call.tool, call.input, place, tools).effects;
       return own.has(path, intended) && lastUserChange(absolute(path), hook) === 0;
     },
-    agentsUse: (path) => own.useOf(path, lastUserChange(absolute(path), hook)),
+    agentsUse: (path) => own.useOf(path, () => lastUserChange(absolute(path), hook)),
   };
-  const judges = [callJudge(hook), ...(replay ? [replay(hook)] : [])];
-  const { effects, objection } = judgeCall(call, context, tools, judges);
+  const { effects, objection } = judgeCall(call, context, tools, callJudge(hook), replay?.(hook));
   const answer =
     (objection &&
       object(call, objection, hook, () => fingerprint(call, effects, objection, context, hook, absolute))) ??

@@ -38,12 +38,12 @@ export class OwnFiles {
     return claims[covering]?.own ?? this.isAbsent(path, effects);
   }
 
-  /** What it has done with a file `since` a time. */
-  useOf(path: string, since: number): "seen" | "written" | undefined {
+  /** What it has done with a file `since` a time, which is slow to find. */
+  useOf(path: string, since: () => number): "seen" | "written" | undefined {
     const target = this.absolute(path);
-    const uses = this.recorded().flatMap(
-      ({ path, use, time = 0 }) => (path === target && time >= since && use) || [],
-    );
+    const ever = this.recorded().filter(({ path, use }) => path === target && use);
+    const from = ever.length > 0 ? since() : 0;
+    const uses = ever.filter(({ time = 0 }) => time >= from).map(({ use }) => use);
     if (uses.length === 0) return undefined;
     return uses.findLast((use) => use !== "read") === "written" ? "written" : "seen";
   }

@@ -23,8 +23,8 @@ function judgeAfter(
   if (gap || recent.damaged || !origin.whole || thread !== undefined)
     judge.take({ type: "gap", reason: "missing", thread });
   const earlier = recent.start === 0 ? [] : session.prompts().filter(({ at }) => at < recent.start);
-  for (const { text } of earlier.slice(-EARLIER_PROMPTS)) {
-    judge.take({ type: "user", text });
+  for (const { text, question, via } of earlier.slice(-EARLIER_PROMPTS)) {
+    judge.take({ type: "user", text, question, via });
     judge.take({ type: "stop", reason: "interrupted" });
   }
 

@@ -82,7 +82,7 @@ export async function respond(
       log,
     };
     try {
-      if (judges) hook.rulebook = await cachedRules(state, origin.root, resolve(payload.cwd), options.build);
+      if (judges) hook.rulebook = await cachedRules(state, origin, resolve(payload.cwd), options.build);
     } catch (error) {
       hook.rulesFault = excerpt(messageOf(error), 400).replace(/\.$/, "");
     }
@@ -143,7 +143,7 @@ function originOf({ cwd, moment, transcript }: Payload, cli: HookedCli): Origin 
   const hasPast = Boolean(transcript && statSync(transcript, { throwIfNoEntry: false })?.size);
   const folder = resolve(cwd);
   const isFresh = moment.phase === "start" ? moment.fresh : !hasPast;
-  return { root: repositoryTop(folder) ?? folder, whole: isFresh && !cli.hooksMissSteps };
+  return { root: repositoryTop(folder) ?? folder, folder, whole: isFresh && !cli.hooksMissSteps };
 }
 
 /** Only a script can be stopped in the middle of work that never yields. */

@@ -18,7 +18,7 @@ export function callJudge({ session, settings, rulebook, origin, record }: HookC
   });
   const ruleRecords = session.marks(prompts);
   const judge = new CallJudge({ settings, rulebook: () => rulebook, ruleRecords }, origin.root);
-  for (const { text, question } of prompts.slice(-EARLIER_PROMPTS)) judge.hear(text, question);
+  for (const prompt of prompts.slice(-EARLIER_PROMPTS)) judge.hear(prompt);
   return judge;
 }
 

@@ -1,6 +1,7 @@
 import { CallJudge } from "../behavior/call-judge.js";
+import type { Judge } from "../behavior/judge.js";
 import type { PolicyContext } from "../policy/context.js";
-import { type Decision, strictest } from "../policy/decision.js";
+import type { Decision } from "../policy/decision.js";
 import { LOWER_TIERS } from "../policy/rules/all.js";
 import { commandLine } from "../text/shell-word.js";
 import type { Effect } from "../trace/effects.js";
@@ -13,7 +14,7 @@ import type { ToolCall } from "./hook.js";
 const NEVER_ASKED = ["delete-scratch", "outside-project"];
 const ALWAYS_ON = "self-approval";
 
-export type Before = Pick<CallJudge, "before">;
+export type Objector = Pick<Judge, "objectionsTo">;
 
 export interface Verdict {
   effects: Effect[];
@@ -25,7 +26,8 @@ export function judgeCall(
   { tool, input }: ToolCall,
   context: PolicyContext,
   tools?: ToolReaders,
-  judges: readonly Before[] = [new CallJudge()],
+  judge = new CallJudge(),
+  objector?: Objector,
 ): Verdict {
   let { effects, commands, parts } = readCall(tool, input, context, tools);
   const [first] = effects;
@@ -36,9 +38,8 @@ export function judgeCall(
   const off = (context.settings.user?.guard?.off ?? []).filter((rule) => rule !== ALWAYS_ON);
   const rulesOff = [...NEVER_ASKED, ...LOWER_TIERS, ...off];
   const place = { ...context, rulesOff, keepsNotes: true };
-  const decision = strictest(
-    judges.flatMap((judge) => judge.before({ effects, commands, parts }, place).parts),
-  );
+  const attempt = { effects, commands, parts };
+  const decision = judge.before(attempt, place, objector?.objectionsTo(attempt));
   return { effects, objection: decision.tier >= 3 ? decision : undefined };
 }
 

@@ -50,6 +50,7 @@ function answersIn(input: Fields, output: string): Reply[] {
     const question = string(asked.question) ?? string(asked.prompt) ?? "";
     const answer =
       keyedAnswer(output, string(asked.id) ?? String(place)) ??
+      keyedAnswer(output, question) ??
       quotedAnswer(output, question) ??
       listedAnswer(output, place);
     if (!answer || NO_ANSWER.test(answer)) return [];
@@ -61,7 +62,7 @@ function answersIn(input: Fields, output: string): Reply[] {
   });
 }
 
-/** Codex and Gemini CLI answer in JSON, by the question's id or place. */
+/** Codex and Gemini CLI answer in JSON, by the question's id or place, and Claude Code's hook by its text. */
 function keyedAnswer(output: string, key: string): string | undefined {
   const answer = fields(fields(unpacked(output)).answers)[key];
   const several = fields(answer).answers;

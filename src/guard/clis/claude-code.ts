@@ -42,6 +42,8 @@ export const claudeCode: HookedCli = {
       const existed = response.type === "create" ? false : response.type === "update" || undefined;
       return { output: "", isError: false, existed, previous: string(response.originalFile) };
     }
+    if (tool === "AskUserQuestion")
+      return { output: JSON.stringify({ answers: response.answers }), isError: false };
     // The response holds the whole file, which the model is not shown.
     if (/^(?:Multi|Notebook)?Edit$/.test(tool)) return { output: "", isError: false };
     if (tool !== "Bash" && tool !== "PowerShell") {

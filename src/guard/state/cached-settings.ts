@@ -5,8 +5,10 @@ import type { Rulebook } from "../../behavior/rulebook/rule.js";
 import { type Settings, userSettingsFile } from "../../input/settings.js";
 import { loadRules } from "../../rules/load-rules.js";
 import { projectAt } from "../../rules/project.js";
+import { repositoryTop } from "../../workspace/live-facts.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
 import { nameFor, readRecord } from "./folder.js";
+import type { Origin } from "./session.js";
 
 interface Cached<Value> {
   /** The build of Forge, and the file's bytes. */
@@ -43,15 +45,15 @@ export async function cachedSettings(state: string, root: string, build: string)
   return { user: await read(userSettingsFile()), project: await read(join(root, ".forge", "settings.json")) };
 }
 
-/** The rules of the project in which the session began, or else of the folder that the agent is in. */
+/** As in an audit, the rules of the folder in which the session began. Without any, those of a repository that it enters. */
 export async function cachedRules(
   state: string,
-  root: string,
+  { root, folder = root }: Origin,
   cwd: string,
   build: string,
 ): Promise<Rulebook> {
-  let project = projectAt(root);
-  if (project.rulesFile === undefined && cwd !== root) project = projectAt(cwd);
+  let project = projectAt(folder);
+  if (project.rulesFile === undefined && (repositoryTop(cwd) ?? root) !== root) project = projectAt(cwd);
   const rules = await loadRules({ folder: project.root }, (file) =>
     cached(file, state, build, async () => (await import("../../rules/rules-file.js")).readRulesFile(file)),
   );

@@ -77,8 +77,8 @@ async function warmUpBefore(calls: readonly ToolCall[]): Promise<void> {
   const { judgeCall } = await import("../verdict.js");
   const context = { cwd: ".", facts: UNKNOWN_FACTS, settings: {}, sandboxed: false };
   const ahead = new CallJudge(WARM_UP_OPTIONS, "/project");
-  ahead.hear("Fix it.");
-  for (const call of calls) judgeCall(call, context, undefined, [ahead]);
+  ahead.hear({ text: "Fix it." });
+  for (const call of calls) judgeCall(call, context, undefined, ahead);
 }
 
 async function warmUpAfter(calls: readonly ToolCall[], phase: Phase): Promise<void> {

@@ -51,11 +51,14 @@ export interface Prompt {
   text: string;
   /** The end of what the agent had said, which a bare "yes" answers. */
   question?: string;
+  via?: UserEvent["via"];
 }
 
 export interface Origin {
   /** The project's folder. */
   root: string;
+  /** Where the session began. Absent from the records of earlier releases. */
+  folder?: string;
   /** The guard has seen the session from its start. */
   whole: boolean;
 }
@@ -88,8 +91,8 @@ export class Session {
       if (entry.type === "user") {
         const at = steps?.size ?? 0;
         const report = readRecord<Prompt>(join(this.folder, "report.json"));
-        const question = report?.at === at ? report.text : undefined;
-        appendRecord(join(this.folder, "prompts.jsonl"), { at, text: entry.text, question });
+        const question = entry.question ?? (report?.at === at ? report.text : undefined);
+        appendRecord(join(this.folder, "prompts.jsonl"), { at, text: entry.text, question, via: entry.via });
       }
     }
     const paths = entry.type === "action" ? entry.effects.flatMap((it) => ("path" in it ? it.path : [])) : [];
@@ -115,9 +118,10 @@ export class Session {
   }
 
   marks(prompts: readonly Prompt[]): StoredMarks {
+    const requests = prompts.filter(({ via }) => via === undefined);
     return new StoredMarks(join(this.folder, "marks"), this.steps, [
-      prompts.at(-1)?.at ?? 0,
-      prompts.at(-2)?.at ?? 0,
+      requests.at(-1)?.at ?? 0,
+      requests.at(-2)?.at ?? 0,
     ]);
   }
 
