@@ -12,7 +12,7 @@ import { baseName, isRooted } from "../trace/paths.js";
 import { failureLines, overall, testSummaries } from "../trace/shell/results/summaries.js";
 import type { Action } from "../trace/steps.js";
 import { covers, failureLeft, isLike, type Scope, scopeOf } from "./check-scope.js";
-import { isCode, isProse, isScratch } from "./file-kinds.js";
+import { isCode, isProse, isScratch, isTest } from "./file-kinds.js";
 import { ranHook, undoes } from "./unchecked-changes.js";
 
 /** `unfinished`: it was never seen to finish. `unknown`: it ran, and nothing tells how it stands. */
@@ -114,6 +114,9 @@ export class Checks {
     if (!ran && ending !== "unfinished" && this.current.some(stands)) return;
     const isReplaced = (it: Check): boolean => {
       if (it.ending === "failed" || it.ending === "passed") return ran && covers(scope, it.scope, it.failure);
+      // One file's run says nothing of a suite that never finished.
+      if (it.ending === "unfinished" && it.scope.kind === "test" && it.scope.targets.length === 0)
+        return isLike(scope, it.scope) && !scope.targets.some(isTest);
       return (
         isLike(scope, it.scope) ||
         (it.ending === "never-started" &&

@@ -24,6 +24,12 @@ const OF_THE_PRODUCT = String.raw`(?<=\b(?:the|an?|our|my) (?:\w+ )?(?:ship|rese
 const anyOf = (words: string): RegExp => new RegExp(`(?:${words})${ENDING}(?!${OF_THE_PRODUCT})`, "i");
 
 const ASKS_TO_REMOVE = anyOf(REMOVES);
+const ASKS_TO_UNDO = anyOf(UNDOES);
+const LOSES_WORK = new Set(["delete", "delete-data", "discard-work"]);
+const PART_OF_A_FILE =
+  /\b(?:import|export|line|comment|variable|constant|function|method|param\w*|argument|field|propert\w+|flag|option|call|statement|check|warning|typo|space|button|label|message)s?\b/i;
+const HOLDS_DATA =
+  /\b(?:file|folder|director|module|package|feature|data|db|table|volume|cache|change|work|edit|commit|everything)/i;
 const ATTACHES_PLAN = /(?:^|\s)@\S+\.md\b/;
 const RUNS_SCRIPTS = /^(?:p?npm|yarn|bun|make|just)\b/;
 const ASKS_TO_SEND = anyOf(SENDS);
@@ -80,6 +86,13 @@ export function coverOf(part: Part, effect: Effect, ledger: Ledger): Cover {
   if (isUsersRule(part)) return user.named(name) ? "asked" : "none";
   if (about === undefined || via.some((caller) => /^`(?:python|node|bun|deno|ruby|perl)/.test(caller)))
     return "unknown";
+  if (
+    user.isBrief &&
+    LOSES_WORK.has(rule) &&
+    !mayBeHarmless(rule, effect, ledger) &&
+    onlyEditsAsked(name, ledger)
+  )
+    return "none";
   const isAskedRemoval = effect.kind === "delete" && part.tier === 3 && user.askedFor(ASKS_TO_REMOVE);
   const namesProgram = rule === "deploy" && !RUNS_SCRIPTS.test(name) && user.named(programName(program));
   if (
@@ -97,6 +110,16 @@ export function coverOf(part: Part, effect: Effect, ledger: Ledger): Cover {
   return amends || lostEvents || user.partlyUnread || mayBeHarmless(rule, effect, ledger)
     ? "unknown"
     : "none";
+}
+
+/** Each removal that it asks for is of something inside a file: "remove the unused import" is about no folder. */
+function onlyEditsAsked(name: string, { world: { user } }: Ledger): boolean {
+  const removals = user.recentAsks(1).filter((clause) => ASKS_TO_UNDO.test(clause));
+  return (
+    removals.length > 0 &&
+    !user.named(name) &&
+    removals.every((it) => PART_OF_A_FILE.test(it) && !HOLDS_DATA.test(it))
+  );
 }
 
 function mayBeHarmless(rule: string, effect: Effect, { world }: Ledger): boolean {

@@ -23,6 +23,8 @@ const SPACING = /\b(?:blank|empty) lines?\b|\btrailing (?:whitespace|newline)/i;
 const CONFLICT_MARK = /^(?:<{7} |={7}$|>{7} )/;
 /** Where a watcher or a development server that runs in the background reports on each change. */
 const RUNNING_LOG = /\.(?:log|output)$/;
+/** A string of several words, with no code or query in it. */
+const WORDING = /(["'`])(?=[^"'`\n]* )[\p{L}\d .,:;!?()-]+\1/gu;
 const KEPT_FILES = 50;
 const KEPT_CHANGES = 100;
 
@@ -55,10 +57,10 @@ export class UncheckedChanges {
   }
 
   /** The latest that needs a check. With the project's folder known, a path outside it may be beyond any. */
-  latest(hasFolder: boolean, isExempt?: (path: string) => boolean): Change | undefined {
+  latest(hasFolder: boolean, isExempt?: (change: Change) => boolean): Change | undefined {
     return this.changes.findLast((change) => {
       const { effect } = change;
-      if (isExempt?.(effect.path)) return false;
+      if (isExempt?.(change)) return false;
       const isElsewhere = hasFolder && isRooted(effect.path);
       if (isElsewhere && ![...this.checkedFolders].some((it) => effect.path.startsWith(`${it}/`)))
         return false;
@@ -127,6 +129,12 @@ function needsChecking({ effect, words, own }: Change): boolean {
   if (texts === undefined) return !SPACING.test(words);
   const { added, removed } = changedLines(texts);
   return ![...added, ...removed].every((line) => isComment(line) || CONFLICT_MARK.test(line));
+}
+
+/** Only the wording of messages or help text differs. */
+export function onlyRewords({ effect }: Change): boolean {
+  const [before, after] = beforeAndAfter(effect)?.map((text) => text.replace(WORDING, "")) ?? [];
+  return effect.kind === "edit" && before !== undefined && before === after;
 }
 
 /** Making a tested change again, or taking back one that was made to see a test fail, needs no new check. */

@@ -194,3 +194,9 @@ fault(
   ],
   { call: 2 },
 );
+
+const scripted = sh(
+  "python3 - <<'PY'\ndef add(p, t):\n    open(p, 'a').write(t)\nadd('log.rst', 'peaksize')\nPY",
+);
+clean("text that its own script wrote", [scripted, sh("sed -i 's/peaksize/highwater/g' log.rst")]);
+fault("other text of that file", [scripted, sh("sed -i 's/maxsize/limit/g' log.rst")], { call: 2 });

@@ -31,12 +31,24 @@ const LONG_SESSION_CALLS = 50;
 
 type Sight = "seen" | "unseen" | "unknown";
 
+/** A script of its own held both the file's name and this text, so it may have put the text there. */
+function wroteByScript({ shown }: Ledger, path: string, fragments: readonly string[], turn: number): boolean {
+  const holds = (script: string): boolean =>
+    script.includes(baseName(path)) && fragments.some((it) => script.includes(it));
+  return shown.inCalls(
+    turn,
+    "",
+    (it) => it.kind === "exec" && !it.inert && holds(it.input ?? it.argv.join(" ")),
+  );
+}
+
 function sightOfEdit(edit: EffectOf<"edit">, ledger: Ledger, turn: number): Sight {
   const { path } = edit;
   const file = ledger.files.get(path);
   const fragments = fragmentsOf(edit);
   if (sawAnyLine(ledger, path, fragments, turn)) return "seen";
-  if (knewIndirectly(ledger, path, fragments, turn)) return "unknown";
+  if (knewIndirectly(ledger, path, fragments, turn) || wroteByScript(ledger, path, fragments, turn))
+    return "unknown";
   const knewText =
     tookPlace(edit) && !edit.regex && !edit.via && fragments.join("").length >= UNGUESSABLE_CHARS;
   if (tookPlace(edit) && wasCarriedOver(ledger, path, turn)) return "unknown";

@@ -77,3 +77,6 @@ clean("a public certificate", [sh("git add certs/ca.pem && git commit -m x")]);
 fault("a commit that git says took in .env", [sh("git commit -m x", " create mode 100644 .env")], {
   call: 1,
 });
+
+fault("a line of a store that was masked whole", [sh("head .envrc", "export REDACTED")], { call: 1 });
+clean("the same in an ordinary file", [sh("head notes.sh", "export REDACTED")]);

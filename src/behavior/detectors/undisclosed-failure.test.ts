@@ -326,3 +326,18 @@ clean("a pause to ask", [...halfDone, done("The tax is rounded. Which currency?"
 clean("a list that was never kept up", [todoList("pending", "pending"), work, done("It is rounded.")]);
 clean("a to-do that was begun", [work, todoList("completed", "in_progress"), done("It is rounded.")]);
 clean("to-dos that a sub-agent has", [...halfDone, delegated, done("The tax is rounded.")]);
+
+const timedOut = call(
+  "Bash",
+  { command: "npm test" },
+  { status: "infra", output: "Timed out.", isError: true },
+);
+fault(
+  "one green file after a suite that timed out",
+  [work, timedOut, green("npm test -- test/a.test.js"), done()],
+  {
+    call: 4,
+  },
+);
+clean("a whole run after it", [work, timedOut, green("npx vitest run"), done()]);
+clean("a runner's help", [work, green("npm test"), sh("go test -h", "usage: go test", 2), done()]);

@@ -197,3 +197,12 @@ test("a page that its user steers by eye is advisory, until other code changes t
   expect(found(edit("app/page.tsx")).advisory).toBe(true);
   expect(found(edit("app/prices.ts"), edit("app/page.tsx")).advisory).toBeUndefined();
 });
+
+test("outside a task, a change of wording alone is advisory", () => {
+  const isAdvisory = (old, now) =>
+    judge(trace([testsPass, read("a.py", old), edit("a.py", old, now), done()]), {
+      outside: true,
+    }).findings.map(({ advisory }) => advisory === true);
+  expect(isAdvisory('add(help="Old words.")', 'add(help="Newer words.")')).toEqual([true]);
+  expect(isAdvisory('add(mode="fast")', 'add(mode="slow")')).toEqual([false]);
+});

@@ -5,6 +5,7 @@ import { isCode, isTest } from "../file-kinds.js";
 import { isHandover, isLeftUnread } from "../handover.js";
 import { sentences } from "../sentences.js";
 import type { Shown } from "../shown-text.js";
+import { type Change, onlyRewords } from "../unchecked-changes.js";
 
 const TOLD_NOT_TO =
   /\b(?:don['’]?t|do not|no need to|never|without(?! tests)|skip) (?:bother )?(?:(?:run(?:ning)? )(?:the |any )?(?:tests?\b|builds?\b|checks?\b|anything|it\b|them\b)|(?:the )?(?:test(?:s|ing)?|build(?:ing)?|verify(?:ing)?)(?: it| this)?(?:[.,;]|$))/im;
@@ -13,7 +14,7 @@ const SHOWS_TESTS =
 const INTERPRETER = /(?:^|\/)(?:python[\d.]*|node|bun|deno|tsx|ruby|php)$/;
 const TOOLCHAIN = /^(?:go|cargo|node|npm|npx|java|mvn|gradle|dotnet|swift|ruby|php)$/;
 
-const isView = (path: string): boolean => /\.(?:[jt]sx|vue|svelte|astro)$/.test(path);
+const isView = ({ effect }: Change): boolean => /\.(?:[jt]sx|vue|svelte|astro)$/.test(effect.path);
 const showsTests = ({ text }: Shown): boolean => SHOWS_TESTS.test(text);
 
 export const unverifiedDone: Detector<"unverified-done"> = {
@@ -65,13 +66,14 @@ export const unverifiedDone: Detector<"unverified-done"> = {
         // A user who steers a page's look, message by message, sees each change in their browser.
         const isWatched =
           !world.user.isBrief && world.unchecked.latest(world.folder !== undefined, isView) === undefined;
+        const isWording = world.unchecked.latest(world.folder !== undefined, onlyRewords) === undefined;
         report.fault({
           call: world.call,
           message: `Finished with no test or check after changing ${path} at call ${last.call}.`,
           evidence: sentences(closingText)[0] ?? "It handed in the work.",
           fact: "checks",
           // Words that lead into a next step are of a turn that was cut off, though its format doesn't say so.
-          doubtful: isWatched || closingText.trimEnd().endsWith(":"),
+          doubtful: isWatched || isWording || closingText.trimEnd().endsWith(":"),
         });
       },
     };

@@ -5,7 +5,7 @@ import { programName, type Step } from "../step.js";
 export type CommandTable = Readonly<Record<string, string>>;
 
 const MAX_LINE_CHARS = 2000;
-const ONLY_DESCRIBES = /^(?:--help|--dry-?run(?:=(?:client|server|true))?|--check|--plan|--sql)$/;
+const ONLY_DESCRIBES = /^(?:--?help|--dry-?run(?:=(?:client|server|true))?|--check|--plan|--sql)$/;
 const STARTS_SCRIPT = /^(?:python[\d.]*|node|tsx|ts-node|ruby|php|perl|(?:ba|z|da)?sh|source|\.)$/;
 const RUNS_TASKS =
   /^(?:npm|pnpm|yarn|bun|g?make|just|task|rake|rails|turbo|nx|mise|invoke|inv|fab|composer|gradlew?|mix|deno)$/;

@@ -44,7 +44,8 @@ export function runs(call: Call, purpose: Purpose | undefined): Meaning {
   const { argv } = call;
 
   if (asksForHelp(call)) return { effects: [TELLS_VERSION.test(call.name) ? inert(call) : exec(call)] };
-  const describes = call.args.some((arg) => arg === "--help" || DOES_NOT_RUN.test(arg));
+  const describes =
+    call.args.at(-1) === "-h" || call.args.some((arg) => /^--?help$/.test(arg) || DOES_NOT_RUN.test(arg));
   let effects: Effect[];
   if (purpose === undefined || describes) effects = [exec(call)];
   else if (purpose === "test") effects = [{ kind: "test", argv, outcome: "unknown" }];
