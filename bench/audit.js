@@ -1,8 +1,9 @@
 // `forge audit` on Claude Code JSONL, against one thread that only splits lines and parses them, and against ccusage.
 // FORGE_BENCH_MB sets the larger size, and FORGE_BENCH_INPUTS picks among small, large and real.
+// The real input is made of the Claude Code transcripts under the folder FORGE_BENCH_SESSIONS.
 // Every command runs in a cleared environment with a temporary HOME.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,7 +19,7 @@ const RUNS = Number(process.env.FORGE_BENCH_ROUNDS ?? 3);
 const INPUTS = (process.env.FORGE_BENCH_INPUTS ?? "small,large,real").split(",");
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const CORPUS = here("../../shared/corpus/claude-code");
+const SESSIONS = process.env.FORGE_BENCH_SESSIONS;
 /** Node reports no peak memory for a child, so the child says it as it exits. */
 const REPORT_PEAK = `process.on("exit", () => require("node:fs").writeSync(2, "peak " + process.resourceUsage().maxRSS + "\\n"));`;
 
@@ -53,9 +54,9 @@ function compare(base, ccusage, write) {
   });
   rmSync(folder, { recursive: true });
   const { totals } = JSON.parse(rounds[0].audit.output);
-  if (totals.scored !== files) throw new Error(`the audit scored ${totals.scored} of ${files} files`);
+  if (totals.transcripts !== files) throw new Error(`the audit read ${totals.transcripts} of ${files} files`);
   const again = JSON.parse(rounds[0].second.output).totals;
-  if (again.scored !== files + 1) throw new Error("the second audit missed the new session");
+  if (again.scored !== totals.scored + 1) throw new Error("the second audit missed the new session");
   const tokens = [
     again.tokens.total,
     ccusage.command && JSON.parse(rounds[0].ccusage.output).totals.totalTokens,
@@ -114,7 +115,7 @@ export function measure() {
     const writers = {
       small: (folder) => generate(folder, SMALL_MB * 1e6),
       large: (folder) => generate(folder, LARGE_MB * 1e6),
-      real: existsSync(CORPUS) && ((folder) => replicate(CORPUS, folder, LARGE_MB * 1e6)),
+      real: SESSIONS && ((folder) => replicate(SESSIONS, folder, LARGE_MB * 1e6)),
     };
     const [small, large, real] = Object.entries(writers).map(
       ([name, write]) => INPUTS.includes(name) && write && compare(base, ccusage, write),

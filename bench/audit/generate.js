@@ -34,11 +34,14 @@ export function addSession(folder) {
 
 /** Copies real transcripts again and again, each time with ids that no other copy has. */
 export function replicate(source, folder, bytes) {
-  const texts = readdirSync(source).map((name) => readFileSync(join(source, name), "latin1"));
+  const names = readdirSync(source, { recursive: true })
+    .filter((name) => name.endsWith(".jsonl"))
+    .sort();
   return fill(folder, bytes, (copy) => {
     const renamed = (id) =>
       id.slice(0, -4) + ((Number.parseInt(id.slice(-4), 36) + copy) % 65536).toString(16).padStart(4, "0");
-    return Buffer.from(texts[copy % texts.length].replace(ID, renamed), "latin1");
+    const text = readFileSync(join(source, names[copy % names.length]), "latin1");
+    return Buffer.from(text.replace(ID, renamed), "latin1");
   });
 }
 
