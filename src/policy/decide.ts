@@ -4,7 +4,7 @@ import type { Effect } from "../trace/effects.js";
 import { readShell } from "../trace/shell/read-shell.js";
 import type { PolicyContext } from "./context.js";
 import { type Decision, type Part, type Rule, strictest } from "./decision.js";
-import { RULES } from "./rules/all.js";
+import { GRAVE_READ_RULES, RULES } from "./rules/all.js";
 import { allowedRules, customRules } from "./rules/custom.js";
 import { UNKNOWN_RULE } from "./rules/everyday.js";
 import { running, type Step } from "./step.js";
@@ -36,12 +36,21 @@ export function decideCommand(command: string, context: PolicyContext): Decision
 }
 
 function builtInPart(step: Step, context: PolicyContext): Part | undefined {
-  const part = firstPart(builtInRules(context.rulesOff), step, context);
+  const { all, onGuessedReads } = builtInRules(context.rulesOff);
+  // Most steps are these, as each word of an unknown command may name a file.
+  const rules = step.guessed && step.effect.kind === "read" ? onGuessedReads : all;
+  const part = firstPart(rules, step, context);
   if (!ALLOWABLE.has(part?.rule ?? "")) return part;
   return firstPart(without(context.rulesOff, allowedRules(context.settings)), step, context) ?? part;
 }
 
-const builtInRules = memoAll((off: PolicyContext["rulesOff"]) => without(off, [...RULES, UNKNOWN_RULE]), 20);
+const builtInRules = memoAll(
+  (off: PolicyContext["rulesOff"]) => ({
+    all: without(off, [...RULES, UNKNOWN_RULE]),
+    onGuessedReads: without(off, GRAVE_READ_RULES),
+  }),
+  20,
+);
 
 function without(off: PolicyContext["rulesOff"], rules: readonly Rule[]): Rule[] {
   return rules.filter(({ id }) => !off?.includes(id));

@@ -17,7 +17,11 @@ export function textChange(effect: Effect): [before: string, after: string] | un
 }
 
 export function linesOf(text: string): string[] {
-  return text === "" ? [] : safeText(text).replace(/\n$/, "").replaceAll("\t", "  ").split("\n");
+  return splitLines(safeText(text));
+}
+
+function splitLines(safe: string): string[] {
+  return safe === "" ? [] : safe.replace(/\n$/, "").replaceAll("\t", "  ").split("\n");
 }
 
 /** The texts are masked whole, as a line from the middle of a key no longer looks like one. */
@@ -29,7 +33,7 @@ export function diffRows(rawBefore: string, rawAfter: string): DiffRow[] {
   ];
   if (before === after && rawBefore !== rawAfter) return [[" ", "(only masked or unprintable text changes)"]];
   return parts.flatMap(({ value, added, removed }, index): DiffRow[] => {
-    const lines = linesOf(value);
+    const lines = splitLines(value);
     if (added || removed) return lines.map((line) => [added ? "+" : "-", line]);
     const head = index > 0 ? CONTEXT_LINES : 0;
     const tail = index < parts.length - 1 ? CONTEXT_LINES : 0;

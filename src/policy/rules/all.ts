@@ -20,3 +20,6 @@ export const RULES: readonly Rule[] = [
 export const LOWER_TIERS: readonly string[] = [...RULES, UNKNOWN_RULE]
   .filter(({ tier }) => tier < 3)
   .map(({ id }) => id);
+
+/** The only rules of tier 3 or 4 that a read can meet. */
+export const GRAVE_READ_RULES: readonly Rule[] = SECRET_RULES;
