@@ -58,6 +58,19 @@ test("a resumed session's cost goes to the weeks in which it was spent", async (
   expect((await run([...audit, "--since", "2026-03-16"])).stdout).toMatch(/\$21\S* of it is from before/);
 });
 
+test("a tool's notice is no correction, and a skill is no request", async () => {
+  const calls = ["<ci-event>Lint failed.</ci-event>", "Continue."].flatMap((text) => [
+    read("a.ts"),
+    typed("[Request interrupted by user]"),
+    typed(text),
+  ]);
+  const request = '<skill name="design">Think first.</skill>\n\nSplit the billing module.';
+  const { json } = forgeProject({ "t.jsonl": claudeSession(calls, { request }) });
+  expect((await json(["audit", "t.jsonl"])).transcripts).toMatchObject([
+    { request: "Split the billing module.", corrections: [] },
+  ]);
+});
+
 test("a fork is not blamed again for what its parent did", async () => {
   const session = (id, calls, time) =>
     claudeSession(calls, { usage, time }).replaceAll('"cwd"', `"sessionId":"${id}","cwd"`);

@@ -33,6 +33,15 @@ test("one person's two folders of one name stay apart, as do clones of different
   expect(new Set(repositories(...clones)).size).toBe(2);
 });
 
+test("one person's second folder of that name doesn't part the others' clones", () => {
+  expect(repositories("/home/ann/app", "/home/ann/app", "/home/ann/old/app", "/home/bo/app")).toEqual([
+    "/home/ann/app",
+    "/home/ann/app",
+    "/home/ann/old/app",
+    "/home/ann/app",
+  ]);
+});
+
 test("one remote makes one project, however it is reached", () => {
   const remotes = [
     "git@host.io:Team/shop.git",

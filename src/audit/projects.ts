@@ -53,20 +53,23 @@ export function joinProjects(transcripts: readonly AuditedTranscript[]): void {
     }
     byName.set(lastName(place.folder), [...(byName.get(lastName(place.folder)) ?? []), place]);
   }
-  for (const namesakes of byName.values())
-    if (areOneRepository(namesakes)) for (const place of namesakes) join(place, namesakes[0] as Place);
+  for (const namesakes of byName.values()) {
+    const clones = clonesAmong(namesakes);
+    for (const place of clones) join(place, clones[0] as Place);
+  }
   for (const place of places)
     for (const transcript of place.transcripts) transcript.repository = leaders.get(place)?.folder;
 }
 
-/** Two folders of one name are two projects when one person has both, or when their remotes differ. */
-function areOneRepository(namesakes: readonly Place[]): boolean {
-  const homes = namesakes
-    .filter(({ nameOnly }) => !nameOnly)
-    .map(({ folder }) => HOME.exec(folder.replaceAll("\\", "/"))?.[0]);
+/** Folders of one name are one project, unless their remotes differ. Of one person's several, only the busiest is. */
+function clonesAmong(namesakes: readonly Place[]): Place[] {
   const remotes = namesakes.map(({ remotes }) => [...remotes]).filter((own) => own.length > 0);
-  const agree = remotes.every((own) => own.some((remote) => remotes[0]?.includes(remote)));
-  return agree && new Set(homes).size === homes.length;
+  if (!remotes.every((own) => own.some((remote) => remotes[0]?.includes(remote)))) return [];
+  const known = namesakes.filter(({ nameOnly }) => !nameOnly);
+  const homes = known.map(({ folder }) => HOME.exec(folder.replaceAll("\\", "/"))?.[0]);
+  const busiest = known.filter((_, at) => homes.indexOf(homes[at]) === at);
+  // A worktree that gives only the name could be either's.
+  return busiest.length < known.length ? busiest : [...namesakes];
 }
 
 /** The busiest first, and any that is known only by name last. */

@@ -11,6 +11,8 @@ const WORDS_WIDTH = 200;
 const BY_THE_USER = /^[^\n]{0,60}\buser\b(?! has specified a rule)/i;
 /** Only the latest edits of a file are likely to be taken back one by one. */
 const REVERSIBLE_EDITS = 20;
+const OPENING_TAG = /^\s*<([a-z][\w-]*)(?:\s[^<>]{0,500})?>/;
+const ONLY_RESUMES = /^continue\W*$/i;
 
 interface Change {
   call: number;
@@ -56,12 +58,14 @@ export class SessionNotes {
 
   private said(text: string, via: string | undefined): void {
     if (via !== undefined && via !== "rejection" && via !== "queued") return;
-    const words = excerpt(text, WORDS_WIDTH);
+    const own = afterAttachments(text);
+    const words = excerpt(own || text.replace(OPENING_TAG, ""), WORDS_WIDTH);
     if (via !== "rejection") this.requests.push({ call: this.calls, text: words });
     if (this.open === undefined) return;
     // A transcript that is cut off also ends as interrupted, so only one that the user follows up counts.
-    if (this.open.kind === "interruption") this.corrections.push(this.open);
-    this.open.words = words;
+    if (this.open.kind === "interruption" && own !== "" && !ONLY_RESUMES.test(own))
+      this.corrections.push(this.open);
+    if (own !== "") this.open.words = words;
     this.open = undefined;
   }
 
@@ -110,4 +114,18 @@ export class SessionNotes {
       this.uncommitted.delete(path);
     }
   }
+}
+
+/** Tools put a skill or a notice, in tags, before what a person typed or in its place. */
+function afterAttachments(text: string): string {
+  let rest = text;
+  for (let tag = OPENING_TAG.exec(rest); tag !== null; tag = OPENING_TAG.exec(rest)) {
+    const closing = `</${tag[1]}>`;
+    const end = rest.indexOf(closing);
+    const after = rest.slice(end + closing.length);
+    // Markup that a sentence goes on from is its subject.
+    if (end < 0 || /^ *[^\s<]/.test(after)) break;
+    rest = after;
+  }
+  return rest.trim();
 }
