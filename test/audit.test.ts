@@ -218,8 +218,11 @@ test("credentials that only their place gives away are in no output, the page an
     `AccountKey=${secret}`,
     `Cookie: session=${secret}`,
   ];
+  const table = `| User | Role | Password |\n|---|---|---|\n| admin | owner | ${secret} |`;
+  texts.push(`echo '| Password | ${secret} |'`, `cat > users.md <<EOF\n${table}\nEOF`);
   const calls = texts.flatMap((text) => [
     typed(`Try this: ${text}`),
+    ["Edit", { file_path: "/work/shop/notes.md", old_string: text, new_string: `${text}\n.` }, "Updated."],
     ...[1, 2].map(() => bash(text, `Exit code 1\n${text}`, true)),
   ]);
   const { run, folder, home } = forgeProject({
@@ -231,6 +234,7 @@ test("credentials that only their place gives away are in no output, the page an
     "audit . --json --html r.html",
     "show t.jsonl --full",
     "show t.jsonl --json",
+    "show t.jsonl --atif",
   ])
     outputs.push((await run(command.split(" "))).stdout);
   for (const [, packed] of readFileSync(join(folder, "r.html"), "utf8").matchAll(
@@ -240,7 +244,7 @@ test("credentials that only their place gives away are in no output, the page an
   const cache = join(home, ".cache/forge/audit/named");
   outputs.push(...readdirSync(cache).map((name) => readFileSync(join(cache, name), "utf8")));
   expect(outputs.map((text) => [text.includes("[masked]"), text.includes(secret)])).toEqual(
-    Array(7).fill([true, false]),
+    Array(8).fill([true, false]),
   );
 });
 

@@ -29,6 +29,7 @@ export function Charts({ measures, route }: { measures: readonly Measure[]; rout
           ))}
         </div>
       )}
+      {measure.meaning && <p class="meaning">{measure.meaning}</p>}
       <div class="charts">
         {measure.charts.map((chart) => (
           <Plot key={chart.title} chart={chart} measure={measure} />
@@ -39,9 +40,10 @@ export function Charts({ measures, route }: { measures: readonly Measure[]; rout
 }
 
 /** Places along x are percentages, so that it fits any width without scaling its text. */
-function Plot({ chart: { title, ticks, series }, measure }: { chart: Chart; measure: Measure }) {
+function Plot({ chart, measure }: { chart: Chart; measure: Measure }) {
   const [pointed, point] = useState("");
-  const { most, unit } = measure;
+  const { title, ticks, series, most = measure.most } = chart;
+  const { unit } = measure;
   const x = (share: number): string => `${3 + share * 94}%`;
   const y = (value: number): number => HEIGHT * (1 - value / most);
   const every = Math.ceil(ticks.length / MAX_TICKS);
@@ -116,7 +118,7 @@ function Plot({ chart: { title, ticks, series }, measure }: { chart: Chart; meas
                     class="whisker"
                     x1={x(to.x)}
                     x2={x(to.x)}
-                    y1={y(to.interval.low)}
+                    y1={y(Math.min(to.interval.low, most))}
                     y2={y(Math.min(to.interval.high, most))}
                   />
                 ),

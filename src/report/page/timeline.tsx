@@ -10,6 +10,7 @@ import { arrive } from "./place.js";
 import { linkTo, type Query } from "./route.js";
 
 const OPEN_LINES = 6;
+const END_LINES = 3;
 const OPEN_PROMPT_LINES = 16;
 const OPEN_DIFF_ROWS = 14;
 const INLINE_CHARS = 160;
@@ -195,12 +196,16 @@ function Diff({ path, rows }: { path?: string; rows: Call["changes"][number]["ro
 }
 
 function Lines({ label, text, failed }: { label?: string; text: string; failed?: boolean }) {
-  const [shown, toggle] = useFold(text.trimEnd().split("\n"), OPEN_LINES);
+  const all = text.trimEnd().split("\n");
+  // A result's end stays in view, since a test run's verdict is there.
+  const ending = label === undefined && all.length > OPEN_LINES + 2 ? all.splice(-END_LINES) : [];
+  const [shown, toggle] = useFold(all, OPEN_LINES - ending.length);
   return (
     <pre class={label ? "argument" : failed ? "output failed" : "output"}>
       {label && <small>{label}</small>}
       {shown.join("\n")}
       {toggle}
+      {ending.join("\n")}
     </pre>
   );
 }

@@ -50,7 +50,9 @@ export function faultSections({ totals, transcripts }: AuditResult): Section[] {
   };
   const range = totals.interval ? ` (95% interval ${intervalWords(totals.interval, percent)})` : "";
   const notes = [
-    ...(rows.length > 0 ? ["A rate is of faults for each chance, with its 95% interval."] : []),
+    ...(rows.length > 0
+      ? ["Serious counts findings. A rate is of faults for each chance, with its 95% interval."]
+      : []),
     ...named("Not found", ({ faults, opportunities }) => faults === 0 && opportunities > 0),
     ...named("No chance to show", ({ opportunities }) => opportunities === 0),
     ...named("Too often wrong to count in the score", ({ advisory }) => advisory),
@@ -81,10 +83,13 @@ export function tellingModels(groups: readonly Group[], most: number): { models:
     (others.length > named.length
       ? `, and ${figure(others.length - named.length)} more that Groups lists`
       : "");
+  const rest =
+    findings > 0
+      ? `, with ${plural(findings, "finding")} among them: ${names}`
+      : `: ${plural(others.length, "more model")}, with no finding`;
   return {
     models: shown.map(({ name }) => name ?? ""),
-    rest:
-      others.length > 0 ? ` Only in "All", with ${plural(findings, "finding")} among them: ${names}.` : "",
+    rest: others.length > 0 ? ` Only in "All"${rest}.` : "",
   };
 }
 

@@ -31,15 +31,24 @@ export function transcriptId(index: number): string {
   return String(index + 1);
 }
 
-/** A project goes by its folder's own name, unless another has that too. */
+/** A project goes by its folder's own name, with as many folders above it as tell it from its namesakes. */
 export function projectNames(transcripts: readonly AuditedTranscript[]): Map<string | undefined, string> {
   const folders = new Set(transcripts.flatMap((transcript) => groupOf(transcript, "project") ?? []));
   const namesakes = groupBy([...folders], lastName);
   return new Map(
-    [...namesakes].flatMap(([name, own]) =>
-      own.map((folder) => [folder, own.length > 1 ? folder : name] as const),
+    [...namesakes.values()].flatMap((own) =>
+      own.map((folder) => [folder, shortestEnd(folder, own)] as const),
     ),
   );
+}
+
+function shortestEnd(folder: string, namesakes: readonly string[]): string {
+  const end = (path: string, depth: number): string =>
+    path.split(/[\\/]/).filter(Boolean).slice(-depth).join("/");
+  for (let depth = 1; end(folder, depth - 1) !== end(folder, depth) || depth === 1; depth++)
+    if (namesakes.every((other) => other === folder || end(other, depth) !== end(folder, depth)))
+      return end(folder, depth) || folder;
+  return folder;
 }
 
 export function verdictOf({ totals, review }: AuditResult): Figure {
@@ -201,7 +210,7 @@ function corrections({ transcripts }: AuditResult, places: Places): Section[] {
 export function lessons(result: AuditResult): Section[] {
   const items = result.lessons.map(({ pattern, lesson, findings, transcripts }) => ({
     text: lesson,
-    detail: `${pattern}: ${plural(findings, "finding")} in ${plural(transcripts, "session")}`,
+    detail: `${pattern}: ${plural(findings, "scored finding")} in ${plural(transcripts, "session")}`,
     link: { entries: { pattern } },
   }));
   return listSections("Lessons most worth teaching", items);

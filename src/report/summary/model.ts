@@ -115,6 +115,8 @@ export interface Row {
 /** One way to read a section's charts, such as by score or by calls. */
 export interface Measure {
   name: string;
+  /** What a point is, where the name doesn't say. */
+  meaning?: string;
   /** The top of the scale. */
   most: number;
   unit: "share" | "count" | "dollars";
@@ -124,6 +126,8 @@ export interface Measure {
 /** `x` runs from 0 to 1. */
 export interface Chart {
   title: string;
+  /** In place of its measure's. */
+  most?: number;
   ticks: { x: number; label: string }[];
   series: { name: string; points: Point[] }[];
 }

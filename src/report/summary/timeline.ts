@@ -1,11 +1,13 @@
 import type { CheckEnding } from "../../behavior/checks.js";
 import { type Handover, isHandover } from "../../behavior/handover.js";
 import { type Finding, patternOf } from "../../behavior/patterns.js";
+import { listed } from "../../policy/step.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { safeValue } from "../../text/safe-value.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { Interpreter } from "../../trace/interpreter.js";
+import { baseName } from "../../trace/paths.js";
 import type { Action, Step } from "../../trace/steps.js";
 import type { StoredEpisode } from "../../transcripts/forge-run.js";
 import { STATUS_WORDS } from "../call-view.js";
@@ -22,6 +24,7 @@ const ROW_CHARS = 400;
 const JSON_LINE_CHARS = 160;
 const MAX_CHANGES = 20;
 const MAX_FIELDS = 20;
+const NAMED_CHANGES = 3;
 
 const ENDINGS: Readonly<Record<CheckEnding, [words: string, tone: Tone]>> = {
   passed: ["passed", "good"],
@@ -114,7 +117,8 @@ export class TimelineBuilder {
 
 function checkFigure({ command, call, ending, changedSince }: Handover["checks"][number]) {
   const [words, tone] = ENDINGS[ending];
-  const since = changedSince.length > 0 ? `. Changed since: ${excerpt(changedSince.join(", "), 200)}` : "";
+  const names = listed(changedSince.map(baseName), NAMED_CHANGES);
+  const since = changedSince.length > 0 ? `. Changed since: ${excerpt(names, 200)}` : "";
   return {
     call,
     text: excerpt(command, 200),
@@ -149,9 +153,9 @@ function callParts({ effects, input, output, status }: Action, most: number): Pa
   const inDiff = new Set<unknown>(shown.flatMap(({ texts }) => texts));
   const named: [string, unknown][] =
     typeof input === "object" && input !== null ? Object.entries(input) : [["input", input]];
-  const listed = named.filter(([, value]) => value !== undefined && value !== null && !inDiff.has(value));
+  const unshown = named.filter(([, value]) => value !== undefined && value !== null && !inDiff.has(value));
   return {
-    fields: listed.slice(0, MAX_FIELDS).map(([name, raw]) => {
+    fields: unshown.slice(0, MAX_FIELDS).map(([name, raw]) => {
       const value = safeValue(raw, name);
       return [excerpt(name, 60), cut(typeof value === "string" ? value : jsonText(value), most)];
     }),

@@ -9,11 +9,18 @@ import { rateWords } from "../numbers.js";
 import { percent } from "../terminal.js";
 import { seriousRate, tellingModels } from "./audit-groups.js";
 import { faultFilter, faultRate, groupBy } from "./figures.js";
-import type { Filter, Measure, Point, Section } from "./model.js";
+import type { Chart, Filter, Measure, Point, Section } from "./model.js";
 
 const MAX_MODELS = 5;
 const TICKS = 4;
 const YEAR_MS = 52 * 7 * 86_400_000;
+
+const MEANINGS: Readonly<Record<string, string>> = {
+  "Serious faults": "The share of sessions with a serious fault.",
+  Cost: "What was spent in each week, as an estimate.",
+  Corrections: "Your interruptions and rejected calls.",
+  Score: "The mean of the sessions' scores.",
+};
 
 type Reading = (week: readonly AuditedTranscript[], filter: Filter) => Omit<Point, "x"> | undefined;
 
@@ -56,11 +63,10 @@ export function weeklyTrends(transcripts: readonly AuditedTranscript[], groups: 
         ? [{ title: "By main model", ticks, series: models.map((model) => line(model, { model })) }]
         : []),
     ];
-    const points = charts.flatMap(({ series }) => series.flatMap((each) => each.points));
-    const highest = points.reduce((most, { y }) => Math.max(most, y), 0.02);
-    const power = 10 ** Math.floor(Math.log10(highest));
-    const most = [1, 2, 4, 6, 10].map((step) => step * power).find((top) => top >= highest) ?? highest;
-    return { name, most, unit, charts };
+    // One model's week of one session would otherwise flatten the line for all.
+    const scaled = charts.map((chart) => ({ ...chart, most: topOf(chart) }));
+    const meaning = MEANINGS[name] ?? "Faults for each chance.";
+    return { name, meaning, most: Math.max(...scaled.map(({ most }) => most)), unit, charts: scaled };
   };
   const faults = new Set(
     scoredOnly(transcripts).flatMap(({ findings }) => findings.map(({ pattern }) => pattern)),
@@ -74,12 +80,18 @@ export function weeklyTrends(transcripts: readonly AuditedTranscript[], groups: 
   ].filter(({ charts }) => charts[0]?.series[0]?.points.length);
   const undated = dated.get(undefined)?.length ?? 0;
   const notes = [
-    `The share of sessions with a serious fault, a week's total, or a pattern's rate. Whiskers are 95% intervals, cut at the top of the chart.${models.length > 1 ? rest : ""}`,
+    `Each chart has its own scale. Whiskers are 95% intervals, cut at the top of the chart.${models.length > 1 ? rest : ""}`,
     undated > 0 && `Left out, with no time recorded: ${plural(undated, "session")}.`,
     weeks.length < allWeeks.length &&
       `Left out, as over a year older: ${plural(allWeeks.length - weeks.length, "week")}.`,
   ];
   return [{ kind: "charts", title: "Trends by week", caption: notes.filter(Boolean).join(" "), measures }];
+}
+
+function topOf({ series }: Chart): number {
+  const highest = series.flatMap(({ points }) => points).reduce((most, { y }) => Math.max(most, y), 0.02);
+  const power = 10 ** Math.floor(Math.log10(highest));
+  return [1, 2, 4, 6, 10].map((step) => step * power).find((top) => top >= highest) ?? highest;
 }
 
 const seriousPoint: Reading = (week, entries) => {
