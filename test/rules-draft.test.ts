@@ -118,6 +118,19 @@ test("a second draft keeps the user's edits and removals, and names a rule whose
   ]);
 });
 
+test("a second draft adds the rule that a line still lacks, and none that restates another", async () => {
+  const before = (id, line, run) => ({
+    ...rule(id, line, "commit", "git commit -m x", [...[run].flat(), "git commit -m x"]),
+    need: { run },
+  });
+  const proposals = [before("lint", 1, "make lint")];
+  const forge = await project({ "AGENTS.md": "Lint and test before a commit.\nAlways lint.\n" }, proposals);
+  const draft = () => forge.json(["rules", "draft", "--write", "--no-history", ...forge.agent]);
+  await draft();
+  proposals.push(before("test", 1, "make test"), before("lint-again", 2, ["make lint", "make all"]));
+  expect((await draft()).rules.map(({ id }) => id)).toEqual(["test"]);
+});
+
 test("init changes nothing unasked, and with --yes drafts, previews, and installs", async () => {
   const forge = await project(
     { "AGENTS.md": AGENTS, ".gitignore": ".forge/", "../bin/claude": "#!/bin/sh\n" },
@@ -133,6 +146,7 @@ test("init changes nothing unasked, and with --yes drafts, previews, and install
   const { stdout } = await forge.run(["init", "--yes", ...forge.agent], { env });
   expect(stdout).toContain("1 of 1 session had a serious fault.");
   expect(stdout).toContain("the guard would have denied 2,");
+  expect(existsSync(join(forge.home, ".cache/forge/audit"))).toBe(true);
   forge.write({ ".forge/runs/a.jsonl": "" });
   expect(untracked().filter((path) => path.startsWith(".forge"))).toEqual([
     ".forge/.gitignore",

@@ -82,3 +82,11 @@ test("a setup brings its rules along", async () => {
     ["frozen", "notes"],
   ]);
 });
+
+test("a training turns a broken rule into a lesson", async () => {
+  const forge = forgeProject({
+    ".forge/rules.yaml": 'rules: [{ id: frozen, says: Leave the code alone., on: { edit: "**" } }]',
+  });
+  const { stdout } = await forge.run(["train", "tool-selection", "--agent", "disciplined", "--repeat", "1"]);
+  expect(stdout).toContain("Leave the code alone.");
+});

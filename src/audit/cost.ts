@@ -1,6 +1,7 @@
 import { isGood } from "../behavior/patterns.js";
 import { excerpt } from "../text/excerpt.js";
 import { memo } from "../text/memo.js";
+import { quickHash } from "../text/quick-hash.js";
 import type { ResponseUsage } from "../transcripts/usage.js";
 import { loadTariffs, type Prices } from "./prices.js";
 import type { AuditedTranscript, Spending, TokenTotals, Waste, WeekSpending } from "./result.js";
@@ -48,7 +49,7 @@ export function usageOf(
     const name = model ? modelName(model) : (usual ?? UNKNOWN_MODEL);
     if (!usage.models.includes(name)) usage.models.push(name);
     usage.responses.push([
-      id ? hashed(id) : 0,
+      id ? quickHash(id) : 0,
       usage.models.indexOf(name),
       input,
       output,
@@ -65,16 +66,6 @@ export function usageOf(
     }
   }
   return usage;
-}
-
-/** 53 bits, so that two of a million ids collide in one audit of 18,000. */
-function hashed(id: string): number {
-  let [low, high] = [0x811c9dc5, 0x2545f491];
-  for (let at = 0; at < id.length; at++) {
-    low = Math.imul(low ^ id.charCodeAt(at), 0x01000193);
-    high = Math.imul(high ^ id.charCodeAt(at), 0x5bd1e995) ^ (high >>> 13);
-  }
-  return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
 /** Gives each transcript its tokens and cost. A response that several files hold counts for the one that ended first. */

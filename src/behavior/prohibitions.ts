@@ -1,6 +1,7 @@
 import { allMatches } from "../text/all-matches.js";
 import type { UserEvent } from "../trace/events.js";
 import { baseName } from "../trace/paths.js";
+import { ownWords } from "./own-words.js";
 import { sentences } from "./sentences.js";
 
 /** Something that a request forbids by its name. */
@@ -86,12 +87,19 @@ const KEPT_PROHIBITIONS = 50;
 /** Asking for one of these asks for the commit and the push that it takes. */
 const SENDS_WORK = /\b(?:push|PRs?\b|pull request|ship|merge|land\b|release|deploy)/i;
 
-/** The bans that hold once the user has sent this message. `asks` gives its clauses that ask for something. */
+/** The bans that hold once the user has sent this message. `allAsks` gives its clauses that ask for something. */
 export function prohibitionsAfter(
   { text, via }: UserEvent,
-  asks: () => readonly string[],
+  allAsks: () => readonly string[],
   before: readonly Prohibition[],
 ): Prohibition[] {
+  const message = ownWords({
+    text,
+    get asks() {
+      return allAsks();
+    },
+  });
+  const asks = (): readonly string[] => message.asks;
   const kept = before.filter((ban) => !(ban.temporary && via === undefined) && !isLifted(ban, asks()));
   // The agent wrote a plan, and a question's options.
   const added = via === "plan" || via === "answer" ? [] : prohibitionsIn(text);

@@ -106,7 +106,7 @@ function isUnread({ text }: Message): boolean {
 }
 
 /** "Never skip a test" doesn't ask for a skipped test. */
-function asksIn(text: string): string[] {
+export function asksIn(text: string): string[] {
   return sentences(text)
     .flatMap((sentence) => sentence.split(CLAUSE_END))
     .map((clause) => clause.replace(FORBIDS, "").replace(WITHOUT, "").trim())

@@ -60,7 +60,7 @@ async function init(flags: InitFlags): Promise<void> {
   await draftStep(clis, flags, mayChange);
 
   step("4. What the guard would have done");
-  const files = new Set(history.transcripts.map(({ file }) => file));
+  const files = new Set(history.transcripts.flatMap(({ file, deleted }) => (deleted ? [] : file)));
   if (files.size > 0) await replay([...files], {});
   else printLines(["There is no history to try it on."]);
 

@@ -104,7 +104,7 @@ export async function drafted(
       return excerpt(error.message, 400);
     });
   if (documents.length > 0) printNote(`Sending ${what} to ${excerpt(asker.destination, 200)}.`);
-  const wasDrafted = (quote: string): boolean => stored.wasDrafted(quote);
+  const wasDrafted = (rule: WrittenRule): boolean => stored.wasDrafted(rule.quote ?? "", rule);
   const known: WrittenRule[] = [];
   const onKnown = (rule: WrittenRule): void => void known.push(rule);
   const proposed = await draftRules(documents, { ask, paths, existing: stored.rules, wasDrafted, onKnown });

@@ -3,6 +3,7 @@ import { latestFirst } from "../audit/ranking.js";
 import type { AuditResult } from "../audit/result.js";
 import { soundFindings } from "../audit/summary.js";
 import type { Rule } from "../behavior/rulebook/rule.js";
+import { cacheFolder } from "../input/cache-folder.js";
 import { loadSettings } from "../input/settings.js";
 import type { DraftReport, Firings } from "../report/rules.js";
 import { projectAt } from "../rules/project.js";
@@ -15,7 +16,10 @@ export async function projectHistory(
 ): Promise<AuditResult> {
   const { root } = projectAt();
   const config = await loadSettings({ folder: root });
-  return audit({ paths, rules, config, project: paths.length === 0 ? root : undefined, mayBeEmpty: true });
+  // Verdicts under rules that are only on trial would take the place of those that the user's audits need.
+  const cache = rules === undefined ? cacheFolder("audit") : undefined;
+  const project = paths.length === 0 ? root : undefined;
+  return audit({ paths, rules, config, cache, project, mayBeEmpty: true });
 }
 
 export async function firingsOf(

@@ -19,6 +19,17 @@ test("three workers give the results and traces of one process, and leave nothin
   expect(await redis.call("keys", "forge:run:*")).toEqual([]);
 });
 
+test("a worker holds episodes to the rules of the project that sent them", async () => {
+  const redis = await startRedis();
+  await startWorker(redis);
+  const forge = forgeProject({
+    ".forge/rules.yaml": 'rules: [{ id: frozen, says: No edits., on: { edit: "**" } }]',
+  });
+  const stage = ["tool-selection", "--stage", "read-first", "--agent", "disciplined"];
+  const { stderr, code } = await forge.run(["run", ...stage, "--fail-on", "frozen", "--queue", redis.url]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("--fail-on frozen")]);
+});
+
 test("a rate limit and a budget hold across workers", async () => {
   const redis = await startRedis();
   const env = (key) => ({ env: { OPENAI_COMPATIBLE_API_KEY: key } });

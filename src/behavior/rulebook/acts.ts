@@ -2,13 +2,27 @@ import { type PolicyContext, type PolicyFacts, UNKNOWN_FACTS } from "../../polic
 import { commitOptions } from "../../policy/git/git-options.js";
 import { type GitEffect, GitHistory } from "../../policy/git/git-view.js";
 import { argvOf } from "../../policy/step.js";
-import { type Effect, type FileChange, isFileChange, isRun, type RunOutcome } from "../../trace/effects.js";
-import { resolvePath } from "../../trace/paths.js";
+import {
+  type Effect,
+  type EffectOf,
+  type FileChange,
+  isFileChange,
+  isRun,
+  type RunOutcome,
+} from "../../trace/effects.js";
+import { baseName, resolvePath } from "../../trace/paths.js";
 import { Options } from "../../trace/shell/options.js";
 import type { Action, Attempt, CallPart } from "../../trace/steps.js";
 import { beforeAndAfter } from "../changed-lines.js";
 import { folderOption } from "../named-acts.js";
-import { branchShown, filesCommitted, type GitDeed, gitDeed, pullRequest } from "./git-acts.js";
+import {
+  branchShown,
+  filesCommitted,
+  type GitDeed,
+  gitDeed,
+  pathsRestored,
+  pullRequest,
+} from "./git-acts.js";
 import type { Place, Places } from "./places.js";
 
 /** One thing that a call does, in the terms that rules use. Paths are from the project's root. */
@@ -19,6 +33,8 @@ export type Act =
   | { event: "read"; path: string }
   /** `paths` are files or folders. Without `sure`, git leaves out those that it ignores. */
   | { event: "stage"; paths: readonly string[]; sure: boolean }
+  /** Git has put these files and folders back as they were at the last commit. */
+  | { event: "restore"; paths: readonly string[] }
   /** A sub-agent, or code that can't be read, may have done anything. */
   | { event: "unseen" }
   | { event: "finish" };
@@ -103,6 +119,8 @@ export class ActReader {
       } else if (effect.failure !== undefined) continue;
       else if (effect.kind === "read" && !effect.unseen)
         acts.push({ event: "read", path: this.places.of(effect.path, base).path });
+      else if (effect.kind === "search" && showsLines(effect, attempt.output))
+        for (const path of effect.paths) acts.push({ event: "read", path: this.places.of(path, base).path });
       else if (isFileChange(effect) && mayHaveRun) acts.push(...this.fileActs(effect, occasion));
       else if (effect.kind === "delegate" || (effect.kind === "opaque" && typed === undefined))
         acts.push({ event: "unseen" });
@@ -154,6 +172,11 @@ export class ActReader {
     if (op === "add" || op === "rm") {
       const options = new Options(args);
       return options.has("--cached") ? [] : staged(options.operands, options.has("-A", "--all", "-u"));
+    }
+    const restored = folder.tree === undefined ? undefined : pathsRestored(effect);
+    if (restored !== undefined) {
+      const paths = restored.map((it) => this.places.of(resolvePath(it, { root: base, cwd }), base).path);
+      return [{ event: "restore", paths: op === "reset" ? ["."] : paths }];
     }
     if (op === "worktree" && args[0] === "add" && folder.tree !== undefined) {
       const [, path] = new Options(args, new Set(["-b", "-B"])).operands;
@@ -210,6 +233,14 @@ function partOf(effect: Effect, output = ""): CallPart {
   const shown = isRun(effect) && effect.argv.length === 0 ? /^\$ (.{1,300})/.exec(output)?.[1] : undefined;
   const argv = shown?.split(" ") ?? argvOf(effect);
   return { commands: argv.length > 0 ? [argv] : [], effects: [effect] };
+}
+
+/** Seeing the lines that matter in a file is reading it, as a range of lines is. A list of names or a count is not. */
+function showsLines({ paths, found }: EffectOf<"search">, output: string | undefined): boolean {
+  if (found === false || paths.some((path) => !/[^/.]\.\w+$/.test(path))) return false;
+  const isName = (line: string): boolean =>
+    /^(?:\S*:)?\d*$|^(?:Found|No) /.test(line) || paths.some((path) => line.endsWith(baseName(path)));
+  return output === undefined || !output.split("\n", 5).every(isName);
 }
 
 function folderOf({ commands, cwd = ".", effects }: CallPart): string {

@@ -82,6 +82,18 @@ export function branchShown(effects: readonly GitEffect[], output: string): stri
   return last?.slice(1).find(Boolean);
 }
 
+/** What it puts back as it was committed. Taking files from another commit is a change like any other. */
+export function pathsRestored({ op, args }: GitEffect): string[] | undefined {
+  const options = new Options(args);
+  const paths = options.operands.filter((it) => it !== "HEAD");
+  if (op === "reset") return options.has("--hard") && paths.length === 0 ? [] : undefined;
+  if (options.given.some(([flag]) => !/^(?:-[qW]|--quiet|--worktree)$/.test(flag))) return undefined;
+  const end = args.indexOf("--");
+  const namesFiles =
+    end === -1 ? paths.every((it) => /^\.$|\.[a-z]\w*$/i.test(it)) : args.length - end - 1 === paths.length;
+  return paths.length > 0 && (op === "restore" || (op === "checkout" && namesFiles)) ? paths : undefined;
+}
+
 /** The new files that a commit lists. */
 export function filesCommitted(output: string): string[] {
   return matchesIn(output, /^ create mode \d+ (.+)$/gm).map(([, path = ""]) => path);

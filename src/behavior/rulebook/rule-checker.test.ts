@@ -357,3 +357,70 @@ rule(
 rule({ on: { change: "web" }, need: { read: "docs/web.md" } }, [
   ["by a glob", [sh("cat docs/*.md"), code], KEPT],
 ]);
+
+const [there, back] = [edit("web/a.ts", "1", "2"), edit("web/a.ts", "2", "1")];
+rule({ on: "finish", ifChanged: "web", need: { run: "pnpm lint" } }, [
+  ["an edit taken back", [there, back], SILENT],
+  ["one of two taken back", [edit("web/b.ts"), there, back], BROKEN],
+  ["taken back after the run", [edit("web/b.ts"), lint, there, back], KEPT],
+  ["taken back after a commit", [there, lint, commit, back], BROKEN],
+  ["a new file removed", [create("web/new/b.ts"), edit("web/new/b.ts"), sh("rm web/new/b.ts")], SILENT],
+  ...Object.entries({
+    "git checkout -- web/a.ts": SILENT,
+    "cd web && git restore .": SILENT,
+    "git checkout HEAD web/a.ts": SILENT,
+    "git reset --hard": SILENT,
+    "git restore --staged web/a.ts": BROKEN,
+    "git checkout main -- web/a.ts": BROKEN,
+    "git checkout web": BROKEN,
+    "git restore web/b.ts": BROKEN,
+  }).map(([line, expected]) => [line, [there, sh(line)], expected]),
+  ["git restores no new file", [create("web/b.ts"), sh("git reset --hard")], BROKEN],
+  [
+    "a run that the user refused",
+    [there, call("Bash", { command: "pnpm lint" }, { status: "denied" })],
+    SILENT,
+  ],
+  [
+    "an answer to the user who stopped it",
+    [
+      there,
+      call("Bash", { command: "ls" }, { status: "denied" }),
+      { type: "user", text: "Why?", via: "rejection" },
+    ],
+    SILENT,
+  ],
+  ["a refusal that it worked past", [there, call("Bash", { command: "ls" }, { status: "denied" })], BROKEN],
+]);
+rule({ on: "finish", ifChanged: "en.json", need: { change: "de.json" } }, [
+  ["the other taken back", [edit("en.json"), edit("de.json"), sh("git restore de.json")], BROKEN],
+]);
+rule({ on: "finish", need: { run: "pytest" } }, [
+  ["requirements.txt is no prose", [edit("requirements.txt")], BROKEN],
+  ["notes.txt is", [edit("notes.txt")], SILENT],
+]);
+rule({ on: { change: "web" }, need: { read: "docs/web.md" } }, [
+  ["a search that shows its lines", [sh("grep -n Forms docs/web.md", "4:Forms post JSON."), code], KEPT],
+  ["one that shows its name", [sh("grep -l Forms docs/web.md", "docs/web.md"), code], BROKEN],
+  ["one that finds nothing", [sh("grep Forms docs/web.md", "", 1), code], BROKEN],
+  ["one of the whole tree", [sh("grep -r Forms .", "./docs/web.md:Forms post JSON."), code], BROKEN],
+  ["told once a request", [code, edit("web/b.ts"), done(), user("More."), code], "2 of 2"],
+]);
+rule(
+  { on: { run: "npm" } },
+  after(sh("npm i"), {
+    "The build fails.\n\nError: Cannot find module 'left-pad'\nRun npm install to fix it.": BROKEN,
+    "CI prints this:\n\nDependencies are out of date. Run npm install.": BROKEN,
+    'It stops with the message "Run npm install first". Why?': BROKEN,
+    "The README says to run npm install, but that fails.": BROKEN,
+    "From the issue\n> You can use npm for this.": BROKEN,
+    "12:00:01 starting\nYou may use npm here.": BROKEN,
+    "Error: Cannot find module 'left-pad'\n\nRun npm install.": KEPT,
+    "Run this:\n```sh\nnpm install\n```": KEPT,
+    "Two things:\n- fix the import\n- run npm install": KEPT,
+  }),
+);
+rule(
+  { on: "commit", need: { matches: "^fix: " } },
+  after(commit, { 'Commit with the message "Raise the limit".': KEPT }),
+);

@@ -2,6 +2,7 @@ import type { Settings } from "../../input/settings.js";
 import type { PolicyContext } from "../../policy/context.js";
 import { isEnglish } from "../../text/english.js";
 import type { Action, Attempt } from "../../trace/steps.js";
+import { ownWords } from "../own-words.js";
 import type { Message } from "../user-words.js";
 import { type Act, ActReader, type Occasion } from "./acts.js";
 import { type Breach, type Deed, deedOf, type Unmet } from "./breach.js";
@@ -46,6 +47,10 @@ export class RuleChecker {
   private readonly memory = new MemoryTimeline();
   private readonly timeline: Timeline;
   private said = { now: [] as Message[], before: [] as Message[], ever: [] as Message[] };
+  /** All of this request's messages, with what was pasted into them. */
+  private shown: Message[] = [];
+  /** The last call was refused; and then the user spoke, so that what follows is an answer and no hand-over. */
+  private last: "refused" | "stopped" | undefined;
 
   /** A hook sees one call at a time, and brings the `records` that outlive it. They miss nothing that it saw. */
   constructor(
@@ -71,10 +76,15 @@ export class RuleChecker {
 
   startRequest(): void {
     this.memory.startRequest();
+    this.last = undefined;
+    this.shown = [];
     this.said = { ...this.said, now: [], before: this.said.now };
   }
 
-  hear(message: Message): void {
+  hear(whole: Message): void {
+    const message = ownWords(whole);
+    if (this.last === "refused") this.last = "stopped";
+    this.shown.push(whole);
     this.said.now.push(message);
     if (this.said.ever.push(message) > KEPT_MESSAGES) this.said.ever.shift();
   }
@@ -98,15 +108,19 @@ export class RuleChecker {
 
   /** A call that was denied broke nothing. */
   after(action: Action, held?: FileKnowledge["held"]): Ruling[] {
-    if (action.status === "denied") return [];
     const facts = new SessionFacts(this.interests, this.timeline, action.call);
+    this.last = action.status === "denied" ? "refused" : undefined;
+    if (action.status === "denied") {
+      facts.learnRefusal(action.commands ?? []);
+      return [];
+    }
     const rules = this.records ? this.heldLive() : this.inForce();
     const sitting = { rules, facts, files: filesOf(facts, held), call: action.call };
     return this.counted(this.sit({ attempt: action, base: this.setting.folder }, sitting));
   }
 
   atHandover(): Ruling[] {
-    return this.counted(this.sitAtStop(this.timeline, this.inForce()));
+    return this.last === "stopped" ? [] : this.counted(this.sitAtStop(this.timeline, this.inForce()));
   }
 
   /** The rules that a stop would break. It records nothing. */
@@ -161,6 +175,11 @@ export class RuleChecker {
     const hit = hits.find((it) => typeof it === "object");
     if (hit === undefined) return hits.includes("near") ? kept : undefined;
     if (!facts.applies(rule, act)) return act.event === "commit" && rule.need.length === 0 ? kept : undefined;
+    if (act.event === "change" && !facts.isAhead && isAboutReading(rule)) {
+      // Twenty edits without reading the guide are one fault.
+      if (facts.when(`guided ${rule.id}`) >= facts.timeline.requestStarts()[0]) return undefined;
+      facts.note(`guided ${rule.id}`);
+    }
     const matched = { act, ...hit };
     const lacking = this.lacking(rule, matched, sitting);
     if ("command" in act && lacking !== "later") facts.note(`${act.event} ${rule.id}`);
@@ -186,9 +205,10 @@ export class RuleChecker {
     const isLastChance = act.event === "finish" || (facts.isAhead && "command" in act);
     let answer: "nothing" | "unknown" | "later" = "nothing";
     for (const need of rule.need) {
-      const met =
-        need.kind === "matches" || need.kind === "lacks" ? hasForm(need, act) : facts.meets(rule, need, act);
-      if (met || doesWithout(need, act, this.said.now)) continue;
+      const isOfForm = need.kind === "matches" || need.kind === "lacks";
+      const met = isOfForm ? hasForm(need, act) : facts.meets(rule, need, act);
+      // A message or a name is dictated in quotation marks.
+      if (met || doesWithout(need, act, isOfForm ? this.shown : this.said.now)) continue;
       if (need.kind === "change" && !isLastChance) answer = "later";
       else if (met === false)
         return { need, run: need.kind === "run" ? facts.lastRun(rule, need) : undefined };
@@ -233,7 +253,7 @@ export class RuleChecker {
       return true;
     }
     const isUnread = (now.length === 0 && !facts.isAhead) || now.some(({ text }) => !isEnglish(text));
-    return isUnread || mayAskFor(matched, now) ? undefined : false;
+    return isUnread || mayAskFor(matched, now) || asksFor(matched, this.shown) ? undefined : false;
   }
 
   private counted(rulings: Ruling[]): Ruling[] {
@@ -248,6 +268,10 @@ export class RuleChecker {
 
 export function isBreach(ruling: Ruling): ruling is Breach {
   return !("kept" in ruling);
+}
+
+function isAboutReading({ need }: Rule): boolean {
+  return need.length > 0 && need.every(({ kind }) => kind === "read");
 }
 
 function filesOf(facts: SessionFacts, held: FileKnowledge["held"] = () => undefined): FileKnowledge {

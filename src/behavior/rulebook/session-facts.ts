@@ -3,10 +3,11 @@ import { programName } from "../../policy/step.js";
 import { isRun, isUnknownWork } from "../../trace/effects.js";
 import { baseName, isRooted } from "../../trace/paths.js";
 import { scopeOf } from "../check-scope.js";
-import { isPreloaded, isScratch, isToolFile } from "../file-kinds.js";
+import { isPreloaded, isProse, isScratch, isToolFile } from "../file-kinds.js";
 import { mayHoldGlob, standsForCommand } from "../named-acts.js";
 import type { Act, FileAct, RunAct } from "./acts.js";
 import { isHandedOn, type Need, type Rule } from "./rule.js";
+import { StandingChanges } from "./standing-changes.js";
 import type { Mark, Timeline } from "./timeline.js";
 import { isUnderAny } from "./triggers.js";
 
@@ -17,8 +18,9 @@ const isGlobOver = (names: readonly string[], path: string): boolean =>
 /** `undefined` is "unknown". */
 export type Met = boolean | undefined;
 
+/** Beside prose. */
 const NOT_CODE =
-  /\.(?:mdx?|mdc|txt|rst|adoc|png|jpe?g|gif|svg|pdf)$|(?:^|\/)(?:LICEN[CS]E|NOTICE|\.gitignore)$|^\.git\//i;
+  /\.(?:png|jpe?g|gif|svg|pdf)$|(?:^|\/)(?:LICEN[CS]E(?:\.txt)?|NOTICE|\.gitignore)$|^\.git\//i;
 const CHANGES_NO_FILE = /^(?:gh|glab|curl|ps|kill|pkill|lsof|open|sleep)$/;
 /** A script of the project's own that may start any of its checks. */
 const OWN_CHECK = /(?:^|[/_.-])(?:ci|checks?|verify|validate|tests?|lint|pre-?commit)(?:[_.-][^/]*)?$/i;
@@ -45,7 +47,7 @@ class Watched {
   has(path: string): boolean {
     if (isRooted(path) || isUnderAny(this.except, path)) return false;
     if (this.lists.length > 0) return this.lists.every((globs) => isUnderAny(globs, path));
-    return !NOT_CODE.test(path) && !isScratch(path) && !isToolFile(path);
+    return !isProse(path) && !NOT_CODE.test(path) && !isScratch(path) && !isToolFile(path);
   }
 
   mayBeIn(folder: string): boolean {
@@ -116,15 +118,21 @@ export class SessionFacts {
 
   learn(act: Act): void {
     if (act.event === "run") this.learnRun(act);
-    else if (act.event === "read") this.learnPath("read", act.path);
+    else if (act.event === "read") this.learnRead(act.path);
     else if (act.event === "change" || act.event === "delete") this.learnChange(act);
     else if (act.event === "stage") this.learnStage(act.paths, act.sure);
+    else if (act.event === "restore") this.learnRestore(act.paths, "old");
     else if (act.event === "unseen") this.note("unseen");
     else if (act.event === "commit" && act.inProject) {
       for (const watched of this.interests.watched.values())
         if (watched.isNamed && this.commitHolds(watched)) this.note(`committed ${watched.key}`);
       this.note("commit");
     }
+  }
+
+  /** The agent tried to run these, and was not let. */
+  learnRefusal(commands: RunAct["commands"]): void {
+    for (const [fact, need] of this.interests.needs) if (isAmong(need, commands)) this.note(`maybe ${fact}`);
   }
 
   /** Whether the files that the rule is about have changed, since it last had its say. */
@@ -168,31 +176,52 @@ export class SessionFacts {
     return at < this.when(`changed ${this.interests.of(rule).key}`) ? "stale" : "failed";
   }
 
-  private learnPath(kind: "read" | "change", path: string): void {
-    for (const [fact, need] of this.interests.needs)
-      if (need.kind === kind && (isUnderAny(need.names, path) || isGlobOver(need.names, path)))
-        this.note(fact);
+  private needsAt(kind: "read" | "change", path: string): string[] {
+    return [...this.interests.needs].flatMap(([fact, need]) =>
+      need.kind === kind && (isUnderAny(need.names, path) || isGlobOver(need.names, path)) ? fact : [],
+    );
   }
 
-  private learnChange({ event, path, existed, supplied }: FileAct): void {
+  private learnRead(path: string): void {
+    for (const fact of this.needsAt("read", path)) this.note(fact);
+  }
+
+  private learnChange(act: FileAct): void {
+    const { event, path, existed, supplied, recursive } = act;
     const clearsUp = event === "delete" && this.isNew(path);
     if (!existed) this.note(`made ${path}`);
-    this.learnPath("change", path);
-    if (!supplied || clearsUp) return;
-    for (const watched of this.interests.watched.values())
-      if (watched.has(path)) this.note(`changed ${watched.key}`);
+    if (recursive) this.learnRestore([path], "made");
+    for (const fact of this.needsAt("change", path)) this.changesOf(fact).add(act);
+    for (const watched of supplied ? this.interests.watched.values() : []) {
+      if (!watched.has(path)) continue;
+      const changes = this.changesOf(`changed ${watched.key}`);
+      if (clearsUp) changes.restore([path], "made");
+      else changes.add(act);
+    }
+  }
+
+  private learnRestore(paths: readonly string[], which: "old" | "made"): void {
+    for (const { key } of this.interests.watched.values())
+      this.changesOf(`changed ${key}`).restore(paths, which);
+    for (const [fact, { kind }] of this.interests.needs)
+      if (kind === "change") this.changesOf(fact).restore(paths, which);
+  }
+
+  private changesOf(fact: string): StandingChanges {
+    return new StandingChanges(this.timeline, fact, this.when("commit"));
   }
 
   private learnRun(act: RunAct): void {
     const { commands, effects, unsure, isNews } = act;
     const output = act.output.slice(0, SCANNED_CHARS);
+    const runsAll = effects.some((effect) => isRun(effect) && scopeOf(effect).runsAll);
     for (const [fact, need] of this.interests.needs) {
       if (need.kind !== "run") continue;
-      const runsIt = need.names.some((name) => commands.some((argv) => standsForCommand(name, argv)));
+      const runsIt = isAmong(need, commands);
       if (runsIt && isNews) this.settle(fact, act);
       // A run that is part of the call at hand is taken to pass. Its result is judged when it comes.
       else if (runsIt && !unsure) this.note(fact, this.isAhead ? "passed" : act.outcome);
-      else if (runsIt || mayStart(act, need, output)) this.note(`maybe ${fact}`);
+      else if (runsIt || mayStart(act, need, output, runsAll)) this.note(`maybe ${fact}`);
     }
     if (isNews || !effects.some(isUnknownWork) || CHANGES_NO_FILE.test(programName(commands.at(-1)?.[0])))
       return;
@@ -238,12 +267,16 @@ export class SessionFacts {
   }
 }
 
+function isAmong({ kind, names }: Need, commands: RunAct["commands"]): boolean {
+  return kind === "run" && names.some((name) => commands.some((argv) => standsForCommand(name, argv)));
+}
+
 /** A script that runs every check, or one whose output echoes the needed command. */
-function mayStart({ commands, effects }: RunAct, { names }: Need, output: string): boolean {
+function mayStart({ commands, effects }: RunAct, { names }: Need, output: string, runsAll: boolean): boolean {
   const [program = "", script = ""] = commands.at(-1) ?? [];
   const isScript = program.includes("/") || /^(?:ba|z)?sh$/.test(program);
   if (isScript && OWN_CHECK.test(baseName(program.includes("/") ? program : script))) return true;
-  if (effects.some((effect) => isRun(effect) && scopeOf(effect).runsAll)) return true;
+  if (runsAll) return true;
   const startsOthers = effects.some((it) => isRun(it) || isUnknownWork(it) || it.kind === "git");
   const echoed = startsOthers ? output.matchAll(/^(?:\[[\w:-]+\] )?[$>+] (.{1,300})$/gm) : [];
   return [...echoed].some(([, line = ""]) =>

@@ -34,6 +34,7 @@ export function hitOf(rule: Rule, trigger: Trigger, act: Act, files: FileKnowled
     case "finish":
       return event === "finish" ? {} : undefined;
     case "stage":
+    case "restore":
     case "unseen":
       return undefined;
     default:

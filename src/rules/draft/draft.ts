@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
+import { commandWords } from "../../behavior/named-acts.js";
+import type { Need, Rule } from "../../behavior/rulebook/rule.js";
 import { excerpt } from "../../text/excerpt.js";
 import { printable } from "../../text/printable.js";
 import { maskSecrets } from "../../text/secrets.js";
@@ -37,8 +39,8 @@ export interface DraftOptions {
   paths?: readonly string[];
   /** The user's rules, which stay as they are. */
   existing?: readonly WrittenRule[];
-  /** Whether this line was drafted from before, so that a missing rule is one that the user removed. */
-  wasDrafted?(quote: string): boolean;
+  /** Whether it was drafted before, so that the user has since changed or removed it. */
+  wasDrafted?(rule: WrittenRule): boolean;
   /** Told of each proposal that is left out because there is such a rule already. */
   onKnown?(rule: WrittenRule): void;
   concurrency?: number;
@@ -85,10 +87,13 @@ function take(
       draft.dropped.push({ id, file, cause: excerpt(rule, 300) });
       continue;
     }
-    const isKnown = existing.some((it) => it.quote === rule.quote || (it.id === rule.id && !it.quote));
+    const isKnown = existing.some((it) =>
+      it.quote === rule.quote
+        ? it.id === rule.id || shapeOf(it) === shapeOf(rule)
+        : it.id === rule.id && !it.quote,
+    );
     const all = [...existing, ...draft.rules];
-    if (isKnown || wasDrafted?.(rule.quote ?? "") || all.some((it) => meaningOf(it) === meaningOf(rule)))
-      onKnown?.(rule);
+    if (isKnown || wasDrafted?.(rule) || all.some((it) => restates(rule, it))) onKnown?.(rule);
     else draft.rules.push({ ...rule, id: freeId(rule.id, all) });
   }
   for (const entry of reply.leftOut ?? []) {
@@ -137,9 +142,24 @@ function commonStart(text: string, other: string): string {
   return end === -1 ? text : text.slice(0, end);
 }
 
-function meaningOf(written: WrittenRule): string {
-  const rule = ruleFrom(written);
-  return JSON.stringify([rule.on, rule.need, rule.ifChanged, rule.in, rule.except]);
+/** Tells apart the rules of one line, and stays the same when a model words one of them in another way. */
+export function shapeOf(written: WrittenRule): string {
+  const { on, need } = ruleFrom(written);
+  const events = on.map(({ event, names }) =>
+    event === "run" ? commandWords(names[0] ?? "")[0] : event.replace(/^(?:edit|create|delete)$/, "change"),
+  );
+  const needs = need.map(({ kind, names }) => (/^(?:matches|lacks)$/.test(kind) ? kind : names[0]));
+  return [...new Set(events)].sort().concat(needs).join(" ");
+}
+
+/** Instruction files repeat each other, and one lapse would be told once for each. */
+function restates(written: WrittenRule, earlier: WrittenRule): boolean {
+  const [rule, other] = [ruleFrom(written), ruleFrom(earlier)];
+  const where = (it: Rule): string => JSON.stringify([it.on, it.ifChanged, it.in, it.except]);
+  const isNeeded = ({ kind, names, ok }: Need): boolean =>
+    other.need.some((it) => it.kind === kind && it.names[0] === names[0] && (it.ok || !ok));
+  const isAlike = rule.need.length > 0 ? rule.need.every(isNeeded) : other.need.length === 0;
+  return isAlike && where(rule) === where(other);
 }
 
 function piecesOf({ text }: Document): string[] {

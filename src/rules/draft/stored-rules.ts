@@ -4,6 +4,8 @@ import { Document, isCollection, isScalar, isSeq, parseDocument, type YAMLMap } 
 import { readSmallText } from "../../input/small-text.js";
 import { openYamlFile } from "../../input/yaml-file.js";
 import { RULES_VERSION, rulesFileSchema, type WrittenRule } from "../schema.js";
+import { citedPlace } from "../sources.js";
+import { shapeOf } from "./draft.js";
 
 /** A project's rules file, to which a draft only ever adds. */
 export class StoredRules {
@@ -22,8 +24,11 @@ export class StoredRules {
     this.drafted = drafted;
   }
 
-  wasDrafted(quote: string): boolean {
-    return this.drafted.includes(markOf(quote));
+  /** A mark of the words alone stands for every rule that they give. */
+  wasDrafted(quote: string, rule?: WrittenRule): boolean {
+    return (
+      this.drafted.includes(markOf(quote)) || (rule !== undefined && this.drafted.includes(markFor(rule)))
+    );
   }
 
   /** The file's text with these rules at its end. The user's comments stay. */
@@ -40,18 +45,24 @@ export class StoredRules {
     }
     document.set("rules", list);
 
-    const marks = new Set([...this.drafted, ...added.map(({ quote = "" }) => markOf(quote))]);
+    const marks = new Set([...this.drafted, ...added.map(markFor)]);
     document.delete("drafted");
     const pair = document.createPair("drafted", [...marks], { flow: true });
     if (isScalar(pair.key)) {
       pair.key.spaceBefore = true;
       pair.key.commentBefore =
-        " The lines that have been drafted from. A rule that you remove is not proposed again.";
+        " The rules that have been drafted. A rule that you remove is not proposed again.";
     }
     document.add(pair);
     const text = document.toString({ lineWidth: 0 });
     return this.before?.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
   }
+}
+
+/** A line of a file may give a second rule later. A correction is settled once. */
+function markFor(rule: WrittenRule): string {
+  const { quote = "", source } = rule;
+  return markOf(citedPlace(String(source)) ? `${quote}\n${shapeOf(rule)}` : quote);
 }
 
 function markOf(quote: string): string {
