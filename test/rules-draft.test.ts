@@ -56,6 +56,7 @@ test("a draft reads imports and nested files, drops what fails, and tries the re
       "CLAUDE.md": "@AGENTS.md\n",
       "docs/git.md": "Rebase.",
       "web/AGENTS.md": "No jQuery.",
+      "web/.cursor/rules/css.mdc": "No floats.",
       ".env": "KEY=hidden",
       "../outside.md": "hidden",
     },
@@ -85,7 +86,7 @@ test("a draft reads imports and nested files, drops what fails, and tries the re
   expect(sent.match(/(?<=The instruction file )[\w/]+\.md/g)).toEqual(
     expect.arrayContaining(["docs/git.md", "web/AGENTS.md"]),
   );
-  expect([forge.server.requests.length, sent.includes("hidden")]).toEqual([3, false]);
+  expect([forge.server.requests.length, sent.includes("hidden")]).toEqual([4, false]);
   expect(["ran", ".forge"].some((name) => existsSync(join(forge.folder, name)))).toBe(false);
 });
 
@@ -129,6 +130,12 @@ test("a second draft adds the rule that a line still lacks, and none that restat
   await draft();
   proposals.push(before("test", 1, "make test"), before("lint-again", 2, ["make lint", "make all"]));
   expect((await draft()).rules.map(({ id }) => id)).toEqual(["test"]);
+});
+
+test("a damaged instruction file is named, and not passed over", async () => {
+  const forge = await project({ "AGENTS.md": "Never\0 use npm.", "GEMINI.md": "Be brief." }, []);
+  const { stderr, code } = await forge.run(["rules", "draft", ...forge.agent]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("AGENTS.md is not text")]);
 });
 
 test("init changes nothing unasked, and with --yes drafts, previews, and installs", async () => {

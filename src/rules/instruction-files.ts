@@ -10,7 +10,7 @@ const SETUP_FILE = new RegExp(
     "(?:^|/)(?:AGENTS(?:\\.override)?|CLAUDE(?:\\.local)?|GEMINI)\\.md$",
     "^\\.(?:agents|claude|codex|cursor|gemini|opencode)/(?:skills?|rules|commands?|agents?)/",
     "^\\.github/(?:copilot-instructions\\.md$|instructions/|skills/)",
-    "^\\.cursorrules$",
+    "^\\.cursorrules$|/\\.cursor/rules/",
     "^\\.forge/rules\\.yaml$",
   ].join("|"),
 );

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { Rule } from "../behavior/rulebook/rule.js";
 import { readSmallText } from "../input/small-text.js";
 
@@ -12,7 +13,7 @@ export function citedPlace(source = ""): { path: string; line: number } | undefi
 
 /** Spacing, list marks and emphasis change without changing what a line says. */
 export function plainLine(line: string): string {
-  return line
+  return stripVTControlCharacters(line)
     .replace(/^\s*(?:[-*+>]|\d+[.)])\s+|[*_`]/g, "")
     .replace(/\s+/g, " ")
     .trim();

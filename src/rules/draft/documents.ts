@@ -43,6 +43,11 @@ export function readDocuments(
       : text;
   };
   const starts = named.length > 0 ? [...given.keys()] : paths;
+  const damaged = starts.find(
+    (path) => /\.mdc?$/.test(path) && tree.read(path) && textIn(tree, path) === undefined,
+  );
+  if (damaged !== undefined)
+    throw new InputError(`${damaged} is not text. Save it as UTF-8, or name the other files.`);
   const pointedTo = starts.flatMap((path) => {
     const text = read(path) ?? "";
     const names = text.length > POINTER_CHARS ? [] : (text.match(NAMED_FILE) ?? []);
