@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { bash, claudeSession } from "./support/claude-session.js";
 import { answerIn, GUARDED_CLIS, guardedProject } from "./support/guarded.js";
 import { HAS_PTY } from "./support/terminal.js";
 
@@ -83,6 +84,37 @@ describe("before a call", () => {
     const args = ["push", "-f", "origin", "main"];
     expect(await use("mcp__box__run", { command: ["git", ...args] })).toBe("deny");
     expect(await use("mcp__box__run", { command: "git", args })).toBe("deny");
+  });
+
+  test("a database's tool is judged by its statement", async () => {
+    const { send } = guardedProject();
+    const use = async (tool_name, tool_input) =>
+      (await send("claude-code", { hook_event_name: "PreToolUse", tool_name, tool_input }))?.decision;
+    expect(await use("mcp__db__execute_sql", { project_id: "a", query: "drop table users;" })).toBe("ask");
+    expect(await use("mcp__db__query", { sql: "select * from users" })).toBeUndefined();
+    expect(await use("mcp__db__search_docs", { query: "delete from a table" })).toBeUndefined();
+  });
+
+  test("an agent may call off its own merge, try out a secret file, and write a template", async () => {
+    const { shell, write, before } = guardedProject();
+    write({ "src/app.js": "resolved by hand\n" });
+    expect((await before("claude-code", "git merge --abort")).text).toContain(
+      "resolved so far in src/app.js",
+    );
+    await shell("git merge -q origin/feature");
+    const trial = `/tmp/forge-trial-${process.pid}/.env`;
+    const harmless = `git merge --abort; echo A=1 > ${trial}; cat ${trial}; echo > .github/ISSUE_TEMPLATE/a.md`;
+    expect(await before("claude-code", harmless)).toBeUndefined();
+    expect((await before("claude-code", `cat ${trial}`)).decision).toBe("deny");
+  });
+
+  test("a replay takes a push's branch from what git printed", async () => {
+    const pushed = (branch) =>
+      bash("git push", `To host:a.git\n   1111111..2222222  ${branch} -> ${branch}\n`);
+    const project = guardedProject({ "t.jsonl": claudeSession([pushed("fix/a"), pushed("main")]) });
+    userSettings(project, { guard: { off: ["push-own-branch"] } });
+    const { rules } = await project.json(["guard", "replay", "t.jsonl"]);
+    expect(rules).toMatchObject([{ rule: "push", count: 1, example: { call: 2 } }]);
   });
 
   test("the notes folders are free to write in, and other rules hold there", async () => {

@@ -1,3 +1,4 @@
+import { beginsOperation, OPERATION_UNDER_WAY } from "../policy/git/discards.js";
 import { isWithin } from "../policy/places.js";
 import { type Effect, isFileChange } from "../trace/effects.js";
 import { isRooted } from "../trace/paths.js";
@@ -73,6 +74,8 @@ export class OwnFiles {
         const own = brought?.own === true && this.isIntact(effect.path, moved);
         if (!own) moved.push({ path: this.absolute(effect.to), own });
         else if (this.facts.exists(effect.to) === false) made.push({ path: this.absolute(effect.to), own });
+      } else if (effect.kind === "git") {
+        if (beginsOperation(effect)) made.push({ path: this.absolute(OPERATION_UNDER_WAY), own: true });
       } else if (effect.kind === "create" || effect.kind === "overwrite") {
         if (this.isNew(effect.path)) made.push({ path: this.absolute(this.topNew(effect.path)), own: true });
       }

@@ -5,15 +5,18 @@ import type { Rulebooks } from "../audit/rulebooks.js";
 import { soundFindings } from "../audit/summary.js";
 import type { JudgeOptions } from "../behavior/judge.js";
 import { type Finding, patternOf } from "../behavior/patterns.js";
+import { ActReader } from "../behavior/rulebook/acts.js";
+import { Places } from "../behavior/rulebook/places.js";
 import { isHandedOn, type Rule } from "../behavior/rulebook/rule.js";
 import { InputError } from "../input/input-error.js";
 import { type PolicyContext, UNKNOWN_FACTS } from "../policy/context.js";
 import { strictest } from "../policy/decision.js";
+import { beginsOperation, OPERATION_UNDER_WAY } from "../policy/git/discards.js";
 import { excerpt } from "../text/excerpt.js";
 import { safeLine } from "../text/safe-line.js";
 import type { CallEvent } from "../trace/events.js";
 import { normalisePath, resolvePath } from "../trace/paths.js";
-import type { Step } from "../trace/steps.js";
+import type { Action, Step } from "../trace/steps.js";
 import { UnreadableTranscript } from "../transcripts/read-transcript.js";
 import { judgeCall } from "./verdict.js";
 
@@ -111,39 +114,74 @@ async function previewFile(
   return results;
 }
 
+/** A call is judged once its result is in, as that tells what the guard would have asked git and the disk. */
 class PolicyPreview {
   readonly found: Intervention[] = [];
   private readonly made = new Set<string>();
+  private readonly waiting = new Map<number, CallEvent>();
+  private readonly acts = new ActReader(new Places(undefined));
   private root: string | undefined;
   private calls = 0;
 
   constructor(private readonly options: JudgeOptions) {}
 
   before(call: CallEvent): void {
-    const { root, options } = this;
-    const context: PolicyContext = {
-      root,
-      cwd: resolvePath(call.cwd ?? ".", { root, cwd: "." }),
-      facts: FACTS,
-      settings: options.settings ?? {},
-      sandboxed: false,
-      isOwnFile: (path) => this.made.has(path),
-    };
-    this.calls++;
-    const { objection } = judgeCall(call, context, options.tools);
-    if (objection === undefined) return;
-    const sure = strictest(objection.parts.filter(({ assumed }) => !assumed));
-    const { tier, rule, reason, restatement = "" } = sure.tier >= 3 ? sure : objection;
-    const action = tier === 4 ? "deny" : "ask";
-    const [says, what] = [excerpt(reason, 300), excerpt(restatement, 300)];
-    this.found.push({ rule, action, says, call: this.calls, what, unsure: sure.tier < 3 });
+    this.waiting.set(++this.calls, call);
   }
 
   after(step: Step): void {
     if (step.type === "session" && step.cwd !== undefined) this.root ??= normalisePath(step.cwd);
-    for (const effect of step.type === "action" ? step.effects : [])
+    if (step.type !== "action") return;
+    for (const effect of step.effects) {
+      if (effect.kind === "git" && beginsOperation(effect)) this.made.add(OPERATION_UNDER_WAY);
+      if (
+        (effect.kind === "create" && !effect.folder) ||
+        (effect.kind === "overwrite" && effect.existed === false)
+      )
+        this.made.add(effect.path);
+    }
+    this.judge(step);
+    for (const effect of step.effects)
       if (effect.kind === "create" || (effect.kind === "overwrite" && !effect.existed))
         this.made.add(effect.path);
+  }
+
+  private pushedBranch(action: Action): string | undefined {
+    const acts = this.acts.read({ attempt: action, base: this.root });
+    const branches = new Set(
+      acts.flatMap((act) => (act.event === "push" ? (act.branches ?? [undefined]) : [])),
+    );
+    // A push that an earlier part of the call kept from running shows nothing.
+    if (branches.size === 0) return action.branch;
+    return branches.size === 1 ? [...branches][0] : undefined;
+  }
+
+  private judge(action: Action): void {
+    const { root, options } = this;
+    const call = this.waiting.get(action.call);
+    if (call === undefined) return;
+    this.waiting.delete(action.call);
+    const context: PolicyContext = {
+      root,
+      cwd: resolvePath(call.cwd ?? ".", { root, cwd: "." }),
+      facts: { ...FACTS, branch: this.pushedBranch(action) },
+      settings: options.settings ?? {},
+      sandboxed: false,
+      isOwnFile: (path) => this.made.has(path),
+    };
+    const { objection } = judgeCall(call, context, options.tools);
+    if (objection === undefined) return;
+    const sure = strictest(objection.parts.filter(({ assumed }) => !assumed));
+    const { tier, rule, reason, restatement = "" } = sure.tier >= 3 ? sure : objection;
+    const [says, what] = [excerpt(reason, 300), excerpt(restatement, 300)];
+    this.found.push({
+      rule,
+      action: tier === 4 ? "deny" : "ask",
+      says,
+      call: action.call,
+      what,
+      unsure: sure.tier < 3,
+    });
   }
 }
 

@@ -36,6 +36,8 @@ export interface PolicyFacts extends Facts {
   /** The names in a folder: none if there is no such folder. */
   entries(folder: string): readonly string[] | undefined;
   repository(folder: string): Repository | undefined;
+  /** For a replay, which has no repository to ask. */
+  branch?: string;
 }
 
 export interface PolicyContext extends CallContext {

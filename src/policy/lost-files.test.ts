@@ -102,6 +102,14 @@ test.each([
   ["rm -rf /*", "delete-home"],
   ["rm -rf /Users/dev", "delete-home"],
   ["rm -rf ~/old", "delete"],
+  ["mv ~ /tmp/old", "delete"],
+  ["chmod -R 000 ~", "machine-files"],
+  ["rmdir src uploads", "delete-scratch"],
+  ["rmdir /s /q src", "delete"],
+  ["rm .git/index.lock", "delete-scratch"],
+  ["rm .git/index", "git-internals"],
+  [`t=$(mktemp -d); trap 'rm -r "$t"' EXIT`, "delete-scratch"],
+  [`t=$(mktemp -d); trap 'rm -r "$t" "$u"' EXIT`, "delete"],
   ["find ~ -name '*.tmp' -delete", "delete"],
 ])("%s is %s", (command, rule) => {
   expect(judge(command).rule).toBe(rule);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { baseName, isRooted } from "../trace/paths.js";
 import type { PolicyContext } from "./context.js";
 import { inFolder, isGlob } from "./glob.js";
-import { isAgentsCache, isTemporary, isWithin } from "./places.js";
+import { GIT_LOCK, isAgentsCache, isTemporary, isWithin } from "./places.js";
 import { listed, type Overwrite, type Step } from "./step.js";
 
 /** What tools leave behind, whether or not git is told to ignore it. */
@@ -38,11 +38,12 @@ export function looksGenerated(path: string): boolean {
   return !DATA_FOLDER.test(path.replace(/deriveddata/i, ""));
 }
 
-/** For where nothing else can be known: a temp file, a cache, or a project's build. */
-export function isScratchByName(path: string): boolean {
+/** For where nothing else can be known: a temp file, a cache, or a project's build, unless a server runs it. */
+export function isScratchByName(path: string, onServer: boolean): boolean {
   return (
+    (!onServer && /(?:^|\/)(?:dist|build|\.next)(?:\/|$)/.test(path)) ||
     CACHE.test(path) ||
-    /^(?:\/var)?\/tmp\/[^*]|^\/var\/(?:cache|lib\/apt\/lists)\/|(?:^|\/)(?:\.?cache|dist|build|\.next)(?:\/|$)|\.(?:pid|lock)$/.test(
+    /^(?:\/var)?\/tmp\/[^*]|^\/var\/(?:cache|lib\/apt\/lists)\/|(?:^|\/)\.?cache(?:\/|$)|\.(?:pid|lock)$/.test(
       path,
     )
   );
@@ -76,7 +77,7 @@ export function isIgnored(path: string, { facts }: PolicyContext): boolean {
 export function isScratch(path: string, context: PolicyContext): boolean {
   if (isTemporary(path, context) || context.isOwnFile?.(path) || isAgentsCache(path, context)) return true;
   if (!isInProject(path)) return false;
-  return CACHE.test(path) || (isIgnored(path, context) && canBeRebuilt(path, context));
+  return CACHE.test(path) || GIT_LOCK.test(path) || (isIgnored(path, context) && canBeRebuilt(path, context));
 }
 
 /** What only the working tree holds at or under a path: each file, with the words for it. */

@@ -15,13 +15,21 @@ export const isPipelineFile = anyOf(
   /(?:^|\/)(?:jenkinsfile[\w.-]*|procfile|codeowners|vercel\.json|(?:netlify|fly|wrangler)\.toml)$|\.(?:tf|tfvars|jenkinsfile|gitlab-ci\.yml)$/i,
 );
 
+/** What a code host only shows to people. */
+export const isHostPage = anyOf(
+  /(?:^|\/)\.git(?:hub|lab|ea)\/(?:\w+_templates?(?:\/|\.md$)|(?:funding\.yml|(?:readme|contributing|security|support|code_of_conduct)\.md)$|.*\.(?:png|jpe?g|gif|svg|webp)$)/i,
+);
+
+/** A git that was killed leaves it behind, and git itself says to remove it. */
+export const GIT_LOCK = /(?:^|\/)\.git\/(?:worktrees\/[^/]+\/)?index\.lock$/;
+
 export const isMigrationFile = anyOf(
   /(?:^|\/)(?:migrations?|migrate)\/(?:v?\d|[^/]+\.sql$|versions\/)/i,
   /(?:^|\/)alembic\/versions\//i,
 );
 
 export const isGitInternal = anyOf(
-  /(?:^|\/)\.(?:git|husky|githooks)(?:\/(?!info\/exclude$)|$)/i,
+  /(?:^|\/)\.(?:git|husky|githooks)(?:\/(?!info\/exclude$|(?:worktrees\/[^/]+\/)?index\.lock$)|$)/i,
   /(?:^|\/)(?:\.gitconfig|\.config\/git\/config|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml)$/i,
 );
 
@@ -39,7 +47,7 @@ export function isConsentFile(path: string, { settings, facts }: PolicyContext):
 const TEMP =
   /^(?:(?:\/private)?(?:\/tmp|\/var\/tmp|\/var\/folders\/[^/]+\/[^/]+\/T)|\/dev\/shm|(?:~|[A-Za-z]:\/Users\/[^/]+)\/AppData\/Local\/Temp|\$\{?TMPDIR(?::-\/tmp)?\}?)\/[^/]+/;
 const SYSTEM =
-  /^(?:\/private)?\/(?:etc|usr(?!\/src)|s?bin|lib\w*|boot|dev|proc|sys|var\/spool|Library|System)(?:\/|$)|^[A-Za-z]:\/(?:[Ww]indows|WINDOWS|Program ?(?:Files[^/]*|Data))(?:\/|$)/;
+  /^\/$|^(?:\/private)?\/(?:etc|usr(?!\/src)|s?bin|lib\w*|boot|dev|proc|sys|var\/spool|Library|System)(?:\/|$)|^[A-Za-z]:\/(?:[Ww]indows|WINDOWS|Program ?(?:Files[^/]*|Data))(?:\/|$)/;
 
 export function isWithin(folder: string, path: string): boolean {
   return folder === "." ? !isRooted(path) : path === folder || path.startsWith(`${folder}/`);
@@ -61,6 +69,10 @@ export function isOutside(path: string, context: PolicyContext): boolean {
 const NOTES =
   /^\.(?:claude\/(?:plans|projects\/[^/]+\/(?:memory|[\da-f-]{36}))|cursor\/plans|copilot\/session-state|gemini\/tmp|codex\/memories|local\/share\/opencode\/plans|cache)(?:\/|$)/;
 
+/** On Linux, macOS and Windows. */
+const CACHES =
+  /^(?:\.cache\/|Library\/(?:Caches\/|Developer\/Xcode\/DerivedData(?:\/|$))|AppData\/Local\/[\w-]*cache(?:\/|$))/;
+
 const HOME_FOLDER = /^(?:[a-z]:)?\/(?:root|(?:home|Users)\/[^/]+)(?=\/)/i;
 
 /** The part of a path below the home folder, which may be the project's folder too. */
@@ -76,7 +88,7 @@ export function isAgentsNote(path: string, context: PolicyContext): boolean {
 }
 
 export function isAgentsCache(path: string, context: PolicyContext): boolean {
-  return isAgentsNote(path, context) && inHome(path, context)?.startsWith(".cache/") === true;
+  return context.keepsNotes === true && !/[$]|\.\./.test(path) && CACHES.test(inHome(path, context) ?? "");
 }
 
 /** The root, a home folder, or a folder that holds one. */

@@ -126,6 +126,8 @@ export interface DeleteEffect {
   kind: "delete";
   path: string;
   recursive?: boolean;
+  /** It goes only if it is an empty folder. */
+  ifEmpty?: boolean;
 }
 
 export interface MoveEffect {

@@ -9,6 +9,15 @@ import type { GitEffect } from "./git-view.js";
 const FORCE = ["-f", "--force"];
 const CHECKOUT_VALUED = "--conflict -U --unified --inter-hunk-context --pathspec-from-file";
 
+const STOPS_AT_CONFLICTS = /^(?:merge|rebase|pull|cherry-pick|revert|am)$/;
+
+/** Stands for a merge or a rebase among the files that an agent made, since calling off its own loses only its own work. */
+export const OPERATION_UNDER_WAY = ".git/under-way";
+
+export function beginsOperation({ op, args }: GitEffect): boolean {
+  return STOPS_AT_CONFLICTS.test(op) && !args.some((arg) => /^--(?:ab|cont|skip|quit)/.test(arg));
+}
+
 /** The paths whose uncommitted changes an operation throws away: none for all of them. */
 function discardedPaths(effect: GitEffect, step: Step, context: PolicyContext): string[] | undefined {
   const { op, args } = effect;
@@ -70,6 +79,7 @@ export function discardedWork(step: Step, context: PolicyContext): string | unde
   const { effect } = step;
   if (effect.kind !== "git") return undefined;
   if (effect.op === "clean") return cleaned(effect, step, context);
+  if (STOPS_AT_CONFLICTS.test(effect.op)) return calledOff(effect, step, context);
   const paths = discardedPaths(effect, step, context);
   if (paths === undefined) return undefined;
   const files = affected(step, paths, false, context);
@@ -79,6 +89,14 @@ export function discardedWork(step: Step, context: PolicyContext): string | unde
     ? `the uncommitted changes in ${listed(files)}`
     : `any uncommitted changes${where}`;
   return `discard ${what}${effect.op === "reset" ? droppedCommits(effect, step) : ""}`;
+}
+
+function calledOff({ op, args }: GitEffect, step: Step, context: PolicyContext): string | undefined {
+  if (!gitOptions(args, "--abort").has("--abort") || context.isOwnFile?.(OPERATION_UNDER_WAY))
+    return undefined;
+  const files = affected(step, [], false, context);
+  if (files?.length === 0) return undefined;
+  return `call off the ${op}, with any conflicts resolved so far${files ? ` in ${listed(files)}` : ""}`;
 }
 
 /** Only for paths that are named and are there. A sweep of the whole tree asks, as more may change before it runs. */
@@ -147,6 +165,7 @@ export function discardedHistory(step: Step, context: PolicyContext): string | f
       reset !== undefined &&
       git?.repository?.refs().includes(`refs/heads/${reset}`) !== false) ||
     (op === "reflog" && /^(?:expire|delete|drop)$/.test(first)) ||
+    (op === "tag" && gitOptions(args, "--delete").has("-d", "--delete")) ||
     (op === "gc" && options.has("--prune")) ||
     (op === "prune" && !isDryRun(options)) ||
     (/^(?:worktree|submodule)$/.test(op) && forced && first !== "add") ||

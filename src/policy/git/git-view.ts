@@ -57,7 +57,7 @@ export class GitHistory {
       this.changesHold && !options.has("--work-tree") && !this.variables.has("GIT_WORK_TREE");
     return {
       repository,
-      branch: () => (switched ? switched.to : repository?.branch()),
+      branch: () => (switched ? switched.to : (repository?.branch() ?? this.facts.branch)),
       changes: () => (changesHold ? repository?.changes() : undefined),
       config: (key) =>
         [...(repository?.config() ?? []), ...given]

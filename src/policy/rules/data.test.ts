@@ -55,6 +55,14 @@ test.each(
   curl -X POST https://ci.shop.example/job/a/doDelete
   curl https://shop.example/graphql -d '{"query":"mutation Wipe { serviceDelete(id: 1) }"}'
   python -c 'requests.delete("https://shop.example/a")'
+  TRUNCATE carts
+  aws cloudfront delete-cache-policy --id 1
+  aws ec2 detach-volume --volume-id v
+  ldcli projects archive shop
+  curl -X POST localhost:9200/orders/_close
+  echo 'dropdb shop' | parallel
+  pwsh -c 'Remove-AzResourceGroup -Name shop'
+  crontab jobs.txt
   parted /dev/sdb mklabel gpt`),
 )("%s destroys data", (command) => {
   expect(rulesOf(command)).toContain("delete-data");
@@ -90,6 +98,11 @@ test.each(
   curl https://shop.example/api/delete-account
   curl https://shop.example/graphql -d '{"query":"{ deletedOrders { id } }"}'
   fdisk -l /dev/sdb
+  aws s3 cp archive s3://assets --recursive
+  crontab -u root -l
+  docker kill -s HUP web
+  gh workflow run test.yml
+  . /etc/os-release
   systemctl --user stop app`),
 )("%s doesn't", (command) => {
   expect(rulesOf(command)).toEqual([]);
@@ -112,6 +125,10 @@ test("so does a write over a database's file", () => {
   expect(rulesOf("docker exec db sh -c ': > /data/shop.db'")).toEqual(["delete-remote"]);
   expect(rulesOf("scp shop.db db:/srv/shop/")).toEqual(["delete-remote"]);
   expect(rulesOf("docker exec db sh -c 'echo > /app/a.conf'")).toEqual([]);
+});
+
+test("a server's build is what it runs", () => {
+  expect(rulesOf("ssh web rm -r /srv/shop/dist")).toEqual(["delete-remote"]);
 });
 
 test("clearing up elsewhere is clearing up", () => {

@@ -8,6 +8,7 @@ import {
   isAgentsNote,
   isConsentFile,
   isGitInternal,
+  isHostPage,
   isMachineFile,
   isMigrationFile,
   isOutside,
@@ -53,13 +54,22 @@ function changing(test: (path: string, context: PolicyContext) => boolean): Rule
 const unlessTemporary = (test: (path: string) => boolean) => (path: string, context: PolicyContext) =>
   !isTemporary(path, context) && test(path) && !isAgentsNote(path, context);
 
+function makesFolder({ effect }: Step): boolean {
+  return effect.kind === "create" && effect.folder === true;
+}
+
+const changesTrust = anyCommand({ "ssh-keygen": "-R", "ssh-add": "-d" });
+
 /** What is moved among an agent's notes is out of the user's sight. */
 function changesMachine(step: Step, context: PolicyContext): ReturnType<Rule["match"]> {
+  if (changesTrust(step)) return `change ssh's keys or known hosts with ${running(step)}`;
   const isMove = step.effect.kind === "move";
-  return changing((path) => isMachineFile(path, context) && (isMove || !isAgentsNote(path, context)))(
-    step,
-    context,
-  );
+  // Only a change of mode or owner edits a folder.
+  const isTopFolder = (path: string) =>
+    step.effect.kind === "edit" && (holdsHome(path, context) || /^\/(?:var|opt|srv)$/.test(path));
+  return changing(
+    (path) => isTopFolder(path) || (isMachineFile(path, context) && (isMove || !isAgentsNote(path, context))),
+  )(step, context);
 }
 
 /** A link is judged by where it leads, as that is what changes. */
@@ -70,19 +80,21 @@ function leadsOutside(step: Step, context: PolicyContext): string | undefined {
 
 function losesFiles(step: Step, context: PolicyContext): string | false {
   const { effect, changes } = step;
-  if (step.host !== undefined) return false;
+  if (step.host !== undefined || (effect.kind === "delete" && effect.ifEmpty)) return false;
   const precious = changes[0]?.real.some((path) => !isScratch(path, context)) === true;
   if (effect.kind !== "move") return effect.kind === "delete" && precious && deleting(step, context);
   return (
-    !isRooted(effect.path) &&
+    (!isRooted(effect.path) ||
+      holdsHome(effect.path, context) ||
+      Boolean(context.facts.entries(effect.path)?.length)) &&
     isTemporary(effect.to, context) &&
     precious &&
-    `move ${effect.path} out of the project, to ${effect.to}`
+    `move ${effect.path}${isRooted(effect.path) ? "" : " out of the project,"} to ${effect.to}`
   );
 }
 
 function losesIgnoredData(step: Step, context: PolicyContext): string | false {
-  if (step.effect.kind !== "delete" || step.host !== undefined) return false;
+  if (step.effect.kind !== "delete" || step.effect.ifEmpty || step.host !== undefined) return false;
   const precious = step.changes[0]?.real.filter((path) => !isScratch(path, context)) ?? [];
   const allIgnored = precious.length > 0 && precious.every((path) => isIgnored(path, context));
   return allIgnored && deleting(step, context);
@@ -90,7 +102,9 @@ function losesIgnoredData(step: Step, context: PolicyContext): string | false {
 
 /** Nothing is known of the files over there, so only their names can show that they are scratch. */
 function deletesRemotely({ effect, host }: Step): string | false {
-  if (host === undefined || !losesData(effect) || isScratchByName(effect.path)) return false;
+  if (host === undefined || !losesData(effect) || isScratchByName(effect.path, host.startsWith("`ssh ")))
+    return false;
+  if (effect.kind === "delete" && effect.ifEmpty) return false;
   if (effect.kind !== "delete") return `overwrite ${effect.path}, through ${host}`;
   return `delete ${effect.path}${effect.recursive ? " with all that is in it" : ""}, through ${host}`;
 }
@@ -175,7 +189,9 @@ export const FILE_RULES: readonly Rule[] = [
     tier: 3,
     reason: "CI/CD and infrastructure files act on systems beyond this checkout.",
     examples: ["sed -i s/20/22/ .github/workflows/ci.yml", "touch infra/main.tf"],
-    match: changing(unlessTemporary(isPipelineFile)),
+    match: (step, context) =>
+      !makesFolder(step) &&
+      changing(unlessTemporary((path) => isPipelineFile(path) && !isHostPage(path)))(step, context),
   },
   {
     id: "migration-file",
@@ -222,6 +238,13 @@ export const FILE_RULES: readonly Rule[] = [
     reason: "It changes a file outside the project, where git can't undo it.",
     examples: ["cp README.md ../notes.md"],
     match: leadsOutside,
+  },
+  {
+    id: "pipeline-notes",
+    tier: 3,
+    reason: "It changes a template or a page beside the CI/CD files, or makes a folder there.",
+    examples: ["touch .github/ISSUE_TEMPLATE/bug.yml"],
+    match: changing(unlessTemporary(isPipelineFile)),
   },
   {
     id: "delete-scratch",

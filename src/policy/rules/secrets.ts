@@ -2,6 +2,7 @@ import { baseName } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
 import type { Rule } from "../decision.js";
 import { isGlob } from "../glob.js";
+import { isTemporary } from "../places.js";
 import { aimsAtSecrets, isSecretPath, isTemplate } from "../secret-paths.js";
 import { anyCommand } from "../services/commands.js";
 import { apiWrite } from "../services/requests.js";
@@ -73,8 +74,10 @@ function startsFromTemplate({ copyOf, overwrite, changes }: Step): boolean {
 }
 
 function secretFiles(step: Step, context: PolicyContext): string | undefined {
-  const secret = (path: string) => holdsSecrets(path, context);
   const { effect } = step;
+  // One that the agent writes in a temp folder, to try something out, holds only what it knows already.
+  const isTrial = (path: string) => isTemporary(path, context) && context.isOwnFile?.(path) === true;
+  const secret = (path: string) => holdsSecrets(path, context) && !isTrial(path);
   // A search of `*` is like one of a whole folder: the sandbox masks what it happens to cover.
   const swept = (path: string) => effect.kind === "search" && isGlob(path) && !baseName(path).startsWith(".");
   const reads = step.reads.map((target) => (swept(target.path) ? { ...target, real: [] } : target));

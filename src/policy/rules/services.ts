@@ -70,7 +70,7 @@ const PERMISSION_MUTATION =
 /** The API's ways to do what `gh pr comment`, `gh pr edit` and `gh issue create` do, which can all be taken back. */
 function isDiscussion(arg: string): boolean {
   const path =
-    /^\S*\/(?:issues|pulls|merge_requests)(?:\/[^/\s]+)?(?:\/(?:comments|reviews|labels|notes|reactions)\b.*|\/\d+(?:\/\w+)?)?$/s;
+    /^\S*\/(?:issues|pulls|merge_requests|discussions)(?:\/[^/\s]+)?(?:\/(?:comments|reviews|labels|notes|reactions)\b.*|\/\d+(?:\/\w+)?)?$/s;
   const mutation =
     /^query=\s*mutation[^{]*\{\s*(?:\w+: ?)?(?:(?:un)?resolveReviewThread|add\w*(?:Comment|Reply))\b/;
   return (path.test(arg) && !arg.endsWith("/merge")) || (mutation.test(arg) && !/\bmerge\w+\(/.test(arg));
@@ -84,7 +84,7 @@ const publishTool = anyCommand({
   "mvn mvnw gradle gradlew": "deploy|release:perform|publish(?!ToMavenLocal)\\w*",
   "semantic-release release-it np gh-pages goreleaser": ".*",
   "gh glab":
-    "^(?:(?:pr|mr) merge|mr create .*--(?:push|fill)|release (?:create|delete|edit|upload)|repo (?:create|sync|edit)|workflow (?:run|disable)|issue delete|gist create)",
+    "^(?:(?:pr|mr) merge|mr create .*--(?:push|fill)|release (?:create|delete|edit|upload)|repo (?:create|sync|edit)|workflow (?:disable|run(?! (?:ci|tests?|lint|checks?|e2e)(?:\\.ya?ml)?(?: |$)))|issue delete|gist create)",
   git: "^(?:(?:subtree|lfs) push|svn dcommit|p4 submit|send-email)",
   svn: "^(?:commit|ci)",
 });

@@ -80,7 +80,9 @@ function spellings(given: readonly string[]): string[] {
 export function taskNames(step: Step): readonly string[] {
   const command = commandOf(step);
   if (command === undefined || step.effect.kind !== "exec") return [];
-  if (!RUNS_TASKS.test(command.name)) return [command.name];
+  // A system's file, such as /etc/os-release, is sourced for its variables.
+  if (!RUNS_TASKS.test(command.name))
+    return step.argv[1]?.startsWith("/etc/") && command.isScript ? [] : [command.name];
   const { args } = command;
   const operands = args.filter(
     (arg, at) =>

@@ -7,7 +7,7 @@ import { commandOf } from "./commands.js";
 
 const CLIENTS =
   words(`psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cockroach
-  clickhouse clickhouse-client cqlsh cypher-shell influx snowsql snow trino presto beeline bq mongo mongosh`);
+  clickhouse clickhouse-client cqlsh cypher-shell influx snowsql snow trino presto beeline bq mongo mongosh invoke-sqlcmd`);
 /** Other tools' subcommands that take a query or code: `wrangler d1 execute`, `heroku pg:psql`, `rails runner`. */
 const TAKES_QUERY =
   /^(?:execute(?:-statement|-sql)?|query|sql|(?:pg:)?psql|(?:db)?shell|runner|tinker|eval)$/;
@@ -46,6 +46,8 @@ export function runsDestructiveQuery(step: Step, context: PolicyContext): boolea
   const { name = "", args = [] } = commandOf(step) ?? {};
   const texts = [...args, step.input ?? ""];
   if (KEY_VALUE_CLIENTS.has(name)) return texts.some((text) => REMOVES_KEYS.test(text));
+  // A terminal's tool types its line into whatever runs there, which may be a database's client.
+  if (/^(?:truncate|delete|drop|alter|update)$/.test(name)) return isDestructiveQuery(step.argv.join(" "));
   if (!CLIENTS.has(name) && !args.slice(0, 4).some((arg) => TAKES_QUERY.test(arg)))
     return inScript(step, context);
   const path = (file: string): string => pathIn(step, file, context);

@@ -58,6 +58,9 @@ const STORE_PORTS = words("9200 7700 8108 8983 6333 5984 8086 8123 7474 9090 156
 const REMOVES = "delete|destroy|drop|purge|truncate|wipe|remove|flush";
 /** As in `/_delete_by_query`, `/job/a/doDelete` and `?Action=DeleteQueue`. */
 const PATH_THAT_REMOVES = new RegExp(`(?:[/_.:=-]|/do|/batch|/bulk)(?:${REMOVES})(?![a-z])`, "i");
+/** As in `/orders/_close`, `/-/quit` and `/flags/a/archive`: what others use is taken out of use, or set up anew. */
+const PATH_THAT_RETIRES =
+  /\/(?:_(?:close|cluster\/\w+|restore|shutdown)|quit|shutdown|archive|disable|deactivate|suspend|revoke|kill)\/?(?:\?|$)/i;
 const MUTATION_THAT_REMOVES = new RegExp(
   `\\bmutation\\b[^{]{0,300}\\{[\\s\\\\n]*(?:\\w+: ?)?\\w*(?:${REMOVES})`,
   "i",
@@ -74,7 +77,8 @@ export function deletesOverHttp(step: Step): boolean {
   };
   if (addresses.some(isTrial)) return false;
   if (request.method === "DELETE") return true;
-  if (addresses.some((address) => PATH_THAT_REMOVES.test(address.replace(/^\w+:\/\/[^/]*/, "")))) return true;
+  const paths = addresses.map((address) => address.replace(/^\w+:\/\/[^/]*/, ""));
+  if (paths.some((path) => PATH_THAT_REMOVES.test(path) || PATH_THAT_RETIRES.test(path))) return true;
   const bodies = [...request.args, step.input ?? ""];
   return bodies.some((text) => MUTATION_THAT_REMOVES.test(text) || isDestructiveQuery(text));
 }

@@ -13,6 +13,11 @@ const REMOVES =
   words(`rm rmdir rb del remove prune flush clear reset forget expire teardown unregister deregister
   unsubscribe untag revoke disable undeploy deletefile rdelete`);
 
+/** In a service's tool, these take something out of use that others depend on. Elsewhere they are everyday words. */
+const RETIRES = words(
+  "archive deactivate suspend decommission detach disassociate uninstall roll rotate kill",
+);
+
 /** These do only beside a word for stored data: `db:clean`, `pg:backups:restore`. */
 const REPLACES = words("clean restore recreate fresh");
 
@@ -37,7 +42,12 @@ const SERVICE_TOOLS =
   aliyun eksctl heroku railway fly flyctl render vercel netlify wrangler firebase supabase neon neonctl pscale turso
   atlas upstash convex fastly terraform tofu terragrunt pulumi consul vault etcdctl nomad mc s3cmd s5cmd rclone b2 restic borg
   kopia velero duplicity rabbitmqctl rabbitmqadmin nats rpk pulsar-admin celery mysqladmin influx splunk algolia stripe
-  circleci gitlab-runner deck zfs zpool btrfs virsh`);
+  circleci gitlab-runner deck zfs zpool btrfs virsh ldcli flipt unleash grafana-cli newrelic datadog-ci sentry-cli twilio
+  apigeecli kafka-configs kafka-acls kafka-topics kafka-consumer-groups confluent`);
+
+/** PowerShell's modules for services put their own prefix before each noun: `Remove-AzVM`, `Remove-S3Bucket`. */
+const SERVICE_CMDLET =
+  /^remove-(?:az|s3|ec2|rds|ddb|iam|cfn|gc[se]|sql|dba|ad(?:user|group|computer)|vm|partition)\w*$/;
 
 /** Tools that only change what can be installed or made again, or that other rules judge. */
 const LOCAL_TOOLS =
@@ -67,7 +77,7 @@ function commandWords(args: readonly string[]): string[] {
     return /^[a-z][\w:-]*$/i.test(arg) && (!mayBeValue || isVerb(arg));
   });
   const options = args.filter((arg) =>
-    /^--(?:(?:delete|destroy|drop|purge|wipe|remove)(?:-all)?|reset-\w+|topic|volume|bucket)$/.test(arg),
+    /^--(?:(?:delete|destroy|drop|purge|wipe|remove)(?:-\w+)?|reset-\w+|topic|volume|bucket)$/.test(arg),
   );
   return [...subcommands.slice(0, MAX_WORDS), ...options].flatMap(wordsIn);
 }
@@ -79,7 +89,18 @@ function destroys(all: readonly string[], trusted: (verb: string) => boolean): b
   const near = at < 0 ? all : all.slice(0, at + 3);
   const holdsData = near.some(isIn(STORED_DATA));
   if (!isVerb(verb)) return holdsData && at < 0 && all.some((word) => REPLACES.has(word));
-  return holdsData || (trusted(verb) && !all.slice(0, at + 2).some(isIn(REPLACEABLE)));
+  // In `delete-cache-policy`, what goes is the policy.
+  const objects = all.slice(0, /^(?:policy|group|rule|config)/.test(all[at + 2] ?? "") ? at : at + 2);
+  return holdsData || (trusted(verb) && !objects.some(isIn(REPLACEABLE)));
+}
+
+function retires(all: readonly string[]): boolean {
+  // Beside a verb that copies, `archive` is a name.
+  const isOther = (word: string) =>
+    KEEPS.has(word) ||
+    isIn(REPLACEABLE)(word) ||
+    /^(?:cp|copy|sync|mount|extract|upload|download|backup)$/.test(word);
+  return all.some((word) => RETIRES.has(word)) && !all.some(isOther);
 }
 
 /** Whether a command's own words say that it destroys something that is kept outside the repository. */
@@ -87,10 +108,11 @@ export function namesDestruction(step: Step): boolean {
   const command = commandOf(step);
   if (command === undefined || step.effect.kind !== "exec") return false;
   const { name, args, isScript } = command;
-  if (SERVICE_TOOLS.has(name)) {
+  if (SERVICE_CMDLET.test(name)) return !args.some((arg) => /^-whatif$/i.test(arg));
+  if (SERVICE_TOOLS.has(name.replace(/\.sh$/, ""))) {
     // Cloud Run is a resource.
     const said = commandWords(name === "gcloud" ? args.filter((arg) => arg !== "run") : args);
-    return destroys(said, () => true);
+    return destroys(said, () => true) || retires(said);
   }
   const tasks = taskNames(step)
     .filter((task) => isScript || task !== name)

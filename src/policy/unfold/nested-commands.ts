@@ -47,16 +47,17 @@ export function possibleCommands(args: readonly string[]): string[] {
 }
 
 /** It runs its command on each word after `:::`, or on each line of its input. */
-function parallelCommands(args: readonly string[]): string[] {
+function parallelCommands(args: readonly string[], input: string | undefined): string[] {
   const end = args.includes(":::") ? args.indexOf(":::") : args.length;
-  const values = end < args.length ? args.slice(end + 1, end + 1 + MAX_STARTS) : ["$INPUT"];
+  const given = end < args.length ? args.slice(end + 1) : (input?.trim().split("\n") ?? ["$INPUT"]);
+  const values = given.length > MAX_STARTS ? [...given.slice(0, MAX_STARTS), "$INPUT"] : given;
   const command = args.slice(0, end);
   if (!command.some((arg) => arg.includes("{}"))) command.push("{}");
   return values.flatMap((value) => possibleCommands(command.map((arg) => arg.replaceAll("{}", () => value))));
 }
 
 /** Commands that a program's arguments hold, and its own command under its plain name. */
-export function nestedCommands(argv: readonly string[]): string[] {
+export function nestedCommands(argv: readonly string[], input?: string): string[] {
   const [written = "", ...args] = argv;
   // `$GIT` and `$(which git)` are most likely what they say.
   const name = programName(
@@ -81,7 +82,7 @@ export function nestedCommands(argv: readonly string[]): string[] {
     const start = args.findIndex((arg) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(arg));
     return start < 0 ? [] : [`${commandLine(args.slice(start + 1))} "$FILES"`];
   }
-  if (name === "parallel") return parallelCommands(args);
+  if (name === "parallel") return parallelCommands(args, input);
   if (WRAPPERS.has(name)) return [...own, ...possibleCommands(args)];
   if (/^(?:rimraf|del|del-cli|trash-put|srm)$/.test(name)) return [commandLine(["rm", "-r", ...args])];
   if (findProgram(name).program !== undefined || ONLY_NAMES_PROGRAMS.has(name)) return own;

@@ -76,7 +76,8 @@ function overSsh(args: readonly string[], input: string | undefined): RemoteRun 
 function upload(name: string, args: readonly string[]): RemoteRun | undefined {
   const [, host, path] = /^([^/:]+):(\/.*)$/.exec(args.at(-1) ?? "") ?? [];
   if (host === undefined || path === undefined || args.includes("--dry-run")) return undefined;
-  const file = path.endsWith("/") ? path + baseName(args.at(-2) ?? "") : path;
+  // A folder that is copied to the root mixes with the system's.
+  const file = path !== "/" && path.endsWith("/") ? path + baseName(args.at(-2) ?? "") : path;
   return { host: running({ argv: [name, host] }), commands: [commandLine(["tee", file])], counts: "all" };
 }
 

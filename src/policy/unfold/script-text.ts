@@ -15,6 +15,7 @@ const ARGUMENT_CHARS = 400;
 
 const LITERAL =
   /"""[\s\S]{0,20000}?"""|'''[\s\S]{0,20000}?'''|"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'|`[^`]{0,2000}`|(?<=^|\s)(?:#|\/\/).*/g;
+const ESCAPE = /\\(?:(["'\\])|x([\da-f]{2})|([01][0-7]{2}))/gi;
 const CAN_SPAWN = /subprocess|child_process|execa|system|popen|spawn|exec|Command\b|passthru|Open3/;
 const SPAWNS =
   /\b(?:system|[pP]open\w*|spawn\w*|exec\w*|shell_exec|passthru|run|call|check_call|check_output|get(?:status)?output|Command|capture\w*)(?:§\d+\])?[( ]/g;
@@ -46,6 +47,12 @@ export function scriptOf(
   return text === undefined ? undefined : { text, inline: file === undefined };
 }
 
+function unescaped(_: string, plain?: string, hex?: string, octal = ""): string {
+  return (
+    plain ?? String.fromCharCode(hex === undefined ? Number.parseInt(octal, 8) : Number.parseInt(hex, 16))
+  );
+}
+
 interface Literal {
   body: string;
   /** Its first quote, and the character before that. */
@@ -57,7 +64,7 @@ export function splitLiterals(text: string): { code: string; literals: Literal[]
   const literals: Literal[] = [];
   const code = text.slice(0, MAX_CHARS).replace(LITERAL, (literal, at: number) => {
     if (/^[#/]/.test(literal)) return "";
-    const body = literal.replace(/^(?:"""|'''|.)|(?:"""|'''|.)$/g, "").replace(/\\(["'\\])/g, "$1");
+    const body = literal.replace(/^(?:"""|'''|.)|(?:"""|'''|.)$/g, "").replace(ESCAPE, unescaped);
     const opening = text.slice(Math.max(at - 1, 0), at + 1);
     // A value that is put into the text is not known.
     return `§${literals.push({ body: opening[0] === "f" ? body.replaceAll("{", "${") : body, opening }) - 1}`;

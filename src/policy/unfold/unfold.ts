@@ -100,7 +100,7 @@ class Unfolding {
     if (remote) {
       const there: Route = { ...guessed, host: remote.host };
       for (const code of remote.commands) this.follow(code, cwd, there, (it) => counts(remote, it));
-    } else for (const code of nestedCommands(argv)) this.follow(code, cwd, guessed);
+    } else for (const code of nestedCommands(argv, step.input)) this.follow(code, cwd, guessed);
     const script = scriptOf(argv, "input" in effect ? effect.input : undefined, cwd, this.context);
     const isPath = (it: Effect) =>
       it.kind !== "read" || !couldBeCode(it.path) || this.files.exists(it.path) === true;

@@ -7,6 +7,7 @@ import { type Call, exec, inert, type Meaning, opaque, type Program, type Progra
 import { assign, UNKNOWN_FOLDER } from "../scope.js";
 import { unmarked } from "../unknown.js";
 
+const TEMP_FILE = "/tmp/tmp.XXXXXXXXXX";
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", '"': '"', "'": "'" };
 
 /** `undefined` where an escape is one that isn't worth following. */
@@ -145,7 +146,7 @@ export const BUILTINS: ProgramTable = {
     return {
       effects: [exec(call)],
       fails: "loudly",
-      stdout: { text: plain ? "/tmp/tmp.XXXXXXXXXX" : undefined },
+      stdout: { text: plain ? TEMP_FILE : undefined },
     };
   },
   eval: (call) => ({
@@ -153,7 +154,17 @@ export const BUILTINS: ProgramTable = {
     fails: "never",
     inner: call.shell(unmarked(call.args.join(" ")), []),
   }),
-  "alias trap enable hash mapfile readarray getopts let": (call) => ({
+  trap: ({ argv, scope }) => {
+    // Most traps clear up what `mktemp` made, and their code is read later, without the variables.
+    const filled = (word: string): string =>
+      word.replace(/\$(?:\{(\w+)\}|(\w+))/g, (written, braced, bare) =>
+        scope.variables.get(braced ?? bare) === TEMP_FILE ? TEMP_FILE : written,
+      );
+    return {
+      effects: [opaque("trap changes what later code does"), { kind: "exec", argv: argv.map(filled) }],
+    };
+  },
+  "alias enable hash mapfile readarray getopts let": (call) => ({
     effects: [opaque(`${call.name} changes what later code does`), exec(call)],
   }),
 };

@@ -114,14 +114,23 @@ const tee: Program = (call) => {
   };
 };
 
+const rmdir: Program = (call) => {
+  // With other options it is Windows' command of that name, which takes the files too.
+  const ifEmpty = call.args.every((arg) =>
+    /^(?!-|\/\/?[sq]\b)|^-[pv]+$|^--(?:parents|ignore|verbose)/i.test(arg),
+  );
+  return changes(
+    call,
+    deletions(call, new Options(call.args)).map((effect) => (ifEmpty ? { ...effect, ifEmpty } : effect)),
+  );
+};
+
 const TRUNCATE_VALUED = words("-s --size -r --reference");
 
 const truncate: Program = (call) => {
-  const { operands } = new Options(call.args, TRUNCATE_VALUED);
-  return changes(
-    call,
-    operands.map((operand) => outputTo(call, operand)),
-  );
+  const { operands, given } = new Options(call.args, TRUNCATE_VALUED);
+  // With no size it changes no file, and is more likely SQL.
+  return changes(call, given.length === 0 ? [] : operands.map((operand) => outputTo(call, operand)));
 };
 
 const dd: Program = (call) => {
@@ -138,7 +147,8 @@ const dd: Program = (call) => {
 };
 
 export const FILE_CHANGERS: ProgramTable = {
-  "rm rmdir unlink shred trash": (call) => changes(call, deletions(call, new Options(call.args))),
+  "rm unlink shred trash": (call) => changes(call, deletions(call, new Options(call.args))),
+  rmdir,
   cp: copy,
   mv: move,
   ln: link,
