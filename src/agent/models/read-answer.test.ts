@@ -51,6 +51,15 @@ test.each([
     error("The input token count (1200000) exceeds the maximum number of tokens allowed (1048576)."),
   ],
   ["context-full", 400, [error("The input token count exceeds the maximum number of tokens allowed.")]],
+  [
+    "context-full",
+    400,
+    error("Provider returned error", { metadata: { raw: "prompt is too long: 9 tokens" } }),
+  ],
+  ["context-full", 400, error("Your request exceeded model token limit: 262144")],
+  ["permanent", 402, error("Prompt tokens limit exceeded: 9000 > 4000. Add more credits")],
+  ["transient", 504, error("Processing the prompt's tokens exceeded the deadline")],
+  ["rejected", 400, error("`max_tokens` must be less than the context_window for this model")],
   ["context-full", 400, { message: "Input is too long for requested model." }],
   [
     "context-full",

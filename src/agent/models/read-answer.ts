@@ -13,13 +13,16 @@ const MINIMAX_CODES: readonly (readonly [FailureKind, readonly number[]])[] = [
   ["rejected", [2013]],
 ];
 
-const QUOTA_SPENT = /insufficient_quota|credit balance is too low/i;
-const RATE_LIMITED = /rate.?limit|throttl|per (?:second|min|hour|day)/i;
+const QUOTA_SPENT = /insufficient_quota|credit balance is too low|budget_exceeded/i;
+const RATE_LIMITED = /rate.?limit|throttl|please wait|per (?:second|min|hour|day)/i;
 const FILTERED = /content_filter|content_policy_violation|invalid_prompt/;
 /** Google refuses a key with HTTP 400. */
 const KEY_REFUSED = /api.key (?:not valid|expired)/i;
 
-const NAMES_THE_WINDOW = /context[ _-](?:length|window|size|limit)|maximum model length|request_too_large/i;
+const NAMES_THE_WINDOW =
+  /context[ _-]?(?:length|window|size|limit)|maximum model length|model token limit|range of input length|request_too_large/i;
+/** The limit that was asked for on the reply is too high, whatever the conversation. */
+const OUTPUT_LIMIT = /max_(?:\w+_)?tokens`? must be/i;
 /** Other servers say, in any order, that the input's size is excessive. `messages[2].id` is a field, not the input. */
 const OVERFLOW_PARTS = [
   /\b(?:prompt|inputs?|messages)(?![a-z]|[.[]\w)/i,
@@ -35,7 +38,7 @@ export interface HttpAnswer {
 
 /** Whether an error says that the conversation has outgrown the model's context window. */
 export function isContextOverflow(words: string): boolean {
-  if (RATE_LIMITED.test(words)) return false;
+  if (RATE_LIMITED.test(words) || (OUTPUT_LIMIT.test(words) && !OVERFLOW_PARTS[0]?.test(words))) return false;
   return NAMES_THE_WINDOW.test(words) || OVERFLOW_PARTS.every((part) => part.test(words));
 }
 
@@ -58,7 +61,9 @@ export function readAnswer(answer: HttpAnswer, endpoint: Endpoint): JsonObject {
   const code = Number(baseResponse.status_code || quotedCode);
   // Gateways such as OpenRouter put the upstream status in the body of a 200.
   const status = ok && typeof error.code === "number" ? error.code : answer.status;
-  const kind = kindOf(status, code, `${error.type} ${error.code} ${message}`);
+  // They also keep the provider's own words apart.
+  const relayed = isObject(error.metadata) ? excerpt(String(error.metadata.raw ?? ""), 600) : "";
+  const kind = kindOf(status, code, `${error.type} ${error.code} ${message} ${relayed}`);
   const label = baseResponse.status_code ? `error ${code}` : `HTTP ${status}`;
   const advice = adviceOn(status, answer.headers, endpoint);
   throw new Failure(kind, `${label}${message && `: ${message}`}${advice}`, retryAfterMs(answer.headers));
@@ -71,7 +76,9 @@ function kindOf(status: number, code: number, words: string): FailureKind {
   // No wait helps a request that is larger than a whole minute's allowance.
   if (status === 429 || (status === 413 && RATE_LIMITED.test(words)))
     return /request too large/i.test(words) ? "too-large" : "rate-limit";
-  if (isContextOverflow(words)) return "context-full";
+  // An account's limit and a server's fault speak of tokens too, and are not the model's doing.
+  const mayOverflow = status >= 500 ? NAMES_THE_WINDOW.test(words) : status < 401 || status > 408;
+  if (mayOverflow && isContextOverflow(words)) return "context-full";
   if (status === 413) return "too-large";
   if (FILTERED.test(words)) return "refusal";
   if (code > 0 && status < 300) return "rejected";
