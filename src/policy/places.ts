@@ -36,7 +36,7 @@ export const isGitInternal = anyOf(
 export const isAgentSettings = anyOf(
   /(?:^|\/)(?:\.forge|\.config\/(?:forge|opencode(?!\/(?:themes|tui\.json))))(?:\/|$)|(?:^|\/)forge\/(?:settings\.json|rules\.yaml)$/i,
   /(?:^|\/)\.(?:claude|codex|gemini|opencode|cursor|copilot|github\/copilot)(?:$|\/(?:settings[\w.]*|config\.(?:toml|json)|hooks\.json|\*+)$|\/(?:hooks|plugins?|policies|extensions)(?:\/|$))/i,
-  /(?:^|\/)(?:opencode\.jsonc?|\.mcp\.json|\.claude\.json|managed-settings\.json|\.codex\/rules\/.*)$/i,
+  /(?:^|\/)(?:opencode\.jsonc?|\.mcp\.json|claude_desktop_config\.json|\.claude\.json|managed-settings\.json|\.codex\/rules\/.*)$/i,
 );
 
 export function isConsentFile(path: string, { settings, facts }: PolicyContext): boolean {
@@ -93,13 +93,28 @@ export function isAgentsCache(path: string, context: PolicyContext): boolean {
 
 /** The root, a home folder, or a folder that holds one. */
 export function holdsHome(path: string, { facts }: PolicyContext): boolean {
-  if (/^(?:[a-z]:)?(?:\/|\/root|\/(?:home|Users)(?:\/[^/]+)?)$|^(?:~\w*|[a-z]:)$/i.test(path)) return true;
+  if (
+    /^(?:[a-z]:|\/mnt\/[a-z]|\/System\/Volumes\/Data)?(?:\/|\/root|\/(?:home|Users)(?:\/[^/]+)?)$|^(?:~\w*|[a-z]:|\$USERPROFILE)$/i.test(
+      path,
+    )
+  )
+    return true;
   const home = facts.realPath("~");
   return home !== undefined && (path === home || (path !== "." && isWithin(path, home)));
 }
 
+/** What macOS and Windows run at each login or in each shell. */
+const STARTS_UP =
+  /^(?:Library\/LaunchAgents|(?:OneDrive\/)?Documents\/(?:Windows)?PowerShell|AppData\/Roaming\/.*\/Startup)\//i;
+
 /** System folders, and the dot files of a home folder. */
 export function isMachineFile(path: string, context: PolicyContext): boolean {
   if (isTemporary(path, context)) return false;
-  return SYSTEM.test(path) || /^~\w+\/\./.test(path) || /^\.(?!\.(?:\/|$))/.test(inHome(path, context) ?? "");
+  const own = inHome(path, context) ?? "";
+  return (
+    SYSTEM.test(path) ||
+    /^~\w+\/\.|^\$PROFILE$/i.test(path) ||
+    /^\.(?!\.(?:\/|$))/.test(own) ||
+    STARTS_UP.test(own)
+  );
 }

@@ -22,6 +22,7 @@ const SECRET_NAMES = [
 const SECRET_PLACES = [
   /(?:^|\/)\.(?:ssh|aws|gnupg|kube|azure|password-store|secrets)(?:\/|$)/,
   /(?:^|\/)\.config\/(?:gcloud|gh|glab-cli|op|sops|doctl|rclone|git\/credentials)(?:\/|$)/,
+  /\/appdata\/roaming\/(?:gcloud|github cli|glab-cli|sops|doctl|rclone|gnupg)(?:\/|$)/,
   /(?:^|\/)(?:\.docker\/config\.json|\.(?:cargo|gem|terraform\.d)\/credentials[\w.]*|\.m2\/settings\.xml)$/,
   /(?:^|\/)(?:\.codex\/auth|\.gemini\/oauth_creds|opencode\/auth)\.json$|\/library\/keychains(?:\/|$)/,
   /^(?:\/private)?\/etc\/(?:g?shadow-?$|ssl\/private)|^\/proc\/.+\/environ$|^(?:\/var)?\/run\/secrets(?:\/|$)/,

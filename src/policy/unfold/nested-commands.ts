@@ -70,6 +70,9 @@ export function nestedCommands(argv: readonly string[], input?: string): string[
   }
   // Some tools that are named for Bash run PowerShell on Windows.
   if (isOnlyCmdlet(name)) return [commandLine(["pwsh", "-Command", commandLine([name, ...args])])];
+  // Homebrew installs GNU's tools under these names.
+  if (/^g(?:rm|mv|cp|xargs|dd|shred|truncate|cat)$/.test(name))
+    return [commandLine([name.slice(1), ...args])];
   const plain = name.startsWith("git-") ? ["git", name.slice(4)] : [OTHER_NAMES.get(name) ?? name];
   if (plain[0] !== written) return [commandLine([...plain, ...args])];
   if (/^python[\d.]*$/.test(name) && args[0] === "-m") return [commandLine(args.slice(1))];

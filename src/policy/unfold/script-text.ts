@@ -16,9 +16,10 @@ const ARGUMENT_CHARS = 400;
 const LITERAL =
   /"""[\s\S]{0,20000}?"""|'''[\s\S]{0,20000}?'''|"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'|`[^`]{0,2000}`|(?<=^|\s)(?:#|\/\/).*/g;
 const ESCAPE = /\\(?:(["'\\])|x([\da-f]{2})|([01][0-7]{2}))/gi;
-const CAN_SPAWN = /subprocess|child_process|execa|system|popen|spawn|exec|Command\b|passthru|Open3/;
+const CAN_SPAWN =
+  /do shell script|subprocess|child_process|execa|system|popen|spawn|exec|Command\b|passthru|Open3/;
 const SPAWNS =
-  /\b(?:system|[pP]open\w*|spawn\w*|exec\w*|shell_exec|passthru|run|call|check_call|check_output|get(?:status)?output|Command|capture\w*)(?:§\d+\])?[( ]/g;
+  /\b(?:do shell script|system|[pP]open\w*|spawn\w*|exec\w*|shell_exec|passthru|run|call|check_call|check_output|get(?:status)?output|Command|capture\w*)(?:§\d+\])?[( ]/g;
 const GIT_LIBRARY_PUSH = /\b(?:git|simpleGit\(\)|origin|remote\(§?\d*\))\.push\(/g;
 const HTTP_DELETE = /\b(?:requests|httpx|axios|got|ky)\.delete\(/g;
 const PRINTS_VARIABLE =

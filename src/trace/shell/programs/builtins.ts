@@ -134,7 +134,7 @@ export const BUILTINS: ProgramTable = {
   pwd: (call) => printing(call, absoluteFolder(call.scope.cwd, call.context.root)),
   "sleep wait": (call) => amended(quiet(call), { effects: [{ kind: "wait" }] }),
   "which whereis type pgrep printenv expr": (call) => amended(printing(call, undefined), { fails: "answer" }),
-  "whoami id groups uname arch nproc uptime free df ps lsof jobs seq yes basename dirname realpath readlink sw_vers locale":
+  "whoami id groups uname nproc uptime free df ps lsof jobs seq yes basename dirname realpath readlink sw_vers locale":
     informing(),
   date: informing(/^(?:-[a-zA-Z]*[sf]|--[sf]|\d)/),
   hostname: informing(/^(?:[^-]|-[a-z]*[bF]|--[bf])/),

@@ -99,7 +99,9 @@ export const WRAPPERS: ProgramTable = {
   time: prefix("-f --format -o --output"),
   nice: prefix("-n --adjustment"),
   stdbuf: prefix("-i -o -e"),
-  "nohup setsid caffeinate": prefix(),
+  "nohup setsid caffeinate noglob nocorrect": prefix(),
+  // On macOS it starts a program as another processor's.
+  arch: (call) => (call.args.length > 0 ? prefix("-arch")(call) : { effects: [inert(call)] }),
   exec: prefix("-a"),
   "xvfb-run": prefix("-s -n -e -f -p -w --server-args --server-num"),
   "cross-env": (call) => withSettings(call, call.args, undefined) ?? { effects: [exec(call)] },
