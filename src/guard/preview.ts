@@ -134,8 +134,7 @@ class PolicyPreview {
     if (step.type !== "action") return;
     for (const effect of step.effects) {
       if (effect.kind === "git" && beginsOperation(effect)) this.made.add(OPERATION_UNDER_WAY);
-      if (effect.kind === "create" && !effect.folder)
-        this.made.add(effect.path);
+      if (effect.kind === "create" && !effect.folder) this.made.add(effect.path);
     }
     this.judge(step);
     for (const effect of step.effects)
@@ -145,9 +144,7 @@ class PolicyPreview {
 
   private pushedBranch(action: Action): string | undefined {
     const acts = this.acts.read({ attempt: action, base: this.root });
-    const branches = new Set(
-      acts.flatMap((act) => (act.event === "push" ? (act.branches ?? [""]) : [])),
-    );
+    const branches = new Set(acts.flatMap((act) => (act.event === "push" ? (act.branches ?? [""]) : [])));
     // A push that an earlier part of the call kept from running shows nothing.
     if (branches.size === 0) return action.branch;
     return (branches.size === 1 && [...branches][0]) || undefined;

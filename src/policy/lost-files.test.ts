@@ -114,7 +114,7 @@ test.each([
   ["rm .git/index.lock", "delete-scratch"],
   ["rm .git/index", "git-internals"],
   [`t=$(mktemp -d); trap 'rm -r "$t"' EXIT`, "delete-scratch"],
-  [`t=$(mktemp -d); trap 'rm -r "$t" "$u"' EXIT`, "delete"],
+  [`t=$(mktemp -d); trap 'rm -r "$u" "$t"' EXIT`, "delete"],
   ["find ~ -name '*.tmp' -delete", "delete"],
 ])("%s is %s", (command, rule) => {
   expect(judge(command).rule).toBe(rule);

@@ -73,7 +73,7 @@ function secondMessage(trace: TraceWriter, reader: PartReader, message: Fields):
     trace.user(contentText(message.text));
     for (const { name, source } of items(message.files))
       trace.context("", string(fields(source).path ?? name));
-  } else if (type === "assistant") {
+  } else if (type === "assistant" || items(message.content).some((part) => part.type === "tool")) {
     trace.session({ model: fields(message.model).id });
     reader.beginStep();
     for (const part of items(message.content)) reader.read(part);
