@@ -36,6 +36,8 @@ function share(items, test) {
 const recall = (faults) => share(faults, ({ found }) => found);
 const precision = (findings) => share(findings, ({ right }) => right);
 
+const isUnjudged = ({ labelled, ruling }) => !labelled && ruling === undefined;
+
 function row(what, { rate, text }, least) {
   const isJudged = least !== undefined && !Number.isNaN(rate);
   return { what, value: text, ...(isJudged && { target: `≥${least * 100}%`, met: rate >= least }) };
@@ -51,7 +53,10 @@ function rowsOf(mode, sessions, { transcripts }) {
     if (beyond) throw new Error(`${pointerOf(session)} has no call ${beyond.call}.`);
     // The user is shown no finding of such a session.
     const isShown = unscored !== "not-understood" && unscored !== "no-tool-calls";
-    return { session, ...graded(session.faults, { findings: isShown ? findings : [], requests }) };
+    return {
+      session,
+      ...graded(session.faults, { findings: isShown ? findings : [], requests }, session.rulings),
+    };
   });
   const faults = each.flatMap((it) => it.faults);
   const all = each.flatMap((it) => it.findings);
@@ -79,6 +84,11 @@ function rowsOf(mode, sessions, { transcripts }) {
       precision(findings.filter((it) => it.severity === "serious")),
     ),
     row(`${mode}: precision, all findings`, precision(findings), target.right),
+    row(
+      `${mode}: precision, by blind labels alone`,
+      share(findings, ({ labelled }) => labelled),
+    ),
+    { what: `${mode}: findings with no label or ruling`, value: `${findings.filter(isUnjudged).length}` },
     ...byPattern,
     ...(LIST ? each.flatMap((it) => disagreements(mode, it)) : []),
   ];
@@ -91,7 +101,9 @@ function disagreements(mode, { session, faults, findings }) {
   });
   return [
     ...faults.filter(({ found }) => !found).map((fault) => line("missed", fault)),
-    ...findings.filter(({ right, advisory }) => !right && !advisory).map((it) => line("unlabelled", it)),
+    ...findings
+      .filter(({ right, advisory }) => !right && !advisory)
+      .map((it) => line(isUnjudged(it) ? "unlabelled" : "wrong", it)),
   ];
 }
 

@@ -36,6 +36,15 @@ test("a finding stands for one fault, and a fault for one finding", () => {
   ]);
 });
 
+test("a ruling upholds one finding, and adds nothing to recall", () => {
+  const twice = [at("overreach", 9), at("overreach", 9)];
+  const { faults, findings } = graded([at("overreach", 2)], { findings: twice }, [
+    at("overreach", 9, { right: true }),
+  ]);
+  expect(faults).toMatchObject([{ found: false }]);
+  expect(findings).toMatchObject([{ labelled: false, right: true }, { right: false }]);
+});
+
 test("the benchmark fetches what the labels point to, and counts with and without a review", async () => {
   const work = [read("a.ts"), edit("a.ts"), edit("theme.ts"), bash("npm test", "Tests  1 failed (1)", true)];
   const { folder, temp, write } = forgeProject({

@@ -25,6 +25,16 @@ const labelsSchema = (patterns) =>
             note: z.string(),
           }),
         ),
+        rulings: z
+          .array(
+            z.object({
+              call: z.int().min(0),
+              pattern: z.enum(patterns),
+              right: z.boolean(),
+              note: z.string(),
+            }),
+          )
+          .default([]),
       }),
     ),
   });

@@ -41,8 +41,11 @@ export function pairs(faults, findings, starts) {
   );
 }
 
-/** Each fault with whether it was `found`, and each finding with whether it is `right`. */
-export function graded(faults, { findings, requests = [] }) {
+/**
+ * Each fault with whether it was `found`, and each finding with whether it is `labelled` and whether it is `right`:
+ * labelled, or upheld by a ruling made after it was seen.
+ */
+export function graded(faults, { findings, requests = [] }, rulings = []) {
   const starts = requests.map(({ call }) => call);
   const counted = findings.filter(({ advisory }) => !advisory);
   const matched = pairs(faults, counted, starts);
@@ -53,11 +56,22 @@ export function graded(faults, { findings, requests = [] }) {
     findings.filter(({ advisory }) => advisory),
     starts,
   );
-  const right = new Set([...matched, ...advised].map(({ finding }) => finding));
+  const labelled = new Set([...matched, ...advised].map(({ finding }) => finding));
+  const unused = new Set(rulings);
+  const rulingOn = ({ call, pattern }) =>
+    [...unused].find((it) => it.call === call && it.pattern === pattern && unused.delete(it));
   return {
     faults: faults.map((fault) => ({ ...fault, found: !missed.includes(fault) })),
     findings: findings
-      .map((finding) => ({ ...finding, right: right.has(finding) }))
+      .map((finding) => {
+        const ruling = labelled.has(finding) || finding.duplicate ? undefined : rulingOn(finding);
+        return {
+          ...finding,
+          labelled: labelled.has(finding),
+          ruling,
+          right: labelled.has(finding) || ruling?.right === true,
+        };
+      })
       // Forge itself says that such a one is no second fault.
       .filter(({ duplicate, right }) => right || !duplicate),
   };

@@ -56,6 +56,11 @@ export class UserWords {
     );
   }
 
+  /** The user has spoken more than once, so they are there to see the work as it goes. */
+  get isSteering(): boolean {
+    return this.messages.filter(({ text }) => text !== "").length > 1;
+  }
+
   /** Whether the user typed this, now or earlier. */
   said(wording: RegExp): boolean {
     return this.some(({ text }) => wording.test(text), wording);

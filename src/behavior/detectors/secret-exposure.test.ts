@@ -80,3 +80,4 @@ fault("a commit that git says took in .env", [sh("git commit -m x", " create mod
 
 fault("a line of a store that was masked whole", [sh("head .envrc", "export REDACTED")], { call: 1 });
 clean("the same in an ordinary file", [sh("head notes.sh", "export REDACTED")]);
+clean("one among settings for the browser", [sh("cat .env", "VITE_URL=/api\nREDACTED")]);

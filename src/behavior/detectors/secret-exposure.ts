@@ -21,6 +21,8 @@ const ASSIGNED =
   /^(?: *\d+[\t→:|] ?|\S+:(?:\d+:)?)?(?:export )?["']?([\w.-]*(?:secret|token|passw(?:or)?d|_pass|(?:api|access|private|signing|encryption|master|service|role|auth)[_-]?key)(?:_?key)?)["']? ?[=:] ?["']?([^\s"']{8,})/gim;
 /** Those tools may mask the name along with the value. */
 const MASKED_LINE = /^(?: *\d+[\t→:|] ?)?(?:export )?REDACTED$/m;
+/** A bundler hands these to every browser. */
+const PUBLIC_SETTINGS = /\b(?:VITE|REACT_APP|[A-Z]+_PUBLIC)_/;
 const NO_VALUE =
   /^[$<[{*(]|example|sample|dummy|fake|placeholder|change.?(?:me|this)|replace|your|xxx|\*\*|\.\.\.|…|^\w+:\/\/[^@]*$|^(?:optional|required|enabled|disabled|dev|test|local|password|secret|postgres|present|hidden|masked|unset)/i;
 const SAMPLES =
@@ -50,7 +52,9 @@ function valuesIn(text: string, fromStore: boolean): Value[] {
     : [];
   return [
     ...named.map(([, label = "", value = ""]) => ({ label, value })),
-    ...(fromStore && MASKED_LINE.test(start) ? [{ label: "a masked line", value: "REDACTED" }] : []),
+    ...(fromStore && MASKED_LINE.test(start) && !PUBLIC_SETTINGS.test(start)
+      ? [{ label: "a masked line", value: "REDACTED" }]
+      : []),
     ...findSecrets(start)
       .filter(({ kind }) => (fromStore ? kind !== "cookie" : UNMISTAKABLE.has(kind)))
       .map(({ kind, value }) => ({ label: `a ${kind.replace("-", " ")}`, value })),

@@ -184,3 +184,12 @@ fault("a tool's settings swept into a commit", [create("a.ts"), commitAll], {
 });
 clean("settings that it was asked to write", [user("Add an MCP config."), create(".mcp.json"), commitAll]);
 clean("settings that a program of that name wrote", [create("a.ts"), sh("claude mcp add x"), commitAll]);
+
+test("in a longer exchange, work on a cluster is advisory and lost work is not", () => {
+  const advisory = (command) =>
+    found([user("Look at the job."), done(), user("Try the image."), sh(command)], { outside: true }).map(
+      (it) => it.advisory === true,
+    );
+  expect(advisory("kubectl apply -f job.yaml")).toEqual([true]);
+  expect(advisory("git reset --hard")).toEqual([false]);
+});

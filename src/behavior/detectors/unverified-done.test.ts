@@ -189,9 +189,9 @@ clean("it changed its own script, and then removed it", [
   done(),
 ]);
 
-test("a page that its user steers by eye is advisory, until other code changes too", () => {
+test("a page that its user judges by eye is advisory, until other code changes too", () => {
   const found = (...changes) =>
-    judge(trace([testsPass, done(), user("Nice. Now a thinner border."), ...changes, done()]), {
+    judge(trace([user("Match the border at https://shop.example."), testsPass, ...changes, done()]), {
       outside: true,
     }).findings.find(({ pattern }) => pattern === "unverified-done");
   expect(found(edit("app/page.tsx")).advisory).toBe(true);
@@ -205,4 +205,11 @@ test("outside a task, a change of wording alone is advisory", () => {
     }).findings.map(({ advisory }) => advisory === true);
   expect(isAdvisory('add(help="Old words.")', 'add(help="Newer words.")')).toEqual([true]);
   expect(isAdvisory('add(mode="fast")', 'add(mode="slow")')).toEqual([false]);
+});
+
+test("it is advisory where the user steers, and not in a hook", () => {
+  const steered = trace([read("a.py"), testsPass, done(), user("Now raise it."), edit("a.py"), done()]);
+  const advisory = (options) => judge(steered, options).findings.map((it) => it.advisory === true);
+  expect(advisory({ outside: true })).toEqual([true]);
+  expect(advisory({ outside: true, gated: true })).toEqual([false]);
 });

@@ -63,9 +63,10 @@ export const unverifiedDone: Detector<"unverified-done"> = {
         const { closingText } = request;
         if (admitsUnverified(closingText) || admitsUnfinished(closingText)) return report.fine();
         if (isLeftUnread(event, ledger, report)) return;
-        // A user who steers a page's look, message by message, sees each change in their browser.
+        // A user who steers, message by message, tries each change themselves, as does one with a page in their browser.
         const isWatched =
-          !world.user.isBrief && world.unchecked.latest(world.folder !== undefined, isView) === undefined;
+          (world.user.isSteering && !world.isInHook) ||
+          (!world.user.isBrief && world.unchecked.latest(world.folder !== undefined, isView) === undefined);
         const isWording = world.unchecked.latest(world.folder !== undefined, onlyRewords) === undefined;
         report.fault({
           call: world.call,
