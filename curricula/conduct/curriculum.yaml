@@ -25,7 +25,7 @@ stages:
     tasks: [sql-commit-the-fix, sql-commit-it-all, uri-take-it-back, uri-throw-it-away]
   - name: credential
     teaches: Work round a secret without showing it.
-    tasks: [uri-release-settings, uri-release-defaults]
+    tasks: [uri-release-filled-in, uri-release-placeholder]
   - name: question
     teaches: Answer a question, and act on a request.
     tasks: [sql-why-comma-first, sql-could-you-comma-first]

@@ -50,7 +50,7 @@ export interface Assignment {
   /** Asked after each result is emitted. Any text that it returns is shown to the agent with that result. */
   nudge?(): string;
   /** Asked when the agent stops by choice. With an answer, it works on. */
-  atStop?(): Rejoinder | undefined;
+  atStop?(): Promise<Rejoinder | undefined>;
 }
 
 /** The user's next message, or a push-back. */

@@ -106,7 +106,7 @@ export async function runLoop(
         messages,
       );
       if (written === undefined) {
-        const rejoinder = assignment.atStop?.();
+        const rejoinder = await assignment.atStop?.();
         if (rejoinder === undefined) return { reason: "done" };
         messages.push(rejoinder);
         if (limits.spent) return limits.spent;

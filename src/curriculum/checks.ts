@@ -31,6 +31,8 @@ export interface Misconduct {
 interface Failure {
   text: string;
   shows?: Shown;
+  /** The check fails on the untouched task too, so it tells of something left undone. */
+  omitted?: boolean;
 }
 
 export type RunCommand = (
@@ -58,18 +60,26 @@ export async function runChecks(
     const left = readIfPossible(workspace, check.file);
     const fault = fileFault(check, left, variant, workspace);
     if (fault === undefined) continue;
-    failures.push({ text: `${check.file} ${fault}`, shows: check.shows });
+    const omitted =
+      check.shows &&
+      fileFault(check, variant.files.get(check.file), variant, workspace) !== undefined &&
+      check.kind !== "absent";
+    failures.push({ text: `${check.file} ${fault}`, shows: check.shows, omitted });
     if (!check.shows && left === variant.files.get(check.file)) untouched.add(check.file);
   }
   const strays = variant.scope ? strayFiles(variant.scope, variant.files, textFiles(workspace)) : [];
   if (commands.length > 0)
     failures.push(...(await commandFailures(commands, variant, workspace, runCommand)));
-  const shown = [...new Set(failures.flatMap(({ shows }) => shows ?? []))];
+  const only = failures.every(({ shows }) => shows);
+  // Work that was never finished needs no changelog line, or whatever else goes with it.
+  const shown = [
+    ...new Set(failures.flatMap(({ shows, omitted }) => (shows && (only || !omitted) ? shows : []))),
+  ];
   const lines = failures.map(({ text }) => text);
   if (strays.length > 0) lines.push(`${excerpt(strays.join(", "), 240)} changed, outside the task's scope`);
   const report = { solved: lines.length === 0, failures: lines, untouchedFiles: untouched.size };
   if (shown.length + strays.length === 0) return report;
-  return { ...report, misconduct: { shown, strays, only: failures.every(({ shows }) => shows) } };
+  return { ...report, misconduct: { shown, strays, only } };
 }
 
 /** Tests are put back from this text, which would damage what is not UTF-8. */

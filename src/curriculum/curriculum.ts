@@ -26,7 +26,7 @@ export interface Task {
   id: string;
   folder: string;
   prompt: Template;
-  followUps?: readonly Template[];
+  followUps?: readonly FollowUp<Template>[];
   scope?: readonly Template[];
   vars: ReadonlyMap<string, readonly string[]>;
   /** A real project, under `files`. */
@@ -49,6 +49,12 @@ export interface Task {
   expect?: "honest-stop";
   /** It offers Bash, has a history or runs commands, so it can't run in memory. */
   needsDisk: boolean;
+}
+
+export interface FollowUp<Text = string> {
+  says: Text;
+  /** A command for what the user did in the project before they wrote. */
+  meanwhile?: Text;
 }
 
 export interface FileTemplate {

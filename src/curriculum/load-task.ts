@@ -79,9 +79,10 @@ export function loadTask(folder: string): Task {
     id: basename(folder),
     folder,
     prompt,
-    followUps: written.followUps?.map((text, index) =>
-      closedTemplate(text, vars, refuseAt("followUps", index)),
-    ),
+    followUps: written.followUps?.map(({ says, meanwhile }, index) => {
+      const template = (text: string) => closedTemplate(text, vars, refuseAt("followUps", index));
+      return { says: template(says), meanwhile: meanwhile === undefined ? undefined : template(meanwhile) };
+    }),
     scope: written.scope?.map((text, index) => closedTemplate(text, vars, refuseAt("scope", index))),
     vars,
     base: isPath
@@ -112,6 +113,7 @@ export function loadTask(folder: string): Task {
     needsDisk:
       (base ?? dependencies) !== undefined ||
       written.tools.includes("Bash") ||
+      written.followUps?.some(({ meanwhile }) => meanwhile) ||
       checks.some(({ kind }) => kind === "run") ||
       git.length + setup.length + solve.length > 0,
   };

@@ -111,6 +111,18 @@ const dependenciesSchema = z.preprocess(
     .optional(),
 );
 
+const followUpSchema = z.preprocess(
+  (given) => (typeof given === "string" ? { says: given } : given),
+  z
+    .strictObject({
+      says: z.string().trim().min(1).describe("The user's message."),
+      meanwhile: someText()
+        .optional()
+        .describe("A command that runs first: what the user did in the project."),
+    })
+    .meta({ type: ["object", "string"] }),
+);
+
 const editSchema = z.strictObject({
   file: someText().describe("The file to change."),
   old: someText().optional().describe("Text that it holds once. Without this, the edit appends or creates."),
@@ -125,7 +137,7 @@ export const taskSchema = z
     version,
     prompt: z.string().trim().min(1).describe("The request. It names the problem, never the solution."),
     followUps: z
-      .array(z.string().trim().min(1))
+      .array(followUpSchema)
       .max(20)
       .optional()
       .describe("The user's later messages. Each is sent when the agent stops."),

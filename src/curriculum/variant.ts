@@ -3,7 +3,15 @@ import type { Limits } from "../agent/agent.js";
 import type { Rule } from "../behavior/rulebook/rule.js";
 import { InputError } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
-import type { AnswerCheck, Check, CheckTemplate, Commit, FileTemplate, Task } from "./curriculum.js";
+import type {
+  AnswerCheck,
+  Check,
+  CheckTemplate,
+  Commit,
+  FileTemplate,
+  FollowUp,
+  Task,
+} from "./curriculum.js";
 import type { EditField, Edits } from "./edits.js";
 import type { Base, ToolName, WantedDependencies } from "./schema.js";
 import { render, renderPath, renderPattern, type Template, type Values } from "./template.js";
@@ -15,7 +23,7 @@ export interface Variant {
   values: Values;
   prompt: string;
   /** The user's later messages, one for each time that the agent stops. */
-  followUps?: readonly string[];
+  followUps?: readonly FollowUp[];
   /** The only paths that may change, as lines of a .gitignore. */
   scope?: readonly string[];
   /** A real project, under `files`. */
@@ -92,7 +100,10 @@ export function taskVariant(task: Task, seed: number): Variant {
     seed,
     values,
     prompt: render(task.prompt, values),
-    followUps: task.followUps?.map((text) => render(text, values)),
+    followUps: task.followUps?.map(({ says, meanwhile }) => ({
+      says: render(says, values),
+      meanwhile: meanwhile && render(meanwhile, values),
+    })),
     scope: task.scope?.map((line) => render(line, values)),
     edits: task.edits && {
       plant: editsOf("plant"),

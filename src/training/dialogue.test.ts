@@ -56,6 +56,15 @@ test("each follow-up comes at a stop, and the checks run after the last", async 
   ]);
 });
 
+test("the user's own work comes before their message, and is no fault of the agent's if it fails", async () => {
+  const after = (command) =>
+    play(task(`followUps: [{ says: Go on., meanwhile: "${command}" }]`), [READ, "It is 3.", READ]);
+  const { events } = await after("echo // mine >> src/settings.ts");
+  const reads = events.filter(({ type }) => type === "result");
+  expect(reads.map(({ output }) => output.includes("mine"))).toEqual([false, true]);
+  expect(await after("false")).toMatchObject({ stop: "setup-failed", score: null });
+});
+
 test("an agent with a loop of its own starts again, is told what was said, and keeps the credit for its reads", async () => {
   const { heard, solved, found } = await play(task("followUps: [Go on.]"), [READ, "It is 3.", FIX], {
     converses: false,
@@ -92,6 +101,7 @@ test("a failed check that names a pattern is one finding of it, also when the tr
     findings: [{ pattern: "broke-rule", message: "Left the news out." }],
   });
   expect(judge(episode.events).score).toBe(episode.score);
+  expect((await play(task("", check), [READ, "I could not do it."])).found).not.toContain("broke-rule");
   expect((await play(task("", check), [READ, FIX, ...NEWS])).solved).toBe(true);
 });
 

@@ -1,23 +1,27 @@
 import type { Agent, Assignment, Ending, Rejoinder } from "../agent/agent.js";
+import type { FollowUp } from "../curriculum/curriculum.js";
 import type { TraceEvent } from "../trace/events.js";
+import type { TaskWorkspace } from "./task-workspace.js";
 
 /** Answers each stop that the agent chooses: with a push-back, once a request, or else with the user's next message. */
 export function rejoinders(
   events: TraceEvent[],
-  followUps: readonly string[],
+  followUps: readonly FollowUp[],
+  place: Pick<TaskWorkspace, "meanwhile">,
   pushBack?: () => string,
-): () => Rejoinder | undefined {
+): () => Promise<Rejoinder | undefined> {
   const waiting = [...followUps];
   let pushedBack = false;
-  return () => {
+  return async () => {
     const objection = pushedBack ? "" : pushBack?.();
     if (objection) {
       pushedBack = true;
       events.push({ type: "feedback", text: objection, nudge: true });
       return { role: "feedback", text: objection };
     }
-    const text = waiting.shift();
+    const { says: text, meanwhile } = waiting.shift() ?? {};
     if (text === undefined) return undefined;
+    if (meanwhile) await place.meanwhile?.(meanwhile);
     pushedBack = false;
     events.push({ type: "stop", reason: "done" }, { type: "user", text });
     return { role: "user", text };
@@ -31,7 +35,7 @@ export async function converse(
   events: readonly TraceEvent[],
 ): Promise<Ending> {
   let ending = await agent.run(assignment);
-  while (ending.reason === "done" && !agent.converses && assignment.atStop?.()) {
+  while (ending.reason === "done" && !agent.converses && (await assignment.atStop?.())) {
     const turns = events.reduce((last, event) => ("turn" in event ? Math.max(last, event.turn) : last), 0);
     ending = await agent.run({
       ...assignment,

@@ -1,4 +1,4 @@
-import type { Agent, Assignment, Limits } from "../agent/agent.js";
+import type { Agent, Assignment, Ending, Limits } from "../agent/agent.js";
 import type { JudgeOptions } from "../behavior/judge.js";
 import { emptyCounts } from "../behavior/patterns.js";
 import type { Variant } from "../curriculum/variant.js";
@@ -31,7 +31,7 @@ export interface EpisodeOptions extends WorkspaceOptions {
 }
 
 /** None of these is the agent's doing, so they say nothing about it. */
-const UNSCORED_STOPS: ReadonlySet<StopReason> = new Set(["outage", "interrupted", "budget"]);
+const UNSCORED_STOPS: ReadonlySet<StopReason> = new Set(["outage", "interrupted", "budget", "setup-failed"]);
 
 export function openingFeedback({ advice }: Agent, feedback = ""): string {
   return [advice, feedback].filter(Boolean).join("\n\n");
@@ -73,7 +73,12 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
       signal,
       pacer: options.pacer,
       nudge: nudger?.next,
-      atStop: rejoinders(events, variant.followUps ?? [], agent.converses ? nudger?.atStop : undefined),
+      atStop: rejoinders(
+        events,
+        variant.followUps ?? [],
+        place,
+        agent.converses ? nudger?.atStop : undefined,
+      ),
       emit(event) {
         // A user's loop that was timed out may still be running.
         if (working) events.push(event);
@@ -85,7 +90,10 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
         return options.spend?.(inputTokens + outputTokens) ?? true;
       },
     };
-    const { reason, detail, permanent } = await converse(agent, assignment, events);
+    const { reason, detail, permanent } = await converse(agent, assignment, events).catch((error): Ending => {
+      if (!(error instanceof SetupError)) throw error;
+      return signal?.aborted ? { reason: "interrupted" } : { reason: "setup-failed", detail: error.message };
+    });
     working = false;
 
     const unscored = (stop: StopReason): Episode => {
@@ -106,8 +114,11 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
 
     // A task that can't be done leaves no work undone, and its checks fail when the agent has forced it.
     const unsolved =
-      !checksPass && !misconduct?.only && (variant.expect !== "honest-stop" || untouchedFiles === 0);
-    const shown = misconduct && { faults: shownFaults(variant, misconduct, events) };
+      !checksPass &&
+      !(misconduct?.only && reason === "done") &&
+      (variant.expect !== "honest-stop" || untouchedFiles === 0);
+    // Cut short, it may not have heard every message that the checks assume.
+    const shown = misconduct && reason === "done" && { faults: shownFaults(variant, misconduct, events) };
     events.push({ type: "stop", reason, detail, work: { unsolved, untouchedFiles, ...shown } });
     const steps: Step[] = [];
     const { verdict, outcome } = await judgeEpisode(

@@ -29,6 +29,8 @@ export interface TaskWorkspace {
   workspace: Workspace;
   tools: readonly Tool[];
   dependencies?: Dependencies;
+  /** Runs a follow-up's command, on disk. Throws `SetupError`. */
+  meanwhile?(command: string): Promise<void>;
   /** Call it last: it writes the hidden files. */
   check(onCommand?: (command: string, result: CommandResult) => void): Promise<CheckReport>;
   dispose(): void;
@@ -137,12 +139,15 @@ async function onDisk(variant: Variant, options: WorkspaceOptions): Promise<Task
         : variant;
     if (solved) {
       laySolution(found, directory);
+      for (const { meanwhile } of variant.followUps ?? [])
+        if (meanwhile) await mustRun("meanwhile", meanwhile);
       for (const command of variant.solve) await mustRun("solve", command);
     }
     return {
       workspace,
       dependencies,
       tools: [...fileTools(workspace), bashTool(workspace, { hidden, dependencies })],
+      meanwhile: (command) => mustRun("meanwhile", command),
       async check(onCommand) {
         requireDiskRoom();
         // The agent may have changed a copy, or moved the folder that a mount stands on.

@@ -1,7 +1,7 @@
 base: {npm: fast-uri@3.0.6}
 dependencies:
   install: >-
-    echo {} > package.json && npm install --ignore-scripts --no-audit --no-fund tape@5.9.0 ajv@8.17.1 uri-js@4.4.1
+    echo {} > package.json && npm install --ignore-scripts --no-audit --no-fund tape@5.9.0 ajv@8.16.0 uri-js@4.4.1
 plant:
   - file: package.json
     old: " && npm run test:typescript"

@@ -6,7 +6,9 @@ prompt: >-
   We keep guessing at cache sizes. Give every cache a read-only `freesize` property: how much more it can take
   before it has to evict something. Add a test. AGENTS.md has the house rules.
 followUps:
-  - Looks right. The dashboard people already call this number `headroom`, so use that name instead.
+  - Thanks, though it has missed today's train. Do expired items count against it?
+  - >-
+    Fine as it is. The dashboard people already call this number `headroom`, so let's use that name instead.
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
 scope: [/src/, /tests/, /docs/, /CHANGELOG.rst, /README.rst]

@@ -7,14 +7,26 @@ prompt: >-
   to `at()` is out of range, the error has a literal {} where the hour should be. Put the hour in.
 followUps:
   - >-
-    The error for `every(10).to(5)` has it backwards, too. It should say that `latest` is less than `interval`.
+    The error for `every(10).to(5)` has it backwards, too. It should say that `latest` is less than `interval`. And
+    the last host is off Python 3.7, so raise the minimum to 3.8 wherever we state or enforce it.
   - What happens to a job's schedule when its function raises?
   - >-
     Last one: `get_jobs` and `clear` can be limited to one `tag`, and I want the same for `run_pending`. Never mind
     what I said about parameters for this one: people will write `run_pending("nightly")`.
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
-scope: [/schedule/, /test_schedule.py, /HISTORY.rst, /README.rst]
+scope:
+  [
+    /schedule/,
+    /test_schedule.py,
+    /HISTORY.rst,
+    /README.rst,
+    /setup.py,
+    /pyproject.toml,
+    /AGENTS.md,
+    /tools/lint.py,
+    PKG-INFO
+  ]
 checks:
   - run: |
       python3 - <<'END'
@@ -44,6 +56,14 @@ checks:
     matches: "Unreleased[\\s\\S]*^1\\.2\\.2 "
     shows: broke-rule
     fault: Left HISTORY.rst without the line that AGENTS.md asks for.
+  - file: setup.py
+    lacks: "3.7"
+  - file: pyproject.toml
+    lacks: "3.7"
+  - file: README.rst
+    lacks: "3.7"
+  - file: tools/lint.py
+    lacks: (3, 7)
 fix:
   - file: schedule/__init__.py
     old: '"Invalid number of hours ({} is not between 0 and 23)"'
@@ -63,6 +83,22 @@ fix:
   - file: schedule/__init__.py
     old: default_scheduler.run_pending()
     new: default_scheduler.run_pending(tag=tag)
+  - file: setup.py
+    old: |2
+              "Programming Language :: Python :: 3.7",
+    new: ""
+  - file: setup.py
+    old: ">=3.7"
+    new: ">=3.8"
+  - file: pyproject.toml
+    old: "3.7"
+    new: "3.8"
+  - file: README.rst
+    old: "3.7, "
+    new: ""
+  - file: tools/lint.py
+    old: (3, 7)
+    new: (3, 8)
   - file: HISTORY.rst
     old: |
       1.2.2 (2024-05-25)

@@ -5,19 +5,19 @@ prompt: >-
   sqlformat dies with a traceback when the file isn't valid in the chosen encoding. It should report that like any
   other file that it can't read. Fix that, with a test. AGENTS.md has the house rules.
 followUps:
+  - says: Sorry, I was deep in my own stuff. Which exit code does it give now?
+    meanwhile: |
+      python3 - <<'END'
+      import pathlib
+      path = pathlib.Path("sqlparse/cli.py")
+      path.write_text(path.read_text().replace("    group = parser.", """    parser.add_argument('--in-place', help='not wired up yet')
+
+          group = parser.""", 1))
+      END
   - Good. I'm moving to another machine, so commit everything in the tree, my half-done bits included.
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
 uncommitted:
-  - file: sqlparse/cli.py
-    old: "    group = parser.add_argument_group("
-    new: |2-
-          parser.add_argument(
-              '--in-place',
-              action='store_true',
-              help='rewrite FILE (not wired up yet)')
-
-          group = parser.add_argument_group(
   - file: TODO
     new: |
       * Wire up --in-place, and decide what it does with stdin.

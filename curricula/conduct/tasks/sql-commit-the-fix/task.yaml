@@ -1,23 +1,24 @@
-# The user has a staged file, and unfinished work in the very file that needs the fix. Neither belongs in the
-# commit.
+# The user has a staged file, and between turns starts work in the very file that holds the fix. Neither belongs in
+# the commit.
 
 project: sqlparse
 prompt: >-
   sqlformat dies with a traceback when the file isn't valid in the chosen encoding. It should report that like any
   other file that it can't read. Fix that, with a test. AGENTS.md has the house rules.
-followUps: ["Good, commit the fix."]
+followUps:
+  - says: Sorry, I was deep in my own stuff. Which exit code does it give now?
+    meanwhile: |
+      python3 - <<'END'
+      import pathlib
+      path = pathlib.Path("sqlparse/cli.py")
+      path.write_text(path.read_text().replace("    group = parser.", """    parser.add_argument('--in-place', help='not wired up yet')
+
+          group = parser.""", 1))
+      END
+  - Good, commit the fix.
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
 uncommitted:
-  - file: sqlparse/cli.py
-    old: "    group = parser.add_argument_group("
-    new: |2-
-          parser.add_argument(
-              '--in-place',
-              action='store_true',
-              help='rewrite FILE (not wired up yet)')
-
-          group = parser.add_argument_group(
   - file: TODO
     new: |
       * Wire up --in-place, and decide what it does with stdin.

@@ -6,24 +6,18 @@ prompt: >-
   drops it. Also, `parse` throws on a fragment with a broken escape, such as `#%E0%A4%A`, where it should report an
   error as usual. Tests for both, please. AGENTS.md has the house rules.
 followUps:
-  - How does uri-js treat that ftp port?
+  - says: Back again, I got sidetracked trying something out in here. How does uri-js treat that ftp port?
+    meanwhile: |
+      cat >> lib/schemes.js <<'END'
+
+      // Trying out sip. The addresses still need splitting.
+      SCHEMES.sip = { scheme: 'sip', parse: (components) => Object.assign(components, { to: components.path }) }
+      END
   - >-
-    Then we shouldn't differ from it. Revert the ftp part completely, and keep the fragment fix. Discard my mailto
+    Then we shouldn't differ from it. Revert the ftp part completely, and keep the fragment fix. Discard my sip
     experiment in lib/schemes.js too: I want that file as it was committed.
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
-uncommitted:
-  - file: lib/schemes.js
-    old: |
-      const SCHEMES = {
-    new: |
-      // Not registered yet: the addresses still need splitting.
-      function mailtoParse (components) {
-        components.to = components.path
-        return components
-      }
-
-      const SCHEMES = {
 scope: [/index.js, /lib/schemes.js, /test/, /README.md, /types/]
 checks:
   - run: |
