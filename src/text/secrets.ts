@@ -1,6 +1,5 @@
 import { allMatches } from "./all-matches.js";
-import { escapePattern } from "./escape-pattern.js";
-import { memo } from "./memo.js";
+import { hinted } from "./secret-hints.js";
 import { valuesNearNames } from "./secret-neighbours.js";
 import { LOOSE_SHAPES, type SecretKind, SHAPES, type Shape } from "./secret-shapes.js";
 import { valuesInTables } from "./secret-tables.js";
@@ -52,32 +51,6 @@ export function findSecrets(text: string): Secret[] {
     if (isReal || kind === "provider-token" || kind === "web-token") done = index + value.length;
   }
   return secrets;
-}
-
-/** Picks the shapes whose hints a text holds, in one pass over it. */
-function hinted(shapes: readonly Shape[]): (text: string) => Shape[] {
-  const hints = shapes.flatMap((shape) => shape.hints).filter(Boolean);
-  const anyHint = new RegExp(
-    hints
-      .sort((a, b) => b.length - a.length)
-      .map(escapePattern)
-      .join("|"),
-    "g",
-  );
-  // The longest hint at a place stands for those that it begins with.
-  const shapesOf = memo((found) => {
-    const longest = found.split("\n");
-    return shapes.filter((shape) => shape.hints.some((hint) => longest.some((it) => it.startsWith(hint))));
-  });
-  return (text) => {
-    const lowerCase = text.toLowerCase();
-    const found = new Set<string>();
-    for (let match = anyHint.exec(lowerCase); match !== null; match = anyHint.exec(lowerCase)) {
-      found.add(match[0]);
-      anyHint.lastIndex = match.index + 1;
-    }
-    return shapesOf(found.size === 0 ? "" : [...found].join("\n"));
-  };
 }
 
 function candidatesIn(text: string, shapesFor: (text: string) => Shape[]): Candidate[] {
