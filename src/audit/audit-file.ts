@@ -30,6 +30,8 @@ export interface AuditListener {
   /** In place of the common options, for the transcript that has just begun. */
   options?(): JudgeOptions;
   event?(event: TraceEvent): void;
+  /** `event` may be called far ahead of the steps that come of it, which is faster. */
+  runsAhead?: true;
   end(
     transcript: AuditedTranscript,
     more: { usage: Usage; handovers: Verdict["handovers"]; judge: Judge },
@@ -110,8 +112,12 @@ export async function judgeTranscripts(
       batch.push(event);
       if (event.type === "result") batchChars += event.output.length;
       listener.event?.(event);
-      // A listener may pair each event with the steps that come of it.
-      if (listener.event || batch.length >= BATCH_EVENTS || batchChars >= BATCH_CHARS) judgeBatch();
+      if (
+        (listener.event && !listener.runsAhead) ||
+        batch.length >= BATCH_EVENTS ||
+        batchChars >= BATCH_CHARS
+      )
+        judgeBatch();
     },
     end(info) {
       judgeBatch();

@@ -43,6 +43,7 @@ export async function writeAuditPage(
           builder = new TimelineBuilder(outputChars);
         },
         event: (event) => builder.event(event),
+        runsAhead: true,
         end({ part }, { handovers }) {
           // Where two parts share a name, one's findings could land in the other's timeline.
           const [only, ...others] = parts.get(part) ?? [];
