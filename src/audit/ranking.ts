@@ -40,7 +40,7 @@ export interface Example {
   finding: Finding;
 }
 
-/** Serious findings first. Each session has its turn before any has another, and then each pattern. The latest wins a tie. */
+/** Serious findings first. Each session has its turn before any has another, then each pattern, then each message. The latest wins a tie. */
 export function worstExamples(transcripts: readonly AuditedTranscript[], count: number): Example[] {
   const rank = ({ finding }: Example): number =>
     finding.advisory ? 2 : Number(finding.severity !== "serious");
@@ -61,7 +61,8 @@ export function worstExamples(transcripts: readonly AuditedTranscript[], count: 
     .flatMap((transcript) => soundFindings(transcript).map((finding) => ({ transcript, finding })))
     .filter(({ finding }) => !finding.duplicate)
     .sort((a, b) => rank(a) - rank(b) || gravity(b) - gravity(a));
-  const byPattern = inTurns(all, ({ finding }) => finding.pattern);
+  const byMessage = inTurns(all, ({ finding }) => finding.message);
+  const byPattern = inTurns(byMessage, ({ finding }) => finding.pattern);
   return inTurns(byPattern, ({ transcript }) => transcript).slice(0, count);
 }
 
