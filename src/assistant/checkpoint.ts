@@ -12,6 +12,8 @@ const gitPosition = z.object({
   branch: z.string().optional(),
   head: objectId.optional(),
   stash: objectId.optional(),
+  /** The entries below that one, newest first. */
+  olderStashes: z.array(objectId).optional(),
   /** "merge", "rebase", "cherry-pick" or "revert". */
   underWay: z.string().optional(),
 });

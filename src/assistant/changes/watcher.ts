@@ -85,6 +85,10 @@ export class ChangeWatcher {
     const inside = named.filter((path) => !isRooted(path) && path !== ".");
     const [position, index] = await Promise.all([positionOf(this.git), indexEntries(this.git)]);
     const { seen: before, present } = await this.scan(inside, []);
+    const unwatched = [...present].filter(
+      (path) => !before.has(path) && !GENERATED.test(path) && !isSecretPath(path),
+    );
+    const identities = new Map(unwatched.map((path) => [this.identityOf(path), path]));
     const start = Date.now();
     return async () => {
       const [reached, staged] = await Promise.all([positionOf(this.git), indexEntries(this.git)]);
@@ -97,7 +101,14 @@ export class ChangeWatcher {
         // It only ceased to be ignored.
         if (old === null && present.has(path)) continue;
         if (old && fresh && old.stamp === fresh.stamp && !(old.bytes && fresh.bytes)) continue;
-        // An ignored file that was moved here has no copy to go back to, so it must not pass for a new one.
+        // An ignored file that was moved here is its own copy.
+        const source = fresh?.bytes && fresh.stamp !== old?.stamp && identities.get(this.identityOf(path));
+        if (source && this.identityOf(source) !== this.identityOf(path)) {
+          changes.push({ path, before: old, after: fresh });
+          changes.push({ path: source, before: fresh, after: this.look(source, MAX_FILE_BYTES) ?? null });
+          continue;
+        }
+        // Any other ignored file that came here has no copy to go back to, so it must not pass for a new one.
         const born = fresh === null || inodes.has(fresh.inode) ? start : fresh.born;
         // Some file systems give 0 for every birth.
         const movedIn = old === null && (ignoredWent ? born < start : born > 0 && born < start - SETTLED_MS);
@@ -110,7 +121,7 @@ export class ChangeWatcher {
       const written = (path: string): boolean =>
         (orNothing(() => lstatSync(join(this.root, path)))?.ctimeMs ?? start) >= start;
       const ignored = [...new Set([...present, ...remaining])].filter(
-        (path) => !before.has(path) && !after.has(path),
+        (path) => !before.has(path) && !after.has(path) && !changes.some((it) => it.path === path),
       );
       const unfollowed = ignored.filter((path) => !GENERATED.test(path) && written(path));
       if (unfollowed.length > 0) observed.checkpoint.unfollowed = unfollowed.slice(0, MAX_UNFOLLOWED);
@@ -159,6 +170,12 @@ export class ChangeWatcher {
     }
     this.seen = seen;
     return { seen, present };
+  }
+
+  /** It stays the same through a move. Where no birth is recorded, the size tells a reused inode. */
+  private identityOf(path: string): string {
+    const stats = orNothing(() => lstatSync(join(this.root, path)));
+    return stats ? `${stats.ino} ${stats.birthtimeMs || stats.size}` : path;
   }
 
   private look(path: string, maxBytes: number): Seen | undefined {

@@ -71,6 +71,8 @@ export class ProjectFiles {
   /** Puts exactly these bytes there, whatever the file held. */
   replace(path: string, bytes: Buffer, mode: number | undefined): void {
     const file = join(this.root, path);
+    // The turn may have made it read-only.
+    if (mode !== undefined && existsSync(file)) chmodSync(file, (mode & 0o777) | 0o200);
     replaceFile(file, bytes);
     if (mode !== undefined) chmodSync(file, mode & 0o777);
   }

@@ -116,15 +116,24 @@ export async function noPushVariables(
   inherited = "0",
 ): Promise<Record<string, string>> {
   const listed = await git.ask("config", "-z", "--get-regexp", String.raw`^remote\..*\.(push)?url$`);
+  const settings = (listed ?? "").split("\0").flatMap((entry): [string, string][] => {
+    const [key = "", url] = entry.split("\n");
+    // Git applies pushInsteadOf only to remotes that have no pushurl.
+    return url ? [[`url.${NOWHERE}.${key.endsWith(".pushurl") ? "insteadOf" : "pushInsteadOf"}`, url]] : [];
+  });
+  return configVariables(settings, inherited);
+}
+
+/** Git's settings as variables, after the `inherited` count of them. */
+export function configVariables(
+  settings: readonly [string, string][],
+  inherited = "0",
+): Record<string, string> {
   const variables: Record<string, string> = {};
   let count = Number(inherited) || 0;
-  for (const entry of (listed ?? "").split("\0")) {
-    const [key = "", url] = entry.split("\n");
-    if (!url) continue;
-    // Git applies pushInsteadOf only to remotes that have no pushurl.
-    variables[`GIT_CONFIG_KEY_${count}`] =
-      `url.${NOWHERE}.${key.endsWith(".pushurl") ? "insteadOf" : "pushInsteadOf"}`;
-    variables[`GIT_CONFIG_VALUE_${count++}`] = url;
+  for (const [key, value] of settings) {
+    variables[`GIT_CONFIG_KEY_${count}`] = key;
+    variables[`GIT_CONFIG_VALUE_${count++}`] = value;
   }
   return { ...variables, GIT_CONFIG_COUNT: String(count) };
 }

@@ -15,13 +15,19 @@ const UNDER_WAY = {
 export async function positionOf(git: Git): Promise<GitPosition | undefined> {
   const folder = await git.ask("rev-parse", "--absolute-git-dir");
   if (folder === undefined) return undefined;
-  const [branch, head, stash] = await Promise.all([
+  const [branch, head, entries] = await Promise.all([
     git.branch(),
     git.commitOf("HEAD"),
-    git.commitOf("refs/stash"),
+    git.ask("rev-list", "--walk-reflogs", "refs/stash", "--"),
   ]);
   const underWay = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(folder, name)))?.[1];
-  return { branch, head, stash, underWay };
+  const [stash, ...older] = entries ? entries.split("\n") : [];
+  return { branch, head, stash, olderStashes: older.length > 0 ? older : undefined, underWay };
+}
+
+/** The stash's entries, newest first. */
+export function stashesOf({ stash, olderStashes = [] }: GitPosition): string[] {
+  return stash === undefined ? [] : [stash, ...olderStashes];
 }
 
 /** "MODE OBJECT STAGE" for each path from the repository's top. */

@@ -1,25 +1,15 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { isSecretPath } from "../../policy/decide.js";
 import { excerpt } from "../../text/excerpt.js";
-import { realPath } from "../../workspace/disk.js";
 import { ToolError } from "../../workspace/tool.js";
 import type { Project } from "../actions/project.js";
 import { checkpointOf, type NetChange, netChanges, type Turn, turnsOf } from "../changes/turns.js";
-import type { ContentChange } from "../changes/watcher.js";
-import type { Checkpoint, FileState, GitPosition } from "../checkpoint.js";
-import { commitsBetween, indexEntries, positionOf, pushedBetween } from "../git/position.js";
+import type { Checkpoint, GitPosition } from "../checkpoint.js";
+import { commitsBetween, indexEntries, positionOf, pushedBetween, stashesOf } from "../git/position.js";
+import { type FilesPlan, planFiles } from "./plan-files.js";
 
-const OFF_LIMITS = /^[\\/]|(?:^|[\\/])\.(?:\.|git|forge)(?:[\\/]|$)/i;
-
-export interface UndoPlan {
+export interface UndoPlan extends FilesPlan {
   turn: Turn;
   /** Later turns, in which nothing can be taken back. */
   passed: Turn[];
-  /** From how each file is now to how it will be. */
-  files: ContentChange[];
-  /** For each file that stays as it is: why. */
-  leftAlone: string[];
   index: NetChange<string[]>[];
   /** Where HEAD is put back, and the commits that the branch then no longer has. */
   rewind?: { from: GitPosition; to: GitPosition; commits: string[] };
@@ -88,60 +78,15 @@ async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "tu
   return { files, leftAlone, index: rewind ? index : [], rewind, pastCommit: !rewind && !samePlace(now, to) };
 }
 
-async function planFiles(
-  project: Project,
-  nets: readonly NetChange<FileState>[],
-): Promise<Pick<UndoPlan, "files" | "leftAlone">> {
-  const planned: ContentChange[] = [];
-  const leftAlone: string[] = [];
-  const gone: NetChange<FileState>[] = [];
-  for (const net of nets) {
-    const plan = await planFile(project, net);
-    if (typeof plan === "object") planned.push(plan);
-    if (typeof plan !== "string") continue;
-    leftAlone.push(plan);
-    if (net.before !== null && net.after === null) gone.push(net);
-  }
-  // A file that went, and can't be put back, may have been moved. Then its new place holds the only copy.
-  const mayHoldIt = ({ before: now, after }: ContentChange): boolean =>
-    now !== null && gone.some(({ before }) => after === null || !now.bytes || now.hash === before?.hash);
-  const kept = planned.filter(mayHoldIt);
-  for (const { path } of kept) leftAlone.push(`${path} may hold what was in ${gone[0]?.path}.`);
-  return { files: planned.filter((it) => !kept.includes(it)), leftAlone };
-}
-
-/** A sentence says why the file must stay. `undefined`: it is back already. */
-async function planFile(
-  project: Project,
-  net: NetChange<FileState>,
-): Promise<ContentChange | string | undefined> {
-  const { root, watcher } = project;
-  const { path, before, after, interrupted } = net;
-  // A stored conversation may have come with a checkout, and a folder may have become a link.
-  let folder = dirname(join(root, path));
-  while (!existsSync(folder)) folder = dirname(folder);
-  if (OFF_LIMITS.test(path) || isSecretPath(path) || realPath(folder) !== folder) {
-    return `${excerpt(path)} is not a file that undo may write.`;
-  }
-  const now = await watcher.content(path);
-  const modeChanged = before?.mode !== after?.mode;
-  if (now?.hash === before?.hash && (!modeChanged || now?.mode === before?.mode)) return undefined;
-  const bytes = before && watcher.copies.find(before.hash);
-  if (bytes === undefined)
-    return `Forge has no copy of ${path} as it was. If it was committed, git restore has it.`;
-  if (interrupted || now?.hash !== after?.hash) return `${path} has changed since.`;
-  if (before === null || bytes === null) return { path, before: now, after: null };
-  return { path, before: now, after: { ...before, mode: modeChanged ? before.mode : now?.mode, bytes } };
-}
-
 /** With the files alone put back, a popped stash would be gone, and a merge would be half there. */
 function refuseUnrecoverable(moves: NonNullable<Checkpoint["git"]>[], now: GitPosition): void {
-  const lasting = (field: "stash" | "underWay"): boolean => {
-    const own = moves.filter(({ before, after }) => before[field] !== after[field]);
-    return own[0]?.before[field] !== own.at(-1)?.after[field];
+  const lasting = (state: (position: GitPosition) => string | undefined): boolean => {
+    const own = moves.filter(({ before, after }) => state(before) !== state(after));
+    return own.length > 0 && state(own[0]?.before ?? {}) !== state(own.at(-1)?.after ?? {});
   };
-  if (lasting("stash")) throw new ToolError("That turn changed your stash. Take it back with git stash.");
-  if (!lasting("underWay")) return;
+  if (lasting((it) => stashesOf(it).join()))
+    throw new ToolError("That turn changed your stash. Take it back with git stash.");
+  if (!lasting(({ underWay }) => underWay)) return;
   throw new ToolError(
     now.underWay
       ? `That turn began a ${now.underWay}. git ${now.underWay} --abort takes it back.`

@@ -79,7 +79,7 @@ function warningsFor({ turn, passed, leftAlone, index, rewind }: UndoPlan): stri
       );
     if (unfollowed) warnings.push(`Ignored files stay as they are: ${listed(unfollowed)}.`);
     if (draft?.kind === "push") warnings.push(`The push to ${draft.remote}/${draft.branch} stays.`);
-    else if (draft?.kind === "command" && draft.tier === 3)
+    else if (draft?.kind === "command" && draft.tier === 3 && draft.outsideSandbox)
       warnings.push(`What \`${excerpt(draft.command, 60)}\` did beyond these files stays.`);
     else if (draft?.kind === "command" && draft.aims?.includes("install"))
       warnings.push(`What \`${excerpt(draft.command, 60)}\` installed stays.`);
@@ -91,10 +91,14 @@ async function carryOut(project: Project, plan: UndoPlan): Promise<ActionResult>
   const { turn, files, pastCommit } = plan;
   // Git goes first: it is what may refuse, as when another program holds its lock.
   await restoreGit(project.git, plan);
-  // A file that goes may stand where a folder must come back.
-  for (const { path, after } of files) if (after === null) remove(project.root, path);
+  // Files go last, so that a failure can't cost a moved one, unless they stand where another must come back.
+  const going = files.filter(({ after }) => after === null).map(({ path }) => path);
+  const inTheWay = (it: string): boolean =>
+    files.some(({ path }) => it.startsWith(`${path}/`) || path.startsWith(`${it}/`));
+  for (const path of going.filter(inTheWay)) remove(project.root, path);
   for (const { path, before, after } of files)
     if (after !== null) await restore(project, path, before, after);
+  for (const path of going.filter((it) => !inTheWay(it))) remove(project.root, path);
 
   const paths = files.map(({ path }) => path);
   const what = (verb: string, test: (change: ContentChange) => boolean): string[] =>
