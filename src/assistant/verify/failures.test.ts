@@ -8,6 +8,11 @@ test.each([
     "adds: error: '-1 == 5' | expected: 5 | actual: -1",
   ],
   [
+    "TAP, for a file that doesn't load",
+    "# SyntaxError: no export named 'tax'\n#     at x\n# Subtest: a.test.js\nnot ok 1 - a.test.js\n  ---\n  error: 'test failed'\n  ...\n",
+    "a.test.js: SyntaxError: no export named 'tax'",
+  ],
+  [
     "node:test",
     "✖ adds (1.2ms)\nℹ fail 1\n\n✖ failing tests:\n\ntest at a.js:1:1\n✖ adds (1.2ms)\n  AssertionError [ERR_ASSERTION]: -1 == 5\n      at x (a.js:2:3) {\n    actual: -1,\n    expected: 5,\n  }\n",
     "adds: AssertionError [ERR_ASSERTION]: -1 == 5 | actual: -1, | expected: 5,",

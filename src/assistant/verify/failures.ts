@@ -23,22 +23,32 @@ const SECTION_END =
 const TELLING =
   /^(?:E {2,}\S|[-+] +\S|(?:expected|received|actual|left|right|got|want)\b.{0,30}:|[\w.]*(?:Error|Exception)\b|error: (?!\|)|assertion |\S+_test\.go:\d+:)/i;
 
+const PRINTED_ERROR = /^(?:# )?\w*Error\b.*: /;
+
 /** The failed tests that a run's output names, each once. */
 export function failingTests(output: string): TestFailure[] {
-  const sections: { name: string; lines: string[] }[] = [];
+  const sections: { name: string; lines: string[]; printed: string[] }[] = [];
   let open: string[] | undefined;
+  // Node prints why a test file didn't load ahead of its heading, and under it only "test failed".
+  let printed: string[] = [];
   for (const whole of withoutEscapes(output).split(/\r?\n/)) {
     const line = whole.slice(0, MAX_LINE_CHARS);
     const name = HEADINGS.map((heading) => heading.exec(line)?.[1]).find(Boolean);
     if (name !== undefined) {
       open = [];
-      sections.push({ name: name.trim(), lines: open });
-    } else if (SECTION_END.test(line)) open = undefined;
+      sections.push({ name: name.trim(), lines: open, printed });
+      printed = [];
+    } else if ((!open || line.startsWith("# ")) && PRINTED_ERROR.test(line))
+      printed = [line.replace(/^# /, "")];
+    else if (SECTION_END.test(line)) open = undefined;
     else if (open && open.length < MAX_SECTION_LINES && line.trim() !== "") open.push(line.trim());
   }
   const failures = sections
     .filter(({ lines }) => !lines.includes("failureType: 'subtestsFailed'"))
-    .map(({ name, lines }) => ({ name, detail: detailOf(lines) }));
+    .map(({ name, lines, printed }) => {
+      const unloaded = printed.length > 0 && lines.some((line) => line.endsWith("'test failed'"));
+      return { name, detail: unloaded ? printed : detailOf(lines) };
+    });
   // Some runners name a failure as it happens, and again in full at the end.
   const explained = new Set(failures.filter(({ detail }) => detail.length > 0).map(({ name }) => name));
   const told = failures.filter(({ name, detail }) => detail.length > 0 || !explained.has(name));
