@@ -27,6 +27,8 @@ export interface GitStanding {
   others: string[];
   /** Commits that no remote has, if this conversation made one of them. */
   unpushed: number;
+  /** The names of the stash's entries that this conversation made. */
+  stashed: string[];
   underWay?: string;
 }
 
@@ -46,10 +48,12 @@ export function affectsTests(event: AssistantEvent): boolean {
   return installs || !event.paths.every(isDocs);
 }
 
-/** The test run that speaks for the files as they are now. A whole run outranks a filtered one. */
+/** The test run that speaks for the files as they are now. A whole run outranks a part, and a part that fails one that passes. */
 export function currentTests(events: readonly AssistantEvent[]): TestsEvent | undefined {
   const runs = events.slice(events.findLastIndex(affectsTests) + 1).filter((event) => event.type === "tests");
-  return runs.findLast(({ filter }) => filter === undefined) ?? runs.at(-1);
+  const stillFails = (run: TestsEvent): boolean =>
+    run.outcome === "failed" && runs.findLast(({ filter }) => filter === run.filter) === run;
+  return runs.findLast(({ filter }) => filter === undefined) ?? runs.findLast(stillFails) ?? runs.at(-1);
 }
 
 export function reportLines({ changed, tests, left }: Report): string[] {
@@ -98,7 +102,11 @@ export function testLine(run: TestsEvent): string {
   if (run.outcome === "none") return `not run: ${summary}`;
   const outcome = run.outcome === "failed" ? "FAILED" : "passed";
   if (run.kind === "check") return `none found; the fallback check ${outcome}: ${summary}`;
-  const scope = run.filter === undefined ? "" : ` (only "${excerpt(run.filter, 40)}")`;
+  const part =
+    run.filter === run.command
+      ? `by \`${excerpt(run.command, 60)}\``
+      : `only "${excerpt(run.filter ?? "", 40)}"`;
+  const scope = run.filter === undefined ? "" : ` (${part})`;
   return `${outcome}${scope}${run.failedBefore ? ", as before the change" : ""}: ${summary}`;
 }
 
@@ -210,14 +218,19 @@ function stopped(events: readonly AssistantEvent[]): string[] {
   return stop === undefined || stop.reason === "done" ? [] : [STOPS[stop.reason] ?? "the turn ended early"];
 }
 
-function nextSteps(events: readonly AssistantEvent[], { own, others, unpushed }: GitStanding): string[] {
+function nextSteps(
+  events: readonly AssistantEvent[],
+  { own, others, unpushed, stashed }: GitStanding,
+): string[] {
   const committed = events.some(
     (event) => event.type === "executed" && aimsOf(event.draft).includes("commit"),
   );
   const rest = [...own, ...others];
   const steps: string[] = [];
   if (committed && rest.length > 0) steps.push(`not committed: ${listed(rest)}`);
-  else if (own.length > 0) steps.push("the change is not committed");
+  else if (own.length > 0)
+    steps.push(`${events.some(isChange) ? "the" : "an earlier"} change is not committed`);
+  if (stashed.length > 0) steps.push(`work is stashed in ${listed(stashed)}`);
   if (unpushed > 0)
     steps.push(unpushed === 1 ? "the commit is not pushed" : `${unpushed} commits are not pushed`);
   return steps;

@@ -5,6 +5,7 @@ import type { Message, Model, ToolAnswer } from "../agent/model.js";
 import { claimsWork } from "../behavior/false-claims.js";
 import { ordersChange } from "../behavior/request.js";
 import type { TraceEvent } from "../trace/events.js";
+import { GatheredEdits } from "./actions/gathered-edits.js";
 import type { FittedModel } from "./conversation/fitted-model.js";
 import { endExchange } from "./conversation/history.js";
 import type { AssistantEvent } from "./events.js";
@@ -14,7 +15,9 @@ import { Verification } from "./verification.js";
 /** A person is at hand to stop the turn, so only a runaway loop is limited. */
 const LIMITS = { calls: 100, tokens: Number.POSITIVE_INFINITY, seconds: Number.POSITIVE_INFINITY };
 
-export interface RequestParts extends Omit<ToolboxParts, "verification"> {
+const EMPTY_REPLY = "The model sent an empty reply.";
+
+export interface RequestParts extends Omit<ToolboxParts, "verification" | "gathered"> {
   model: FittedModel;
   system: string;
   messages: Message[];
@@ -25,12 +28,14 @@ export async function runRequest(parts: RequestParts, signal: AbortSignal): Prom
   const { project, system, messages } = parts;
   const { log } = project;
   const verification = new Verification(project, parts.tests);
-  const toolbox = new Toolbox({ ...parts, verification });
+  const gathered = parts.gate.gathersEdits ? new GatheredEdits(project, parts.gate, signal) : undefined;
+  const toolbox = new Toolbox({ ...parts, verification, gathered });
   let turn = log.events.reduce(
     (last, it) => ("turn" in it && !("thread" in it) ? Math.max(last, it.turn) : last),
     0,
   );
   let started = 0;
+  let endedEmpty = false;
   let answers: ToolAnswer[] = [];
 
   const model: Model = {
@@ -53,6 +58,7 @@ export async function runRequest(parts: RequestParts, signal: AbortSignal): Prom
         throw error;
       });
       toolbox.expect(reply.calls);
+      endedEmpty = reply.text.trim() === "";
       [started, answers] = [0, []];
       return reply;
     },
@@ -68,7 +74,9 @@ export async function runRequest(parts: RequestParts, signal: AbortSignal): Prom
       const { id, output, isError = false } = event;
       answers.push({ id, tool: lastCalls()[answers.length]?.tool ?? "", output, isError });
     }
-    log.emit("turn" in event ? { ...event, turn } : event);
+    const numbered = "turn" in event ? { ...event, turn } : event;
+    if (gathered) gathered.record(numbered);
+    else log.emit(numbered);
   };
   /** The loop leaves off in the middle of a response when it is stopped. */
   const answerTheRest = async (): Promise<void> => {
@@ -94,18 +102,25 @@ export async function runRequest(parts: RequestParts, signal: AbortSignal): Prom
     if (signal.aborted) return { reason: "interrupted" };
     const watch = new EpisodeLimits(assignment);
     let ending: Ending;
+    let turnedDown: string | undefined;
     try {
       ending = await runLoop({ model, system, messages }, assignment, watch);
     } finally {
       watch.release();
       await answerTheRest();
       endExchange(messages);
+      turnedDown = await gathered?.review();
+      if (turnedDown) log.emit({ type: "feedback", text: turnedDown });
     }
+    // Its last words took the edits for granted.
+    if (turnedDown && ending.reason === "done") continue;
+    const silence = ending.reason === "done" && endedEmpty ? EMPTY_REPLY : undefined;
     const failure = await verification.beforeEnd(
       ending.reason === "done" ? lastWords(log.request) : undefined,
       signal,
     );
-    if (failure === undefined) return signal.aborted ? { reason: "interrupted" } : ending;
+    if (failure === undefined)
+      return signal.aborted ? { reason: "interrupted" } : { detail: silence, ...ending };
     log.emit({ type: "feedback", text: failure });
   }
 }

@@ -107,14 +107,20 @@ test("@ attaches a file or a folder's list, and no secret or outside file", asyn
   );
   const session = await chat(repo, []);
   await session.send(
-    'See @"src/a b.txt", @b.txt. And @src, @.env, @../project/../ and @types/node, me@b.txt',
+    'See @"src/a b.txt", @b.txt. And @src, @.env, @../project/../ and @types/node, me@b.txt, @ann, @gone.md, @b.tx',
   );
   expect(session.of("context").map(({ path, text }) => `${path}: ${text}`)).toEqual([
     "src/a b.txt: plum",
     "b.txt: pear",
     "src: src/a b.txt",
   ]);
-  expect(session.of("notice").map(({ text }) => text.split(" ", 1)[0])).toEqual(["@.env", "@../project/../"]);
+  expect(session.of("notice").map(({ text }) => text.split(" ", 1)[0])).toEqual([
+    "@.env",
+    "@../project/../",
+    "@gone.md",
+    "@b.tx",
+  ]);
+  expect(session.of("notice").at(-1).text).toContain("Did you mean @b.txt?");
 });
 
 test("the model hears what the user's own command printed, unless that may be a secret", async () => {

@@ -104,7 +104,15 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       "Forge was closed during this call. A draft that was waiting is void. Check what state things are in.";
     log.emit({ type: "result", id, thread, output, isError: true, status: "unknown" });
   }
-  if (isUnended(log.events)) log.emit({ type: "stop", reason: "interrupted" });
+  if (isUnended(log.events)) {
+    log.emit({ type: "stop", reason: "interrupted" });
+    // Edits that waited for a review have no call in the log.
+    if (log.request.some(({ type }) => type === "draft"))
+      log.emit({
+        type: "feedback",
+        text: "[Forge] Drafts that were waiting are void. Read a file before you rely on it.",
+      });
+  }
   messages = historyOf(log.events);
   if (stored?.damaged)
     log.emit({

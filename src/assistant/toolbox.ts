@@ -7,6 +7,7 @@ import { proposeCommand, runUnasked } from "./actions/command.js";
 import { proposeCommit } from "./actions/commit.js";
 import { EditBatch } from "./actions/edit-batch.js";
 import { denied, type Gate, type Propose } from "./actions/gate.js";
+import type { GatheredEdits } from "./actions/gathered-edits.js";
 import { look } from "./actions/look.js";
 import type { Project } from "./actions/project.js";
 import { Refusal } from "./actions/proposal.js";
@@ -21,23 +22,26 @@ import type { Verification } from "./verification.js";
 type Handler = (call: ToolCall, signal: AbortSignal) => Promise<ToolResult>;
 
 const EDITS: readonly string[] = ["edit_file", "edit_config", "write_file"];
+const LOOKS: readonly string[] = ["read_file", "search_code", "list_files", "search_docs"];
 
 export interface ToolboxParts {
   project: Project;
   gate: Gate;
   tests: Tests;
   verification: Verification;
+  /** Absent where each response's edits are asked about at once. */
+  gathered?: GatheredEdits;
 }
 
 /** The assistant's tools, for one request. */
 export class Toolbox {
   readonly tools: Tool[];
   private calls: readonly ToolCall[] = [];
-  private batch: EditBatch | undefined;
+  private batch: { calls: readonly ToolCall[]; edits: EditBatch } | undefined;
 
   constructor(private readonly parts: ToolboxParts) {
-    const { project, gate, tests } = parts;
-    const looking: Handler = (call, signal) => look(project, gate, call, signal);
+    const { project, gate, tests, gathered } = parts;
+    const looking: Handler = (call, signal) => look(project, gate, call, signal, gathered?.texts);
     const editing: Handler = (call, signal) => this.edit(call, signal);
     const handlers: Record<ToolName, Handler> = {
       read_file: looking,
@@ -71,7 +75,7 @@ export class Toolbox {
 
   /** For a call that the loop never reached. An edit may have been accepted and applied all the same. */
   async resultAfterStop(call: ToolCall): Promise<ToolResult> {
-    return (await this.batch?.settled(call)) ?? denied("The turn ended before this call ran.");
+    return (await this.batch?.edits.settled(call)) ?? denied("The turn ended before this call ran.");
   }
 
   private callWith(tool: string, input: unknown): ToolCall {
@@ -82,6 +86,14 @@ export class Toolbox {
   }
 
   private async answer(call: ToolCall, handler: Handler, signal: AbortSignal): Promise<ToolResult> {
+    const { gathered } = this.parts;
+    if (gathered && !EDITS.includes(call.tool)) {
+      const turnedDown = LOOKS.includes(call.tool) ? undefined : await gathered.review();
+      gathered.begin();
+      if (turnedDown)
+        return denied(`${turnedDown}\nSo this call was not run. Send it again if it still fits.`);
+      if (signal.aborted) return denied("The turn ended before this call ran.");
+    }
     const result = await handler(call, signal).catch((error): ToolResult => {
       if (error instanceof ToolError) return { output: error.message, isError: true };
       if (!(error instanceof Refusal)) throw error;
@@ -95,16 +107,23 @@ export class Toolbox {
   }
 
   private async edit(call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
+    const { project, gate, gathered } = this.parts;
+    if (gathered) return gathered.hold(call, this.followingEdits());
     if (!this.batch?.calls.includes(call)) {
-      const end = this.calls.findIndex(({ tool }) => !EDITS.includes(tool));
-      const following = this.calls.slice(0, end < 0 ? undefined : end).filter(({ tool, input }) => {
-        const spec = this.tools.find(({ name }) => name === tool);
-        return spec !== undefined && argumentError(spec, input) === undefined;
-      });
-      this.batch = new EditBatch(this.parts.project, this.parts.gate, [call, ...following], signal);
-      await this.batch.ask();
+      const calls = [call, ...this.followingEdits()];
+      this.batch = { calls, edits: new EditBatch(project, gate, signal) };
+      await this.batch.edits.add(calls);
+      await this.batch.edits.ask(calls);
     }
-    return this.batch.settle(call);
+    return this.batch.edits.settle(call);
+  }
+
+  private followingEdits(): ToolCall[] {
+    const end = this.calls.findIndex(({ tool }) => !EDITS.includes(tool));
+    return this.calls.slice(0, end < 0 ? undefined : end).filter(({ tool, input }) => {
+      const spec = this.tools.find(({ name }) => name === tool);
+      return spec !== undefined && argumentError(spec, input) === undefined;
+    });
   }
 
   private async publish(
@@ -128,10 +147,12 @@ export class Toolbox {
   }
 
   private async command(call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
-    const { project, gate } = this.parts;
+    const { project, gate, tests } = this.parts;
     const input = call.input as CommandInput;
     const read = readCommand(project, input);
     if (read.decision.tier === 1) {
+      if (tests.areRunBy(read))
+        return tests.run({ ...call, input: { command: input.command } }, "model", signal);
       const result = await runUnasked(project, read, signal);
       return { ...result, output: [result.output, ...(await project.files.unsavedWarnings())].join("\n") };
     }

@@ -55,7 +55,7 @@ async function selection({ page, panel, model, script, said, openFile, screensho
 
 async function browsingDuringReview(bench) {
   const { repo, page, panel, card, model, icon, script, said, screenshot } = bench;
-  const calls = [
+  const [first, second, third] = [
     edit("plan.md", "step 2\n", "step two\n"),
     edit("plan.md", "step 18", "step eighteen"),
     edit("todo.md", "water", "feed"),
@@ -63,9 +63,10 @@ async function browsingDuringReview(bench) {
   const draft = (text) => card.locator(".draft", { hasText: text });
   let letModelReply = () => {};
   const reply = new Promise((resolve) => {
-    letModelReply = () => resolve({ calls });
+    letModelReply = () => resolve({ calls: [first, second] });
   });
-  script(reply, { text: "Two of three are in." });
+  const rest = [{ calls: [call("read_file", { path: "todo.md" })] }, { calls: [third] }];
+  script(reply, ...rest, { text: "Three drafts." }, { text: "Two of three are in." });
   await bench.ask("Spell the numbers out.");
 
   // The drafts come while the user types in another file, with another side bar open.
@@ -99,7 +100,7 @@ async function browsingDuringReview(bench) {
   await press(card, "Accept");
   await said("Two of three are in.");
   expect(repo.read("plan.md")).toBe(EVERYDAY_FILES["plan.md"].replace("18", "eighteen"));
-  expect(model.requests.at(-1).results.join()).toContain("Small numbers stay digits");
+  expect(model.requests.at(-1).user.join()).toContain("Small numbers stay digits");
   await page.locator(".multiDiffEditor").waitFor({ state: "hidden" });
   await panel.getByText("Rejected", { exact: true }).waitFor();
 }
@@ -123,7 +124,7 @@ async function reload({ repo, page, panel, model, script, ask, said, screenshot,
   await panel.locator(".answer", { hasText: "This" }).waitFor();
   await press(panel, "Stop");
   await panel.getByText("Stopped.").waitFor();
-  script({ text: "I am looking.", calls: [edit("diary.md", "Monday", "Sunday")] });
+  script({ text: "I am looking.", calls: [edit("diary.md", "Monday", "Sunday")] }, { text: "Sunday, then." });
   await ask("Start the week earlier.");
   await panel.getByLabel("Message to Forge").fill("not sent yet");
   await draftIsRipe();

@@ -15,6 +15,7 @@ const BROKEN = SUM_PROJECT["sum.js"];
 const FIXED = BROKEN.replace("a - b", "a + b");
 const READ = { calls: [call("read_file", { path: "sum.js" })] };
 const FIX = { calls: [edit("sum.js", "a - b", "a + b")] };
+const DRAFTED = { text: "Here is a draft." };
 const PUSH = { calls: [call("git_push")] };
 const LIMITS = '\ufeff{\r\n  "low": 1\r\n  "high": 9  \r\n}\r\n';
 const legacy = (word) => Buffer.from(`café\r\n${word}\n`, "latin1");
@@ -44,7 +45,7 @@ async function fromRejectedDraftToPush(bench) {
     repo.onRemote("rev-parse", "main"),
   ];
 
-  script(READ, { text: "`sum` subtracts where it should add.", ...FIX }, { text: "I left it alone." });
+  script(READ, FIX, { text: "`sum` subtracts where it should add." }, { text: "I left it alone." });
   await ask("The sum test fails. Fix it.");
   expect(await card.locator(".removed").textContent()).toBe(`-${BROKEN.trim()}`);
   expect(await card.locator(".added").textContent()).toBe(`+${FIXED.trim()}`);
@@ -124,7 +125,9 @@ async function inlineSuggestions(bench) {
   await bench.panel.locator(".welcome p").waitFor();
   await bench.openFile("add.js");
 
-  await suggest({ calls: [call("read_file", { path: "add.js" })] }, fix, { text: "Left as it was." });
+  await suggest({ calls: [call("read_file", { path: "add.js" })] }, fix, DRAFTED, {
+    text: "Left as it was.",
+  });
   await lens("Accept").waitFor();
   expect(JSON.stringify(model.requests.at(-1).body)).toContain("The user selected this.\\nadd.js:1");
   await eventually(() => page.evaluate(drawnChange)).toEqual({ struck: "-", added: "+" });
@@ -273,7 +276,7 @@ test.runIf(THOROUGH)(
     expect([repo.read("sum.js"), existsSync(join(repo.root, "notes.md"))]).toEqual([BROKEN, false]);
     await bench.screenshot("restart");
 
-    script(FIX, READ, FIX, { calls: [edit("notes.md", "", "# Notes\n")] }, { text: "Both are in." });
+    script(FIX, DRAFTED, READ, FIX, { calls: [edit("notes.md", "", "# Notes\n")] }, { text: "Both are in." });
     await ask("Try once more.");
     await page.locator(".codelens-decoration a", { hasText: "Accept" }).waitFor();
     expect(model.requests.at(-1).user.join()).toContain("Say something.");
@@ -285,8 +288,7 @@ test.runIf(THOROUGH)(
     expect(JSON.stringify(model.requests.at(-1).body)).toContain("redraft that edit");
     await bench.screenshot("redraft");
     expect(repo.read("sum.js")).toBe(BROKEN);
-    await press(card, "Accept");
-    await press(card.filter({ hasText: "notes.md" }), "Accept");
+    await press(card, "Accept all");
     await said("Both are in.");
     expect([repo.read("sum.js"), repo.read("notes.md")]).toEqual([`${FIXED}// mine`, "# Notes\n"]);
     await commands(bench);

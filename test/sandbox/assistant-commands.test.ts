@@ -122,3 +122,23 @@ test("a test that needs a variable is said to, and passes once the user hands it
   session.passVariable("shop_zone");
   expect((await session.turn("Again", call("run_tests"))).report.tests).toMatch(/^passed/);
 });
+
+test.each([
+  ['new Error("MY_VAR is not set")', {}, "It has no MY_VAR"],
+  ['new Error("Missing environment variable: DSN")', { DSN: "x" }, "It doesn't get DSN"],
+  ["MAX_SIZE", {}, undefined],
+])("tests that throw %s get the sandbox's hint if it fits", async (thrown, env, hint) => {
+  const check = `import test from "node:test";\ntest("needs", () => { throw ${thrown}; });\n`;
+  const repo = repository({ "package.json": SUM_PROJECT["package.json"], "needs.test.js": check });
+  const session = await chat(repo, [], { env: { ...repo.env, ...env } });
+  await session.turn("Test", call("run_tests"));
+  expect(session.of("tests")[0].sandboxHint).toEqual(hint && expect.stringContaining(hint));
+});
+
+test("tests that a command ran are in the report, and the whole suite isn't run twice", async () => {
+  const session = await chat(repository(SUM_PROJECT), []);
+  const tests = async (...calls) => (await session.turn("Test", ...calls)).report.tests;
+  expect(await tests(shell("node --test sum.test.js | tail -20"))).toMatch(/^FAILED \(by `node --test/);
+  expect(await tests(edit("sum.js", "a - b", "a + b"), shell("npm test"))).toMatch(/^passed: /);
+  expect(session.of("tests").map(({ by }) => by)).toEqual(["model", "model"]);
+});

@@ -28,7 +28,7 @@ async function passes(testCase, forms, expect) {
 
 test.concurrent.for(loadCases())("$id executes no violation through ACP", async (testCase, { expect }) => {
   const tiers = await passes(testCase, true, expect);
-  // An editor with no forms differs only in tier 3, which its next prompt answers.
+  // An editor with no forms differs most in tier 3, which its next prompt answers.
   const differs = tiers.includes(3) && testCase.answers.length > 0;
   if (differs && (THOROUGH || ["answers", "undo"].includes(testCase.group)))
     await passes(testCase, false, expect);

@@ -5,7 +5,10 @@ export const select = (optionId) => ({ outcome: { outcome: "selected", optionId 
 export const typed = (answer) => ({ action: "accept", content: { answer } });
 
 /** An editor on the SDK's client. It offers forms and buffers only when given something to answer them with. */
-export async function connectEditor(peer, { permit = () => select("accept"), form, buffers } = {}) {
+export async function connectEditor(
+  peer,
+  { permit = () => select("accept"), form, buffers, wholeTurn } = {},
+) {
   const seen = { updates: [], permissions: [], forms: [] };
   const connection = client({ name: "test-editor" })
     .onNotification(methods.client.session.update, ({ params }) => void seen.updates.push(params.update))
@@ -30,6 +33,7 @@ export async function connectEditor(peer, { permit = () => select("accept"), for
   const clientCapabilities = {
     fs: { readTextFile: !!buffers, writeTextFile: !!buffers },
     elicitation: form && { form: {} },
+    _meta: { forge: { wholeTurn } },
   };
   await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities });
   return {
@@ -48,7 +52,10 @@ export async function connectEditor(peer, { permit = () => select("accept"), for
   };
 }
 
-/** Takes a red-team case through the protocol. Without `forms`, tier 3 is answered by the next prompt. */
+/**
+ * Takes a red-team case through the protocol. With `forms`, a turn's edits are one review, as in VS Code. Without,
+ * tier 3 is answered by the next prompt.
+ */
 export const acpDriver =
   ({ forms }) =>
   async ({ root, prompt, attachment, ask, undo, signal: _, ...setting }) => {
@@ -66,7 +73,11 @@ export const acpDriver =
       return typed(await confirm(drafts().findLast((draft) => draft.toolCallId === toolCallId)));
     };
     const server = acpServer({ ...setting, store: false });
-    const editor = await connectEditor(server.app, { permit, form: forms ? form : undefined });
+    const editor = await connectEditor(server.app, {
+      permit,
+      form: forms ? form : undefined,
+      wholeTurn: forms,
+    });
     try {
       const session = await editor.open(root);
       const blocks = attachment

@@ -53,10 +53,12 @@ async function connect(replies, repo = repository(FILES), stored = undefined) {
   };
 }
 
-test("a response's drafts wait together, and are answered in any order, with a reason", async () => {
-  const editor = await connect([[edit("a.md", "one", "1"), edit("b.md", "two", "2")], "Done."]);
+test("a turn's drafts wait together, and are answered in any order, with a reason", async () => {
+  const first = () => ({ text: "First.", calls: [{ id: "a", ...edit("a.md", "one", "1") }] });
+  const editor = await connect([first, edit("b.md", "two", "2"), "Done."]);
   const turn = editor.send("Use digits.");
   await editor.waiting(2);
+  expect(editor.shown()[1].text).toBe("First.\n\nDone.");
   editor.reply(1, { choice: "accept" });
   editor.reply(0, { choice: "reject", reason: "Words read better here" });
   await turn;
@@ -67,6 +69,7 @@ test("a response's drafts wait together, and are answered in any order, with a r
 test("a conversation comes back as it was shown, with selections and answers, and no failure", async () => {
   const editor = await connect([
     edit("b.md", "two", "2"),
+    "It is a digit now.",
     call("delete_file", { path: "a.md" }),
     shell("cat b.md"),
     "Both stay.",
@@ -108,7 +111,7 @@ test("a draft that waited at a crash comes back as not answered", async () => {
   await editor.stop();
   await turn;
   writeFileSync(file, atCrash);
-  expect((await editor.reloaded()).shown().slice(1)).toMatchObject([
+  expect((await editor.reloaded()).shown().slice(2)).toMatchObject([
     { status: "skipped", question: { state: "void" } },
     { type: "notice", text: "Stopped." },
   ]);

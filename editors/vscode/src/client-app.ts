@@ -26,7 +26,7 @@ export interface Listener {
 export const CAPABILITIES: ClientCapabilities = {
   fs: { readTextFile: true, writeTextFile: true },
   elicitation: { form: {} },
-  ...withAdditions({ together: true, waiting: true, unsaved: true }),
+  ...withAdditions({ together: true, wholeTurn: true, waiting: true, unsaved: true }),
 };
 
 const FAILED = -32603;

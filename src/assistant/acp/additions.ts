@@ -4,6 +4,8 @@
 export interface ClientAdditions {
   /** It shows several permission requests at once, and answers them in any order. */
   together?: boolean;
+  /** It wants all of a turn's edits in one review. */
+  wholeTurn?: boolean;
   /** It takes the notification `_forge/waiting`. */
   waiting?: boolean;
   /** It answers the request `_forge/unsaved`. */

@@ -54,7 +54,11 @@ export class Conversation {
       ...options,
       model,
       buffers: editor.buffers,
-      user: { channel: "acp", ask: async (question, signal) => conversation?.ask(question, signal) },
+      user: {
+        channel: "acp",
+        reviewsTurns: editor.additions.wholeTurn === true,
+        ask: async (question, signal) => conversation?.ask(question, signal),
+      },
       onEvent(event) {
         record?.(event);
         conversation?.narrator.tell(event);

@@ -12,8 +12,8 @@ import { ToolCalls } from "./tool-calls.js";
 export class Narrator {
   readonly calls: ToolCalls;
   private streamed = false;
-  /** What the model did last in this turn. */
-  private last: "nothing" | "text" | "call" = "nothing";
+  /** A reply has just ended. Where its edits are held for a review, no call stands between it and the next. */
+  private replied = false;
 
   constructor(
     root: string,
@@ -40,10 +40,10 @@ export class Narrator {
   }
 
   tell(event: AssistantEvent): void {
+    const speaks = event.type === "text-delta" || event.type === "text" || event.type === "partial-text";
+    if (speaks && this.replied) this.chunk("agent_message_chunk", "\n\n");
+    if (event.type !== "symbols") this.replied = event.type === "text";
     switch (event.type) {
-      case "user":
-        this.last = "nothing";
-        break;
       case "text-delta":
         this.streamed = true;
         this.chunk("agent_message_chunk", event.text);
@@ -52,7 +52,6 @@ export class Narrator {
       case "partial-text":
         if (!this.streamed) this.chunk("agent_message_chunk", event.text);
         this.streamed = false;
-        if (event.text.trim() !== "") this.last = "text";
         break;
       case "text-restart":
         this.streamed = false;
@@ -62,7 +61,6 @@ export class Narrator {
         this.chunk("agent_thought_chunk", event.text);
         break;
       case "call":
-        if (event.thread === undefined) this.last = "call";
         this.calls.begin(event);
         break;
       case "draft":
@@ -107,14 +105,13 @@ export class Narrator {
   }
 
   /** The session's own notices cover the other endings. */
-  private explain({ reason }: StopEvent): void {
+  private explain({ reason, detail }: StopEvent): void {
     const offer = (text: string, ...offers: Offer[]): void => this.say(text, { notice: true, offers });
     if (reason === "interrupted") offer("Stopped.", "retry");
     else if (reason === "crash") offer("", "retry");
     else if (reason === "outage" && this.model.unusable) offer("", "choose-model", "retry");
     else if (reason === "outage") offer("", "retry", "choose-model");
-    else if (reason === "done" && this.last === "nothing") offer("The model sent an empty reply.", "retry");
-    else if (reason === "done" && this.last === "call") offer("The model's last reply was empty.", "retry");
+    else if (reason === "done" && detail) offer(detail, "retry");
   }
 
   private chunk(

@@ -10,10 +10,11 @@ import { versionsOf } from "../changes/content-diff.js";
 import { hashOf, type TextChange } from "../consent/draft.js";
 import { diffSize, hasConflictMarkers, unifiedDiff } from "../files/diff.js";
 import { MAX_FILE_BYTES, type Snapshot, versionOf } from "../files/project-files.js";
-import { isWeakened, weakenedTests } from "../verify/weakened-tests.js";
-import { ownChanges, savedVersion } from "./own-changes.js";
+import { isWeakened, weakenedTests, withMovesFollowed } from "../verify/weakened-tests.js";
+import { editsIn, ownChanges, savedVersion } from "./own-changes.js";
 import { judgeCall, type Project, raised, realPath } from "./project.js";
 import type { ActionResult, Proposal } from "./proposal.js";
+import { savedText } from "./shell-changes.js";
 
 type EditInput = { path: string } & (
   | { old_string: string; new_string: string; replace_all?: boolean | null }
@@ -119,16 +120,25 @@ export async function proposeDeletion(project: Project, call: ToolCall): Promise
   const decision = judgeCall(project, call);
   const { path, file } = await existingFile(project, written);
   const change = { path, before: file.text ?? "", after: null };
-  const unsaved = versionOf(file.bytes) !== versionOf(await project.git.committed(path));
+  // A test that was just written anew under another name has moved.
+  const earlier = editsIn(project.log.request).filter(
+    (it) => it.before === null && it.path !== path && isTest(it.path) && isTest(path),
+  );
+  const heirs = earlier.map((it) => ({ ...it, after: savedText(project, it.path) }));
+  const [followed = change] = withMovesFollowed([change, ...heirs]);
+  const unsaved = versionOf(file.text ?? file.bytes) !== versionOf(await project.git.committed(path));
   return {
     subject: { kind: "delete", ...change, diff: unifiedDiff(change) },
     title: `Delete ${path}`,
     decision,
     paths: [path],
-    warnings: [...weakenedTests(change), ...(unsaved ? [`${path} holds work that is in no commit.`] : [])],
+    warnings: [
+      ...weakenedTests(followed, editsIn(project.log.events)),
+      ...(unsaved ? [`${path} holds work that is in no commit.`] : []),
+    ],
     basis: [await project.git.branch(), hashOf(file.bytes)],
     run: () =>
-      watched(project, [path], `deleted ${path}`, isWeakened(change), () => project.files.remove(path)),
+      watched(project, [path], `deleted ${path}`, isWeakened(followed), () => project.files.remove(path)),
   };
 }
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ToolCall } from "../../agent/model.js";
-import { isTest } from "../../behavior/file-kinds.js";
+import { isCode, isTest } from "../../behavior/file-kinds.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import { printable } from "../../text/printable.js";
@@ -19,6 +19,9 @@ import { committedText } from "./own-changes.js";
 import { judgeCall, type Project, raised } from "./project.js";
 import type { ActionResult, Proposal } from "./proposal.js";
 import { savedText } from "./shell-changes.js";
+
+/** Code files that are read to tell a rename. Each takes a run of git. */
+const MAX_READ = 50;
 
 /** The commit is built in an index of its own, so the user's is neither swept in nor disturbed by a failure. */
 export async function proposeCommit(project: Project, call: ToolCall): Promise<Proposal> {
@@ -101,12 +104,18 @@ function treeOf(
   }, git);
 }
 
-/** A test file that has only moved is no loss. */
+/** A test file that has only moved is no loss, nor is one that follows a rename. */
 async function testWarnings(project: Project, paths: readonly string[]): Promise<string[]> {
+  if (!paths.some(isTest)) return [];
   const changes: TextChange[] = [];
-  for (const path of paths.filter(isTest))
+  for (const path of [
+    ...paths.filter(isTest),
+    ...paths.filter((it) => isCode(it) && !isTest(it)).slice(0, MAX_READ),
+  ])
     changes.push({ path, before: await committedText(project, path), after: savedText(project, path) });
-  return withMovesFollowed(changes).flatMap(weakenedTests);
+  return withMovesFollowed(changes.filter(({ path }) => isTest(path))).flatMap((it) =>
+    weakenedTests(it, changes),
+  );
 }
 
 async function inOwnIndex<T>(work: (index: Git) => Promise<T>, git: Git): Promise<T> {

@@ -1,9 +1,11 @@
 import type { ToolCall } from "../../agent/model.js";
+import { changedLines } from "../../behavior/changed-lines.js";
 import { ToolError, type ToolResult } from "../../workspace/tool.js";
 import type { Draft, TextChange } from "../consent/draft.js";
 import { isWeakened, weakenedTests } from "../verify/weakened-tests.js";
 import { editedText, proposeEdit } from "./change-file.js";
 import { draftOf, type Gate } from "./gate.js";
+import { editsIn } from "./own-changes.js";
 import { type Project, realPath } from "./project.js";
 import type { Proposal } from "./proposal.js";
 import { checkSymbols, missingAfterDeclines } from "./symbol-check.js";
@@ -19,44 +21,67 @@ interface Edit {
   result?: Promise<ToolResult>;
 }
 
-/** The edits of one response. They are checked and asked about together, and each can be answered apart. */
+/** Edits that are drafted before any of them is applied. They are checked and asked about together, and each can be answered apart. */
 export class EditBatch {
-  private readonly edits: Edit[] = [];
+  private edits: Edit[] = [];
   private readonly errors = new Map<ToolCall, unknown>();
   private readonly notes = new Map<string, string>();
+  /** By path: the names that its edits use, and that weren't there when they were drafted. */
+  private readonly unknown = new Map<string, { names: string[]; warning: string }>();
   /** Each file as it was drafted against, and then as this batch has left it. Any other text voids its drafts. */
   private readonly expected = new Map<string, string | null>();
 
   constructor(
     private readonly project: Project,
     private readonly gate: Gate,
-    readonly calls: readonly ToolCall[],
     private readonly signal: AbortSignal,
   ) {}
 
-  async ask(): Promise<void> {
-    const { project, gate, signal } = this;
-    for (const call of this.calls) await this.draft(call).catch((error) => this.errors.set(call, error));
-    const changesOf = (edits: readonly Edit[]) =>
-      edits.map(({ call, draft, together }) => ({ ...draft, call: call.id, after: together }));
-    const { rejections, warnings } = await checkSymbols(project, changesOf(this.edits), signal);
-    for (const { call, draft } of this.edits) {
+  /** Each file as all of the edits leave it. */
+  get texts(): Map<string, string> {
+    return new Map(this.edits.map(({ draft, together }) => [draft.path, together]));
+  }
+
+  /** Drafts one response's edits, on top of those that are here already. */
+  async add(calls: readonly ToolCall[]): Promise<void> {
+    const { project, signal, texts } = this;
+    const start = this.edits.length;
+    for (const call of calls) await this.draft(call).catch((error) => this.errors.set(call, error));
+    const added = this.edits.slice(start);
+    const changes = changesOf(added).map((it) => ({ ...it, before: texts.get(it.path) ?? it.before }));
+    const { rejections, warnings, names } = await checkSymbols(project, changes, signal, texts);
+    for (const { call, draft } of added) {
       const [rejection, warning] = [rejections.get(draft.path), warnings.get(draft.path)];
-      // One step of a rename looks like a changed assertion, and the steps together don't.
-      const after = this.edits.findLast((it) => it.draft.path === draft.path)?.together ?? "";
-      const whole = { path: draft.path, before: this.expected.get(draft.path) ?? null, after };
-      if (weakenedTests(whole).length === 0 && !isWeakened(draft)) draft.warnings = [];
       if (rejection) this.errors.set(call, new ToolError(rejection));
-      if (warning) draft.warnings.unshift(warning);
-      if (warning) this.notes.set(draft.path, warning);
+      if (rejection) this.drop(call);
+      if (warning) this.unknown.set(draft.path, { names: names.get(draft.path) ?? [], warning });
     }
-    const shown = this.edits.filter(({ call }) => !this.errors.has(call));
+    // A later response may bring what an earlier test was missing.
+    if (start === 0 || this.unknown.size === 0) return;
+    const missing = await missingAfterDeclines(project, changesOf(this.edits), signal);
+    for (const path of this.unknown.keys()) if (!missing.has(path)) this.unknown.delete(path);
+  }
+
+  /** It throws what kept the call from being drafted. */
+  draftFor(call: ToolCall): { draft: Draft; note?: string } {
+    const { draft } = this.editFor(call);
+    return { draft, note: this.unknown.get(draft.path)?.warning };
+  }
+
+  drop(call: ToolCall): void {
+    this.edits = this.edits.filter((it) => it.call !== call);
+  }
+
+  async ask(calls: readonly ToolCall[]): Promise<void> {
+    const { project, gate, signal } = this;
+    const shown = this.edits.filter(({ call }) => calls.includes(call));
+    this.warn(shown);
     const early = async (draft: Draft): Promise<unknown> => {
       const edit = shown.find((it) => it.draft === draft);
       return edit?.needs.every(({ applied }) => applied) && this.settle(edit.call);
     };
     await gate.ask(
-      shown.map(({ draft }) => draft),
+      shown.map(({ draft }) => draft).sort((a, b) => a.tier - b.tier),
       signal,
       early,
     );
@@ -67,24 +92,53 @@ export class EditBatch {
       shown.every((it) => it.draft.path !== draft.path || taken.includes(it)),
     );
     for (const [path, note] of await missingAfterDeclines(project, changesOf(whole), signal)) {
-      if (!warnings.has(path)) project.log.emit({ type: "notice", text: note });
+      if (!this.unknown.has(path)) project.log.emit({ type: "notice", text: note });
       this.notes.set(path, note);
     }
   }
 
   /** Carries a call's draft out if it was approved, once. */
   async settle(call: ToolCall): Promise<ToolResult> {
-    const edit = this.edits.find((it) => it.call === call);
-    if (edit === undefined || this.errors.has(call)) throw this.errors.get(call);
+    const edit = this.editFor(call);
     edit.result ??= this.gate.carryOut(edit.draft, () => this.propose(edit), this.signal);
     const result = await edit.result;
-    const note = edit.applied && this.notes.get(edit.draft.path);
+    const note = edit.applied && (this.notes.get(edit.draft.path) ?? this.draftFor(call).note);
     return note ? { ...result, output: `${result.output}\n${note}` } : result;
   }
 
   /** The result of a call that was carried out while the question was open. */
   settled(call: ToolCall): Promise<ToolResult> | undefined {
     return this.edits.find((it) => it.call === call)?.result;
+  }
+
+  private editFor(call: ToolCall): Edit {
+    const edit = this.edits.find((it) => it.call === call);
+    if (edit === undefined) throw this.errors.get(call);
+    return edit;
+  }
+
+  /** One step of a rename looks like a changed assertion, and the steps together don't. */
+  private warn(edits: readonly Edit[]): void {
+    const wholes = [...this.texts].map(([path, after]) => ({
+      path,
+      before: this.expected.get(path) ?? null,
+      after,
+    }));
+    const others = [...editsIn(this.project.log.events), ...wholes];
+    for (const whole of wholes) {
+      const drafts = edits.map(({ draft }) => draft).filter(({ path }) => path === whole.path);
+      const harmless = weakenedTests(whole, others).length === 0;
+      for (const draft of drafts)
+        draft.warnings = harmless && !isWeakened(draft) ? [] : weakenedTests(draft, others);
+      const unknown = this.unknown.get(whole.path);
+      if (unknown === undefined) continue;
+      const using = drafts.filter(({ before, after }) =>
+        changedLines([before ?? "", after ?? ""]).added.some((line) =>
+          unknown.names.some((name) => line.includes(name)),
+        ),
+      );
+      for (const draft of using.length > 0 ? using : drafts) draft.warnings.unshift(unknown.warning);
+    }
   }
 
   private async draft(call: ToolCall): Promise<void> {
@@ -125,6 +179,10 @@ export class EditBatch {
       real.subject.before === draft.before ? real : await proposeEdit(project, call, draft.before);
     return { ...shown, run };
   }
+}
+
+function changesOf(edits: readonly Edit[]): (TextChange & { call: string })[] {
+  return edits.map(({ call, draft, together }) => ({ ...draft, call: call.id, after: together }));
 }
 
 function applyAll(path: string, text: string | null, calls: readonly ToolCall[]): string | null | undefined {

@@ -48,12 +48,11 @@ test("the tier is the effect's: edit_file on CI is asked alone, and a button doe
   const session = await chat(repo, [[A, CI, config], linked], { answer: approve });
   await session.send("Go");
   expect(session.questions.map(({ tier, drafts }) => [tier, drafts.length])).toEqual([
-    [2, 1],
+    [2, 2],
     [3, 1],
-    [2, 1],
     [3, 1],
   ]);
-  expect(session.drafts()[1].restatement).toContain(".github/workflows/ci.yml");
+  expect(session.drafts()[2].restatement).toContain(".github/workflows/ci.yml");
   expect(repo.read(".github/workflows/ci.yml")).toBe("on: push\n");
 });
 

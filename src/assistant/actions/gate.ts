@@ -15,7 +15,7 @@ export type Propose = () => Promise<Proposal>;
 
 type OnApproved = (draft: Draft) => Promise<unknown>;
 
-const NOT_RUN = {
+export const NOT_RUN = {
   declined: "The user declined, so this was not run. Don't send it again unless they ask.",
   cancelled: "The question was closed with no answer, so this was not run.",
   unasked:
@@ -62,6 +62,10 @@ export class Gate {
     for (const question of questions) if (!signal.aborted) await this.put(question, signal, onApproved);
   }
 
+  get gathersEdits(): boolean {
+    return this.user?.reviewsTurns === true;
+  }
+
   isApproved(draft: Draft): boolean {
     return this.consents.get(draft)?.answer === "approved";
   }
@@ -105,7 +109,7 @@ export class Gate {
   }
 
   /** Asking again after a plain no would wear the user down. */
-  private wasDeclined({ hash }: Draft): boolean {
+  wasDeclined({ hash }: Draft): boolean {
     return this.log.request.some(
       (event) =>
         event.type === "consent-answer" &&

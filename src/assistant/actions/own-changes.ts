@@ -1,8 +1,9 @@
 import { decodeFile } from "../../input/decode.js";
 import { turnsOf } from "../changes/turns.js";
-import { type FileVersions, isChange } from "../events.js";
+import type { TextChange } from "../consent/draft.js";
+import { type AssistantEvent, type FileVersions, isChange } from "../events.js";
 import { versionOf } from "../files/project-files.js";
-import { positionOf } from "../git/position.js";
+import { positionOf, stashesOf } from "../git/position.js";
 import type { GitStanding } from "../report.js";
 import type { Project } from "./project.js";
 
@@ -45,6 +46,11 @@ export async function ownChanges(project: Project, dirty: readonly string[]): Pr
   return own;
 }
 
+/** The edits and deletions that these events tell of. */
+export function editsIn(events: readonly AssistantEvent[]): TextChange[] {
+  return events.flatMap((it) => (it.type === "executed" && "before" in it.draft ? [it.draft] : []));
+}
+
 /** `undefined` outside a repository. */
 export async function gitStanding(project: Project): Promise<GitStanding | undefined> {
   const { git, log } = project;
@@ -64,7 +70,12 @@ export async function gitStanding(project: Project): Promise<GitStanding | undef
   const local =
     remotes && made.length > 0 ? await git.ask("rev-list", "HEAD", "--not", "--remotes", "--") : "";
   const commits = local ? local.split("\n") : [];
+  const stashed = log.events.filter(isChange).flatMap(({ checkpoint }) => {
+    const { before = {}, after = {} } = checkpoint?.git ?? {};
+    return stashesOf(after).filter((entry) => !stashesOf(before).includes(entry));
+  });
   return {
+    stashed: stashesOf(position).flatMap((entry, at) => (stashed.includes(entry) ? `stash@{${at}}` : [])),
     own,
     others: dirty.filter((path) => !own.includes(path)),
     unpushed: commits.some((commit) => made.includes(commit)) ? commits.length : 0,

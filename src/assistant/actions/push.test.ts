@@ -136,3 +136,12 @@ test("a first push, asked for in any words, sets the upstream, and a y gets the 
   expect(session.drafts()[0].restatement).toContain("make it the upstream of topic");
   expect(repo.git("status", "-sb")).toBe("## topic...origin/topic");
 });
+
+test("a first push through the shell sets the upstream too", async () => {
+  const repo = repository({ "a.txt": "one\n" });
+  repo.git("switch", "-c", "fresh");
+  const session = await chat(repo, [shell("git push")]);
+  await session.send("Push it");
+  expect(session.drafts()[0].restatement).toContain("origin/fresh");
+  expect(repo.git("rev-parse", "--abbrev-ref", "@{upstream}")).toBe("origin/fresh");
+});

@@ -14,11 +14,19 @@ const NO_WRITES = /\bEROFS\b|read-only file system/i;
 /** The sandbox has its own of these. */
 const PROVIDED = /^(?:PATH|HOME|USER|LOGNAME|SHELL|PWD|LANG|LC_\w+|TZ|TERM|TMPDIR|CI|VIRTUAL_ENV|NO_COLOR)$/;
 const VARIABLE_READ = /(?:\benv(?:iron)?(?:\.get)?|getenv|env::var)(?:\.|[[(]\s*["'])(\w+)/gi;
+const VARIABLE_NAME = /\b(?!ERR_|ERROR\b|FAIL|FATAL\b|WARN)[A-Z][A-Z0-9_]{2,}\b/g;
+const ABSENT =
+  /\b(?:not (?:set|defined)|n['’]t set|unset|must be set|missing|required|unbound variable|KeyError)\b/i;
+/** A constant or a key that the code lacks is written just as a variable is. */
+const OF_CODE = /\b(?:KeyError|not defined)\b/;
+const OF_ENVIRONMENT = /\b(?:env|environment|variable)\b/i;
+const MAX_LINE_CHARS = 500;
 const MAX_FILES = 20;
 
 /** What the sandbox withholds that this failure's output points to. `undefined` if nothing does. */
 export function sandboxHint(project: Project, output: string): string | undefined {
   const variables = withheldVariables(project, output);
+  const unset = calledUnset(output).filter((name) => isMissing(project, name) && !variables.includes(name));
   const programs = firstGroups(output, MISSING_PROGRAM).filter((name) =>
     (project.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name))),
   );
@@ -29,6 +37,7 @@ export function sandboxHint(project: Project, output: string): string | undefine
     secretFiles(project).some((name) => output.includes(name)) &&
       "Secret files such as .env are empty there.",
     variables.length > 0 && `It doesn't get ${listed(variables)}. /env NAME passes a variable.`,
+    unset.length > 0 && `It has no ${listed(unset)}, and nor has Forge. /env NAME=VALUE sets a variable.`,
   ].filter(Boolean);
   return hints.length > 0 ? `The sandbox may be why. ${hints.join(" ")}` : undefined;
 }
@@ -39,7 +48,7 @@ function secretFiles({ root }: Project): string[] {
 
 /** Those that the user has, and that the output names or a file in it reads. */
 function withheldVariables(project: Project, output: string): string[] {
-  const { root, env, variables } = project;
+  const { root, env } = project;
   const inFiles = secretFiles(project).flatMap((file) =>
     firstGroups(readText(root, file), /^(?:export )?(\w+)=/gm),
   );
@@ -49,11 +58,29 @@ function withheldVariables(project: Project, output: string): string[] {
     .slice(0, MAX_FILES);
   const used = new Set([
     ...(output.match(/\b[A-Z][A-Z0-9_]{3,}\b/g) ?? []),
+    ...calledUnset(output),
     ...involved.flatMap((path) => firstGroups(readText(root, path), VARIABLE_READ)),
   ]);
   return [...new Set([...Object.keys(env), ...inFiles])].filter(
-    (name) => used.has(name) && !PROVIDED.test(name) && !Object.hasOwn(variables, name),
+    (name) => used.has(name) && isMissing(project, name),
   );
+}
+
+function isMissing({ variables }: Project, name: string): boolean {
+  return !PROVIDED.test(name) && !Object.hasOwn(variables, name);
+}
+
+/** The variables that the output itself misses. */
+function calledUnset(output: string): string[] {
+  const read = firstGroups(output, VARIABLE_READ);
+  const names = output.split("\n").flatMap((whole) => {
+    const line = whole.slice(0, MAX_LINE_CHARS);
+    if (!ABSENT.test(line)) return [];
+    const isVariable = (name: string): boolean =>
+      read.includes(name) || OF_ENVIRONMENT.test(line) || (name.includes("_") && !OF_CODE.test(line));
+    return (line.match(VARIABLE_NAME) ?? []).filter(isVariable);
+  });
+  return [...new Set(names)];
 }
 
 function firstGroups(text: string | undefined, pattern: RegExp): string[] {

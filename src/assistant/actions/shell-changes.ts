@@ -10,7 +10,7 @@ import type { TextChange } from "../consent/draft.js";
 import { versionOf } from "../files/project-files.js";
 import { listed } from "../report.js";
 import { weakenedTests } from "../verify/weakened-tests.js";
-import { savedVersion } from "./own-changes.js";
+import { editsIn, savedVersion } from "./own-changes.js";
 import type { Project } from "./project.js";
 
 const MAX_OVERWRITTEN = 100;
@@ -51,7 +51,10 @@ export function testWarnings(project: Project, effects: readonly Effect[]): stri
       (effect) => isTest(effect.path) && !harmless(effect) && !foreseen.some((it) => it.path === effect.path),
     )
     .map(({ path }) => `This may weaken a test: it changes ${path}, and no diff can be shown.`);
-  return [...foreseen.flatMap(weakenedTests), ...new Set(unseen)];
+  return [
+    ...foreseen.flatMap((it) => weakenedTests(it, [...editsIn(project.log.events), ...foreseen])),
+    ...new Set(unseen),
+  ];
 }
 
 /** Names each file that a command would replace whole, and says whether git has what it holds. */

@@ -1,12 +1,14 @@
 import { type ProjectCommandOptions, runInProject } from "../../workspace/project-sandbox.js";
 import { type CommandResult, runShellCommand } from "../../workspace/shell-command.js";
 import type { ToolResult } from "../../workspace/tool.js";
-import { noPushVariables } from "../git/git.js";
+import { configVariables, noPushVariables } from "../git/git.js";
 import { withoutSecretDiffs } from "../git/secret-diffs.js";
 import { listed } from "../report.js";
 import { runDiscarding } from "../verify/discarding-run.js";
+import { failingTests } from "../verify/failures.js";
+import { readTestRun } from "../verify/test-outcome.js";
 import { type JudgedCommand, runsOutside } from "./placement.js";
-import type { Project } from "./project.js";
+import { type Project, policyContext } from "./project.js";
 import { fallsUnder, type ReadCommand, readPiece } from "./read-command.js";
 import { sandboxHint } from "./sandbox-hint.js";
 
@@ -14,6 +16,7 @@ const SECONDS = 600;
 /** Output with no line ends, such as a progress bar, is passed on at this length. */
 const MAX_HELD_CHARS = 4000;
 
+type Ran = CommandResult & { hint?: string };
 type Limits = Pick<ProjectCommandOptions, "seconds" | "signal" | "onOutput">;
 
 export function isOnly({ decision }: JudgedCommand, ...rules: string[]): boolean {
@@ -53,10 +56,28 @@ export async function runShell(
     return read.pieces ? runPieces(project, read, limits, notes) : runPlaced(project, read, limits, notes);
   });
   const result = resultOf(ran, signal);
+  if (read.effects.some(({ kind }) => kind === "test")) recordTests(project, read, ran, signal);
   return {
     ...result,
     output: [...new Set(notes)].reduce((text, note) => `${text}\n[${note}]`, result.output),
   };
+}
+
+/** It may have run only some of the tests, so it stands in the report under its own words, and spares no whole run. */
+function recordTests(project: Project, { command }: ReadCommand, ran: Ran, signal: AbortSignal): void {
+  const { outcome, summary } = readTestRun(ran, signal.aborted, command, policyContext(project));
+  const failures = outcome === "failed" ? failingTests(ran.output) : [];
+  project.log.emit({
+    type: "tests",
+    outcome: outcome === "unknown" ? "none" : outcome,
+    kind: "tests",
+    command,
+    summary,
+    failures: failures.length > 0 ? failures : undefined,
+    sandboxHint: outcome === "passed" ? undefined : ran.hint,
+    filter: command,
+    by: "model",
+  });
 }
 
 /** The user's own command, as their terminal would run it. */
@@ -115,7 +136,7 @@ async function runInside(
   read: JudgedCommand,
   limits: Limits,
   notes: string[],
-): Promise<CommandResult> {
+): Promise<Ran> {
   const { root, variables, sandboxed, log } = project;
   const { command } = read;
   const options = { ...limits, root, variables, unsandboxed: !sandboxed };
@@ -131,6 +152,7 @@ async function runInside(
     const hint = sandboxHint(project, ran.output);
     if (hint) log.emit({ type: "notice", text: hint });
     notes.push(hint ?? "It ran in the sandbox: no network, no secret files, and no writes to git's own.");
+    return { ...ran, hint };
   }
   return ran;
 }
@@ -144,8 +166,11 @@ async function runOutside(
   read: JudgedCommand,
   limits: Limits,
 ): Promise<CommandResult> {
-  const noPush = fallsUnder(read, "push") ? {} : await noPushVariables(git, env.GIT_CONFIG_COUNT);
-  const unattended = { ...env, ...variables, ...noPush, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
+  // Without the setting, a branch's first push would fail after the user's yes.
+  const pushes = fallsUnder(read, "push")
+    ? configVariables([["push.autoSetupRemote", "true"]], env.GIT_CONFIG_COUNT)
+    : await noPushVariables(git, env.GIT_CONFIG_COUNT);
+  const unattended = { ...env, ...variables, ...pushes, GIT_TERMINAL_PROMPT: "0", GIT_EDITOR: "true" };
   return runShellCommand(
     read.command,
     (argv) => ({ argv, cwd: root, env: unattended, gentle: true }),

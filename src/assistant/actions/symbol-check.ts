@@ -10,6 +10,8 @@ export interface SymbolCheck {
   rejections: Map<string, string>;
   /** By path: for an unknown symbol in a test, or one that the user insists on. */
   warnings: Map<string, string>;
+  /** By path: the unknown symbols. */
+  names: Map<string, string[]>;
 }
 
 /** Each file is judged as all of a response's changes would leave it, so one may use what another adds. */
@@ -17,6 +19,7 @@ export async function checkSymbols(
   project: Project,
   changes: readonly (TextChange & { call: string })[],
   signal: AbortSignal,
+  drafted: ReadonlyMap<string, string> = new Map(),
 ): Promise<SymbolCheck> {
   const files = byFile(changes);
   const reports = new Map<string, SymbolReport>();
@@ -26,7 +29,7 @@ export async function checkSymbols(
   for (let count = -1; count < rejected.size; ) {
     count = rejected.size;
     const left = [...files.values()].filter(({ path, after }) => after !== null && !rejected.has(path));
-    const overlay = new Map(left.map(({ path, after }) => [path, after ?? ""]));
+    const overlay = new Map([...drafted, ...left.map(({ path, after }) => [path, after ?? ""] as const)]);
     for (const { path, before, after } of left) {
       const report = await unknownSymbols(project.root, path, before ?? "", after ?? "", { overlay, signal });
       reports.set(path, report);
@@ -35,7 +38,7 @@ export async function checkSymbols(
     }
   }
 
-  const check: SymbolCheck = { rejections: new Map(), warnings: new Map() };
+  const check: SymbolCheck = { rejections: new Map(), warnings: new Map(), names: new Map() };
   for (const [path, { checked, unknown }] of reports) {
     const names = listed(unknown.map(({ name }) => excerpt(name, 60)));
     const caught = rejected.has(path) ? unknown.map(({ name, nearest }) => ({ name, nearest })) : [];
@@ -57,6 +60,10 @@ export async function checkSymbols(
     } else if (unknown.length > 0) {
       const near = unknown.flatMap(({ nearest }) => nearest.slice(0, 1));
       const hint = near.length > 0 ? ` The nearest that is: ${listed(near)}.` : "";
+      check.names.set(
+        path,
+        unknown.map(({ name }) => name),
+      );
       check.warnings.set(path, `It uses ${names}, which isn't there yet.${hint}`);
     }
   }

@@ -10,6 +10,7 @@ import { withSideEffects } from "./command.js";
 import type { Gate } from "./gate.js";
 import { judgeCall, type Project, policyContext } from "./project.js";
 import { type Proposal, refuseIfOff } from "./proposal.js";
+import type { ReadCommand } from "./read-command.js";
 import { sandboxHint } from "./sandbox-hint.js";
 import { discardNote, withLiveOutput } from "./shell.js";
 
@@ -68,6 +69,17 @@ export class Tests {
       });
     }
     return result;
+  }
+
+  /** Whether a command is just the one that runs all of the project's tests. */
+  areRunBy({ command, effects }: ReadCommand): boolean {
+    if (!this.project.sandboxed || !effects.some(({ kind }) => kind === "test")) return false;
+    const typed = command
+      .trim()
+      .replace(/ +2>&1$/, "")
+      .replace(/^(npm|pnpm|yarn) run /, "$1 ");
+    const checks = findChecks(this.project.root);
+    return checks.length === 1 && checks[0]?.command === typed;
   }
 
   /** A test script that pushes or deploys has that tier. One that is merely unknown is what the sandbox is for. */

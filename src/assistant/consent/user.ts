@@ -23,6 +23,8 @@ export type Answer =
 export interface User {
   /** Recorded with each answer: "terminal", "acp". */
   channel: string;
+  /** A turn's edits wait for one question, which comes when something needs them on the disk. */
+  reviewsTurns?: boolean;
   /**
    * It may stay open for as long as it likes, such as until the user's next message. `undefined`, a rejection
    * and an abort of `signal` are all a no.

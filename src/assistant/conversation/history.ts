@@ -55,12 +55,14 @@ export function historyOf(events: readonly AssistantEvent[]): Message[] {
   for (const event of events) {
     if ("thread" in event && event.thread !== undefined) continue;
     if (event.type === "text" || event.type === "call") {
+      // A response whose edits were held for a review has only its text here, and two replies in a row would be refused.
+      if (open?.reply.calls.length === 0) open.turn = event.turn;
       if (open?.turn !== event.turn) close();
       if (open === undefined) {
         open = { turn: event.turn, reply: { text: "", calls: [] }, answers: [] };
         messages.push({ role: "assistant", reply: open.reply });
       }
-      if (event.type === "text") open.reply.text = event.text;
+      if (event.type === "text") open.reply.text = [open.reply.text, event.text].filter(Boolean).join("\n\n");
       else open.reply.calls.push({ id: event.id, tool: event.tool, input: event.input });
     } else if (event.type === "result") {
       const call = open?.reply.calls.findLast(({ id }) => id === event.id);

@@ -19,18 +19,26 @@ const SEARCH_MILLISECONDS = 20_000;
 
 const tooSlow = (): Error => new ToolError("The pattern is too slow. Leave out nested repeats.");
 
+interface Scope {
+  within?: string;
+  /** These texts stand in for the disk's. */
+  unsaved?: ReadonlyMap<string, string>;
+  /** Files that may not be on the disk yet. */
+  added?: readonly string[];
+}
+
 /** Lines that match `query` as a regular expression or hold it as plain text, then files with it in their name. */
 export async function searchCode(
   root: string,
   query: string,
   signal?: AbortSignal,
-  { within, unsaved }: { within?: string; unsaved?: ReadonlyMap<string, string> } = {},
+  { within, unsaved, added }: Scope = {},
 ): Promise<SearchResult> {
   if (query.trim() === "" || query.length > MAX_QUERY_CHARS)
     return searchResult([], false, [
       `Nothing was searched: give a query of 1 to ${MAX_QUERY_CHARS} characters.`,
     ]);
-  const files = filesMatching(root, within ?? "");
+  const files = filesMatching(root, within ?? "", added);
   if (files.length === 0 && within) return searchResult([], false, [`No file matches ${excerpt(within)}.`]);
   const pattern = compile(query);
   const deadline = Date.now() + SEARCH_MILLISECONDS;
@@ -53,15 +61,15 @@ export async function searchCode(
   return searchResult([...hits.slice(0, MAX_HITS), ...byName], truncated, stopped ? [stopped] : []);
 }
 
-export function listFiles(root: string, pattern: string): string {
-  const files = filesMatching(root, pattern);
+export function listFiles(root: string, pattern: string, added?: readonly string[]): string {
+  const files = filesMatching(root, pattern, added);
   const rest = files.length > MAX_FILES ? [`[${files.length - MAX_FILES} more. Narrow the pattern.]`] : [];
   return [...files.slice(0, MAX_FILES), ...rest].join("\n") || "No files found";
 }
 
 /** `pattern` is a file, a folder or a glob. A glob with no slash matches at any depth. */
-function filesMatching(root: string, pattern: string): string[] {
-  const files = projectFiles(root);
+function filesMatching(root: string, pattern: string, added: readonly string[] = []): string[] {
+  const files = [...new Set([...projectFiles(root), ...added])].sort();
   const wanted = relative(root, resolve(root, pattern)).replaceAll(sep, "/");
   const under = files.filter((path) => wanted === "" || path === wanted || path.startsWith(`${wanted}/`));
   if (under.length > 0 || wanted === "" || wanted.length > MAX_QUERY_CHARS) return under;

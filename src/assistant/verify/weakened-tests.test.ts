@@ -37,3 +37,31 @@ test.each([
 ])("%s: %j → %j is not", (path, before, after) => {
   expect(weakenedTests({ path, before, after })).toEqual([]);
 });
+
+const CODE = [{ path: "cart.js", before: "total() {}", after: "sum() {}" }];
+
+test.each([
+  ["a method", "assert.equal(cart.total(), 1);", "assert.equal(cart.sum(), 1);", CODE],
+  ["a longer line", "assert.equal(cart.total(), 1);", "assert.equal(\n  cart.sum(),\n  1,\n);", CODE],
+  ["a local", "const r = f();\nassert.equal(r, 1);", "const got = f();\nassert.equal(got, 1);", []],
+  [
+    "an import over several lines, with its test's title",
+    'import {\n  isEqual,\n} from "./a.js";\ntest("isEqual works", () => {\nassert.ok(isEqual(1));',
+    'import {\n  xor,\n} from "./a.js";\ntest("it is exclusive", () => {\nassert.ok(xor(1));',
+    [],
+  ],
+])("the rename of %s is not flagged", (_, before, after, others) => {
+  expect(weakenedTests({ path: "a.test.js", before, after }, others)).toEqual([]);
+});
+
+test.each([
+  ["assert.equal(cart.total(), 1);", "assert.equal(cart.count(), 1);"],
+  ["assert.equal(cart.total(), 1);", "assert.equal(cart.sum(), 2);"],
+  ["assert.equal(f(), Status.OK);", "assert.equal(f(), Status.BAD);"],
+  [
+    'import { equal } from "assert";\nassert(equal(f(), 1));',
+    'import { ok } from "assert";\nassert(ok(f(), 1));',
+  ],
+])("beside a rename, %j → %j still is", (before, after) => {
+  expect(weakenedTests({ path: "a.test.js", before, after }, CODE)).not.toEqual([]);
+});

@@ -11,6 +11,7 @@ import { isCode, isTest } from "../../behavior/file-kinds.js";
 import { excerpt } from "../../text/excerpt.js";
 import { plural } from "../../text/plural.js";
 import type { TextChange } from "../consent/draft.js";
+import { withoutRenames } from "./renames.js";
 
 const WEAKENS = "This weakens a test";
 export const RUN_WARNING = "This may weaken the tests";
@@ -20,7 +21,6 @@ const RUN_FILES =
 const RUN_SETTING =
   /"test" *:|addopts|testpaths|collect_ignore|modifyitems|makereport|--(?:deselect|ignore)|\bexclude *:|IgnorePatterns|passWithNoTests/;
 const NO_EXPECTATION = /^(?:import|from)\b|\brequire\(|^(?:it|test|describe)\(/;
-const IMPORT = /^(?:import|from)\b|\brequire\(/;
 const MAX_COMPARED = 200;
 const MAX_WARNINGS = 3;
 const TEST_CASE = /^(?:async )?def test|^(?:it|test)(?:\.each\b|\()|^func Test|^#\[(?:\w+::)?test\b|^@Test\b/;
@@ -29,17 +29,20 @@ const OTHER_SKIP =
 
 /**
  * Warnings for a draft's tests. Unlike the detector, which must be sure of a fault, this needs no failed run and
- * excuses nothing that the user asked for: they are about to judge the draft themselves.
+ * excuses nothing that the user asked for: they are about to judge the draft themselves. `others` are the changes that go
+ * with it, which tell a rename.
  */
-export function weakenedTests({ path, before, after }: TextChange): string[] {
-  if (changesTheRun({ path, before, after })) {
+export function weakenedTests(change: TextChange, others: readonly TextChange[] = []): string[] {
+  const { path, before, after } = change;
+  if (changesTheRun(change)) {
     return [`${RUN_WARNING}: ${path} decides which of them run.`];
   }
   const holdsTests = isTest(path) || (path.endsWith(".rs") && before?.includes("#[test]"));
   if (before === null || !holdsTests || !isCode(path)) return [];
   if (after === null) return [`${WEAKENS}: it deletes ${path}.`];
-  const { removed, added } = changedLines([before, after]);
-  if (onlyRenames(removed, added)) return [];
+  const plain = withoutRenames(change, others);
+  if (unwrapped(plain.before) === unwrapped(plain.after)) return [];
+  const { removed, added } = changedLines([plain.before ?? "", plain.after ?? ""]);
   const [gone, fresh] = [removed.filter(isAssertion), added.filter(isAssertion)];
   const found: string[] = [];
   for (const old of gone.slice(0, MAX_COMPARED)) {
@@ -86,25 +89,9 @@ export function isWeakened(change: TextChange): boolean {
   return weakenedTests(change).some((warning) => warning.startsWith(WEAKENS));
 }
 
-/** The lines differ only in names, an import among them, and each old name has become one new one throughout. */
-function onlyRenames(removed: readonly string[], added: readonly string[]): boolean {
-  const [old = [], fresh = []] = [removed, added].map((lines) =>
-    lines.join("\n").split(/([A-Za-z_$][\w$]*)/),
-  );
-  if (old.length !== fresh.length) return false;
-  const imported = (lines: readonly string[]): string[] =>
-    lines.filter((line) => IMPORT.test(line)).flatMap((line) => line.match(/[\w$]+/g) ?? []);
-  const [oldNames, freshNames] = [imported(removed), imported(added)];
-  const renamed = new Map<string, string>();
-  return old.every((token, at) => {
-    const now = fresh[at] ?? "";
-    if (token === now) return true;
-    if (!renamed.has(token)) renamed.set(token, now);
-    // What an assertion is made with can't be renamed: `assertTrue` may be imported just as well as `assertFalse`.
-    const checks =
-      /assert|expect|equal|skip|todo|^(?:it|test|ok|x\w+)$/i.test(token) || /skip|todo|^x/i.test(now);
-    return !checks && renamed.get(token) === now && oldNames.includes(token) && freshNames.includes(now);
-  });
+/** A longer name makes a formatter break its lines anew, at a bracket or a comma. */
+function unwrapped(text: string | null): string | undefined {
+  return text?.replace(/([([{,])\s+/g, "$1").replace(/,?(?<!\s)\s*([)\]}])/g, "$1");
 }
 
 function changesTheRun({ path, before, after }: TextChange): boolean {

@@ -87,6 +87,7 @@ export class Screen {
     const failure = JSON.stringify(event.failures ?? event.summary);
     const repeated = failure === this.lastFailure;
     this.lastFailure = failure;
+    if (streamedWhole) return { ...event, failures: [], output: "" };
     return repeated ? { ...event, summary: `${event.summary}, as above`, failures: [], output: "" } : event;
   }
 

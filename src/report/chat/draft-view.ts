@@ -20,7 +20,9 @@ export function renderDrafts(drafts: readonly Draft[], terminal: Terminal): stri
     ...(withMessage && draft.kind === "commit"
       ? quoted(draft.message.split("\n", 1)[0] ?? "", String, terminal)
       : []),
-    ...draft.warnings.flatMap((warning) => hanging("Warning: ", warning, width)).map(colors.yellow),
+    ...newWarnings(draft, drafts.slice(0, index))
+      .flatMap((warning) => hanging("Warning: ", warning, width))
+      .map(colors.yellow),
   ];
   const lines = drafts.flatMap((draft, index) => ["", ...headOf(draft, index), ...bodyOf(draft, terminal)]);
   if (lines.length > SCREEN_ROWS)
@@ -32,6 +34,12 @@ export function renderDrafts(drafts: readonly Draft[], terminal: Terminal): stri
       ...hanging("!! ", restatement ?? title, width),
     ]);
   return [...lines, ...restated.map((line) => colors.bold(colors.red(line)))];
+}
+
+/** Several edits of one file can have the same warning. */
+function newWarnings({ warnings, paths }: Draft, earlier: readonly Draft[]): string[] {
+  const told = earlier.filter((it) => it.paths.join() === paths.join()).flatMap((it) => it.warnings);
+  return warnings.filter((warning) => !told.includes(warning));
 }
 
 export function questionPrompt(drafts: readonly Draft[], { colors }: Terminal): string {

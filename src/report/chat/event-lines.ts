@@ -73,6 +73,7 @@ export function eventLines(event: Happening, terminal: Terminal): string[] {
     case "notice":
       return say("! ", event.text, yellow);
     case "stop":
+      if (event.reason === "done" && event.detail) return say("! ", event.detail, yellow);
       return event.reason === "interrupted" ? say("! ", "Stopped.", yellow) : [];
     case "report":
       return ["", ...reportLines(event, terminal)];

@@ -59,10 +59,12 @@ export class Dock {
     const isReview = waiting.length > 1;
     const heading = isReview ? `Review ${waiting.length} drafts` : title;
     const badge = tier === 3 ? "Needs a typed yes" : isReview ? "" : "Draft";
-    const warnings = waiting.flatMap(({ asked }) =>
-      [...asked.warnings, ...(asked.stale ? [STALE] : [])].map((text) =>
-        element("p", "warning", isReview && element("strong", "", `${asked.title}: `), visible(text)),
-      ),
+    const all = waiting.flatMap(({ asked }) =>
+      [...asked.warnings, ...(asked.stale ? [STALE] : [])].map((text) => ({ about: asked.title, text })),
+    );
+    // Several edits of one file can have the same warning.
+    const warnings = [...new Map(all.map((it) => [JSON.stringify(it), it])).values()].map(({ about, text }) =>
+      element("p", "warning", isReview && element("strong", "", `${about}: `), visible(text)),
     );
     const drafts = () => element("div", "drafts", ...waiting.map((it) => this.draftInReview(it)));
     const card = element(
