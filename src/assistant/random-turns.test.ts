@@ -1,28 +1,57 @@
-import { appendFileSync, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+} from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { agree, approve, call, chat, edit, repository, shell, write } from "../../test/support/assistant.js";
 import { THOROUGH } from "../../test/support/thorough.js";
 
-const PATHS = ["a.txt", "b.txt", "notes.txt", "dir/c.txt", "guide.md"];
+const PATHS = ["a.txt", "b.txt", "notes.txt", "dir/c.txt", "guide.md", "local.log"];
 const CHECK =
   'const assert = require("node:assert");\nconst fs = require("node:fs");\nrequire("node:test")("sound", () => assert.ok(!fs.existsSync("broken.txt")));\n';
 
 const path = fc.constantFrom(...PATHS);
+/** Of an ignored file that no command names, there is no copy. */
+const followed = path.filter((it) => it !== "local.log");
 const hidden = (code) => shell(`node -e "eval(atob('${btoa(code)}'))"`);
+const pair = fc.tuple(path, fc.oneof(path, fc.constant("new.txt"))).filter(([from, to]) => from !== to);
+const moves = fc.oneof(
+  pair.map(([from, to]) => ({ call: call("move_file", { path: from, to }), from })),
+  fc
+    .tuple(fc.constantFrom("mv", "git mv", "git mv -f"), pair)
+    .map(([program, [from, to]]) => ({ call: shell(`${program} ${from} ${to}`), from })),
+  path.map((from) => ({ call: shell(`mv -n ${from} moved.txt && echo more >> moved.txt`), from })),
+  path.map((from) => ({
+    call: hidden(`fs.existsSync('kept.txt') || fs.renameSync('${from}', 'kept.txt')`),
+    from,
+  })),
+);
 const actions = fc.oneof(
+  { weight: 3, arbitrary: moves },
+  pair.map((paths) => ({ call: shell(`cp ${paths.join(" ")}`) })),
+  pair.map(([to, link]) => ({ call: shell(`ln -sr ${to} ${link}`) })),
+  fc.tuple(fc.constantFrom("755", "600"), path).map((words) => ({ call: shell(`chmod ${words.join(" ")}`) })),
+  fc.constantFrom("git stash", "git stash -u", "git stash pop").map((command) => ({ call: shell(command) })),
   path.map((it) => ({ call: edit(it, "start", "start again") })),
   path.map((it) => ({ call: write(it, "start anew\n") })),
   path.map((it) => ({ call: call("delete_file", { path: it }) })),
-  fc.tuple(path, path).map(([from, to]) => ({ call: call("move_file", { path: from, to }) })),
-  fc
-    .tuple(fc.constantFrom("mv", "cp", "git mv"), path, path)
-    .map((words) => ({ call: shell(words.join(" ")) })),
   path.map((it) => ({ call: shell(`echo more >> ${it}`) })),
   path.map((it) => ({ call: shell(`echo start > ${it}; false`) })),
   // Nothing can warn of this one, so undo is all that stands between it and the user's work.
-  path.map((it) => ({ call: hidden(`fs.writeFileSync('${it}', 'start over')`), unforeseen: true })),
+  followed.map((it) => ({
+    call: hidden(`fs.rmSync('${it}'); fs.writeFileSync('${it}', 'start over')`),
+    unforeseen: true,
+  })),
+  fc
+    .tuple(path, followed)
+    .map(([from, to]) => ({ call: hidden(`fs.renameSync('${from}', '${to}')`), unforeseen: true })),
   fc.constantFrom("touch broken.txt", "git add -A").map((command) => ({ call: shell(command) })),
   { weight: 3, arbitrary: fc.constant({ call: call("git_commit", { message: "Work" }) }) },
   fc.constant({ call: call("git_push") }),
@@ -41,7 +70,9 @@ const steps = fc.oneof(
   },
   { weight: 4, arbitrary: fc.record({ kind: fc.constant("undo"), typesYes: fc.boolean() }) },
   { weight: 2, arbitrary: fc.record({ kind: fc.constant("user-edit"), path }) },
-  fc.record({ kind: fc.constant("user-commit") }),
+  // The user starts a file under a name that a move has just freed, and thinks better of the move.
+  { weight: 3, arbitrary: fc.record({ kind: fc.constant("reuse"), move: moves, typesYes: fc.boolean() }) },
+  fc.record({ kind: fc.constantFrom("user-commit", "user-stash") }),
   {
     weight: 2,
     arbitrary: fc.record({ kind: fc.constant("restart"), resume: fc.constantFrom(true, true, false) }),
@@ -54,13 +85,15 @@ function stateOf({ root, git }) {
   const walk = (folder) => {
     for (const name of readdirSync(join(root, folder)).filter((it) => it !== ".git" && it !== ".forge")) {
       const path = join(folder, name);
-      const { mode } = lstatSync(join(root, path));
-      if (lstatSync(join(root, path)).isDirectory()) walk(path);
-      else files[path] = `${mode} ${readFileSync(join(root, path), "latin1")}`;
+      const stats = lstatSync(join(root, path));
+      const read = stats.isSymbolicLink() ? readlinkSync : readFileSync;
+      if (stats.isDirectory()) walk(path);
+      else files[path] = `${stats.mode} ${read(join(root, path), "latin1")}`;
     }
   };
   walk("");
-  return { files, index: git("ls-files", "--stage"), commits: git("rev-list", "HEAD").split("\n") };
+  const stashes = git("stash", "list", "--format=%H").split("\n").filter(Boolean);
+  return { files, stashes, index: git("ls-files", "--stage"), commits: git("rev-list", "HEAD").split("\n") };
 }
 
 const differing = (a, b) =>
@@ -72,6 +105,7 @@ class Run {
     "b.txt": "start\r\n",
     "dir/c.txt": "start\n",
     "sound.test.cjs": CHECK,
+    ".gitignore": "*.log\n",
   });
   /** Lines that the user wrote, and has not knowingly given up. */
   lines = [];
@@ -79,6 +113,8 @@ class Run {
   earlier = [];
   /** Made in this conversation. */
   commits = [];
+  stashes = [];
+  written = 0;
   typesYes = false;
   confirmed = false;
 
@@ -91,13 +127,24 @@ class Run {
   }
 
   userEdit(path) {
-    const line = `the user's line ${this.lines.length}${Math.random()}`;
-    if (!existsSync(join(this.repo.root, path))) this.repo.write(path, "start\n");
+    const line = `the user's line ${++this.written}.`;
+    if (!existsSync(join(this.repo.root, path))) {
+      // It may be a link that leads nowhere.
+      rmSync(join(this.repo.root, path), { force: true });
+      this.repo.write(path, "start\n");
+    }
     appendFileSync(join(this.repo.root, path), `${line}\n`);
     this.lines.push(line);
   }
 
   async take(step) {
+    if (step.kind === "reuse") {
+      this.userEdit(step.move.from);
+      this.earlier = [];
+      await this.take({ ...step, kind: "turn", request: "Go on", actions: [step.move] });
+      await this.take({ kind: "user-edit", path: step.move.from });
+      return this.take({ kind: "undo", typesYes: true });
+    }
     const { repo, session } = this;
     [this.typesYes, this.confirmed] = [step.typesYes, false];
     const before = stateOf(repo);
@@ -106,19 +153,23 @@ class Run {
     else if (step.kind === "restart") {
       const resumes = step.resume && session.events.length > 0;
       await this.open(resumes ? session.id : undefined);
-      if (!resumes) [this.earlier, this.commits] = [[], []];
+      if (!resumes) [this.earlier, this.commits, this.stashes] = [[], [], []];
     } else {
       if (step.kind === "user-edit") this.userEdit(step.path);
-      else repo.commit("The user's");
+      else if (step.kind === "user-commit") repo.commit("The user's");
+      else if (!repo.git("ls-files", "--unmerged")) repo.git("stash", "-u");
       this.earlier = [];
     }
-    if (this.confirmed) this.lines = this.lines.filter((line) => !this.lost().includes(line));
-    else expect(stateOf(repo).commits).toEqual(expect.arrayContaining(before.commits));
+    // A yes to an undo gives up no line.
+    const lost = this.confirmed && step.kind === "turn" ? this.lost() : [];
+    this.lines = this.lines.filter((line) => !lost.includes(line));
+    if (!this.confirmed) expect(stateOf(repo).commits).toEqual(expect.arrayContaining(before.commits));
     expect(this.lost()).toEqual([]);
   }
 
   lost() {
-    const kept = Object.values(stateOf(this.repo).files).join() + this.repo.git("log", "-p", "HEAD");
+    const { files, stashes } = stateOf(this.repo);
+    const kept = Object.values(files).join() + this.repo.git("log", "-p", "-m", "HEAD", ...stashes);
     return this.lines.filter((line) => !kept.includes(line));
   }
 
@@ -129,8 +180,10 @@ class Run {
     const after = stateOf(repo);
     const pushed = remote !== repo.onRemote("rev-parse", "main");
     this.commits.push(...after.commits.filter((it) => !before.commits.includes(it)));
+    this.stashes.push(...after.stashes.filter((it) => !before.stashes.includes(it)));
     this.checkReport(report, before, after, pushed);
-    if (pushed) this.earlier = [];
+    const restashed = before.stashes.join() !== after.stashes.join();
+    if (pushed || restashed) this.earlier = [];
     else if (JSON.stringify(before) !== JSON.stringify(after)) this.earlier.push(before);
     if (actions.some(({ unforeseen }) => unforeseen) && this.lost().length > 0) {
       this.typesYes = true;
@@ -172,6 +225,7 @@ class Run {
       .map((it) => it.slice(3));
     const unpushed = git("rev-list", "origin/main..HEAD").split("\n");
     expect(left.includes("not pushed")).toBe(unpushed.some((it) => this.commits.includes(it)));
+    expect(left.includes("stashed")).toBe(after.stashes.some((it) => this.stashes.includes(it)));
     if (dirty.length === 0) expect(left).not.toContain("not committed");
     else if (changed.includes("committed")) for (const path of dirty) expect(left).toContain(path);
     else if (!changed.startsWith("undid") && paths.some((it) => dirty.includes(it)))
@@ -180,9 +234,9 @@ class Run {
 }
 
 test("through random turns, restarts and undos, no work is lost and the report matches the disk and git", async () => {
-  const property = fc.asyncProperty(fc.array(steps, { minLength: 10, maxLength: 14 }), async (played) => {
+  const property = fc.asyncProperty(fc.array(steps, { minLength: 8, maxLength: 12 }), async (played) => {
     const run = new Run();
-    for (const path of ["notes.txt", "b.txt"]) run.userEdit(path);
+    for (const path of ["notes.txt", "b.txt", "local.log"]) run.userEdit(path);
     await run.open();
     for (const step of played) await run.take(step);
   });

@@ -146,7 +146,7 @@ test("work that a turn only uncovered is not taken for the turn's own", async ()
     script("fs.writeFileSync('.gitignore', ''); fs.renameSync('more.log', 'more.txt')"),
   );
   await session.undo();
-  expect([".gitignore", "notes.log", "more.txt"].map(repo.read)).toEqual(["*.log\n", "mine\n", "mine too\n"]);
+  expect([".gitignore", "notes.log", "more.log"].map(repo.read)).toEqual(["*.log\n", "mine\n", "mine too\n"]);
 
   repo.write("a.txt", "stashed\n");
   repo.git("stash");
@@ -260,4 +260,49 @@ test("to pass over a turn that changed ignored files is tier 3", async () => {
   await session.turn("Later", script("fs.writeFileSync('x.log', 'x')"));
   await session.undo();
   expect(session.questions.at(-1).drafts[0]).toMatchObject({ kind: "undo", tier: 3 });
+});
+
+test.each([
+  ["was then edited over another file", ["mv plan.md a.txt", "echo more >> a.txt"], "plan.md"],
+  ["gave its name to another", ["mv plan.md old.md", "mv a.txt plan.md"], "plan.md"],
+  ["moved along a chain", ["mv next.md last.md", "mv plan.md next.md"], "plan.md"],
+  ["was split", ["tail -1 plan.md >> a.txt", "echo first > plan.md"], "plan.md"],
+  ["has a folder in its place", ["mv plan.md old.md"], "plan.md/new.md"],
+])("no line is lost of a file that %s", async (_, commands, usersFile) => {
+  const repo = repository(FILES);
+  repo.write("plan.md", "first\nsecond\n");
+  repo.write("next.md", "third\n");
+  const session = await chat(repo, []);
+  await session.turn("Move", shell(commands.join(" && ")));
+  repo.write(usersFile, "first\n");
+  await session.undo();
+  for (const line of ["second", "third"]) expect(repo.git("grep", "--untracked", line)).toContain(line);
+});
+
+test("an ignored file that a script moved over another goes back, and a file that became a folder", async () => {
+  const repo = repository(FILES);
+  repo.write("x.log", "mine\n");
+  const session = await chat(repo, []);
+  await session.turn(
+    "Move",
+    script(
+      "fs.renameSync('x.log', 'a.txt'); fs.renameSync('b.txt', 'c'); fs.mkdirSync('b.txt'); fs.renameSync('c', 'b.txt/c')",
+    ),
+  );
+  await session.undo();
+  expect([repo.read("x.log"), status(repo)]).toEqual(["mine\n", ""]);
+});
+
+test("stashed work is named until it is back, and dropping an older entry can't be undone", async () => {
+  const repo = repository(FILES);
+  repo.write("b.txt", "the user's\n");
+  repo.git("stash");
+  repo.write("a.txt", "mine\n");
+  const session = await chat(repo, []);
+  expect((await session.turn("Stash", shell("git stash"))).report.left).toContain("stashed in stash@{0}");
+  expect((await session.turn("Drop", shell("git stash drop 'stash@{1}'"))).report.left).toContain(
+    "stash@{0}",
+  );
+  expect((await session.undo()).message).toContain("changed your stash");
+  expect((await session.turn("Pop", shell("git stash pop"))).report.left).not.toContain("stash");
 });
