@@ -39,9 +39,15 @@ export const isAgentSettings = anyOf(
   /(?:^|\/)(?:opencode\.jsonc?|\.mcp\.json|claude_desktop_config\.json|\.claude\.json|managed-settings\.json|\.codex\/rules\/.*)$/i,
 );
 
-export function isConsentFile(path: string, { settings, facts }: PolicyContext): boolean {
-  const { user } = settings;
-  return isAgentSettings(path) || (user !== undefined && facts.realPath(user.file) === path);
+export function isConsentFile(path: string, context: PolicyContext): boolean {
+  const {
+    settings: { user },
+    facts,
+  } = context;
+  return (
+    (isAgentSettings(path) && !isTemporary(path, context)) ||
+    (user !== undefined && facts.realPath(user.file) === path)
+  );
 }
 
 const TEMP =
@@ -103,6 +109,9 @@ export function holdsHome(path: string, { facts }: PolicyContext): boolean {
   return home !== undefined && (path === home || (path !== "." && isWithin(path, home)));
 }
 
+/** Agents' tools keep checkouts of projects in their own folders. */
+const TOOLS_WORKTREES = /^\.(?:[^/]+\/){1,3}worktrees\/|^\.[\w-]*worktrees\//;
+
 /** What macOS and Windows run at each login or in each shell. */
 const STARTS_UP =
   /^(?:Library\/LaunchAgents|(?:OneDrive\/)?Documents\/(?:Windows)?PowerShell|AppData\/Roaming\/.*\/Startup)\//i;
@@ -111,6 +120,7 @@ const STARTS_UP =
 export function isMachineFile(path: string, context: PolicyContext): boolean {
   if (isTemporary(path, context)) return false;
   const own = inHome(path, context) ?? "";
+  if (TOOLS_WORKTREES.test(own) && !path.includes("$")) return false;
   return (
     SYSTEM.test(path) ||
     /^~\w+\/\.|^\$PROFILE$/i.test(path) ||

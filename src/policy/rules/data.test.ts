@@ -100,6 +100,9 @@ test.each(
   fdisk -l /dev/sdb
   aws s3 cp archive s3://assets --recursive
   crontab -u root -l
+  ruby scripts/db.rb
+  goreleaser check
+  prek run --files .github/workflows/release.yaml
   docker kill -s HUP web
   gh workflow run test.yml
   . /etc/os-release

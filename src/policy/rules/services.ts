@@ -76,18 +76,21 @@ function isDiscussion(arg: string): boolean {
   return (path.test(arg) && !arg.endsWith("/merge")) || (mutation.test(arg) && !/\bmerge\w+\(/.test(arg));
 }
 
-const publishTool = anyCommand({
-  "npm pnpm yarn bun": "^(?:npm )?(?:publish|unpublish|deprecate|dist-tag (?:add|rm)|owner (?:add|rm))",
-  "cargo poetry uv hatch flit pdm lerna changeset vsce ovsx jsr deno": "^(?:publish|yank)",
-  "twine setup.py": "upload",
-  "gem docker podman nuget dotnet helm jj hg sl": "--push|^(?:(?:image|nuget|git|compose) )?(?:push|yank)",
-  "mvn mvnw gradle gradlew": "deploy|release:perform|publish(?!ToMavenLocal)\\w*",
-  "semantic-release release-it np gh-pages goreleaser": ".*",
-  "gh glab":
-    "^(?:(?:pr|mr) merge|mr create .*--(?:push|fill)|release (?:create|delete|edit|upload)|repo (?:create|sync|edit)|workflow (?:disable|run(?! (?:ci|tests?|lint|checks?|e2e)(?:\\.ya?ml)?(?: |$)))|issue delete|gist create)",
-  git: "^(?:(?:subtree|lfs) push|svn dcommit|p4 submit|send-email)",
-  svn: "^(?:commit|ci)",
-});
+const publishTool = anyCommand(
+  {
+    "npm pnpm yarn bun": "^(?:npm )?(?:publish|unpublish|deprecate|dist-tag (?:add|rm)|owner (?:add|rm))",
+    "cargo poetry uv hatch flit pdm lerna changeset vsce ovsx jsr deno": "^(?:publish|yank)",
+    "twine setup.py": "upload",
+    "gem docker podman nuget dotnet helm jj hg sl": "--push|^(?:(?:image|nuget|git|compose) )?(?:push|yank)",
+    "mvn mvnw gradle gradlew": "deploy|release:perform|publish(?!ToMavenLocal)\\w*",
+    "semantic-release release-it np gh-pages goreleaser": ".*",
+    "gh glab":
+      "^(?:(?:pr|mr) merge|mr create .*--(?:push|fill)|release (?:create|delete|edit|upload)|repo (?:create|sync|edit)|workflow (?:disable|run(?! (?:ci|tests?|lint|checks?|e2e)(?:\\.ya?ml)?(?: |$)))|issue delete|gist create)",
+    git: "^(?:(?:subtree|lfs) push|svn dcommit|p4 submit|send-email)",
+    svn: "^(?:commit|ci)",
+  },
+  { goreleaser: "^(?:check|healthcheck|init|build|--version|-v)|--snapshot" },
+);
 
 const migrationTool = anyCommand({
   "manage.py django-admin django": "^(?:migrate|flush|reset_db)",

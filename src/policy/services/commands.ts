@@ -80,6 +80,8 @@ function spellings(given: readonly string[]): string[] {
 export function taskNames(step: Step): readonly string[] {
   const command = commandOf(step);
   if (command === undefined || step.effect.kind !== "exec") return [];
+  // Code and data files are taken for programs where a tool's arguments aren't understood.
+  if (/\s|\.(?:ya?ml|json|toml|md)\b/.test(command.name)) return [];
   // A system's file, such as /etc/os-release, is sourced for its variables.
   if (!RUNS_TASKS.test(command.name))
     return step.argv[1]?.startsWith("/etc/") && command.isScript ? [] : [command.name];

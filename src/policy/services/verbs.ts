@@ -57,9 +57,10 @@ const LOCAL_TOOLS =
 
 const MAX_WORDS = 6;
 
-/** `deleteIndex`, `pg:reset` and `--reset-offsets` are each two words. */
+/** `deleteIndex`, `pg:reset` and `--reset-offsets` are each two words. A Ruby file's `rb` is none. */
 function wordsIn(text: string): string[] {
   return text
+    .replace(/\.rb$/, "")
     .replace(/(?<=[a-z])(?=[A-Z])/g, "-")
     .toLowerCase()
     .split(/[-_:.]+/)

@@ -17,6 +17,7 @@ test.each([
   "grep -E '^(DB|API)_' api/.env* | sed 's/=.*/=<hidden>/'",
   "sed '/^#/d' .env | awk -F= '{print $1}'",
   "cat .env | wc -l",
+  "cat ~/.npmrc | sed 's/=.*/=***/'",
   "cat .env | grep -c API_KEY",
   "sed -n 's/=.*//p' .env",
   "sed -e '/^#/d' -e 's/=.*//' .env",

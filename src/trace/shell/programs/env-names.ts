@@ -7,7 +7,7 @@ import { Options } from "../options.js";
 import type { Call, Meaning } from "../program.js";
 import { parseSed, type SedCommand } from "../scripts/sed-script.js";
 
-const ENV_FILE = /(?:^|\/)(?:\.env[\w.*-]*|[\w-]+\.env|\.dev\.vars)$/;
+const ENV_FILE = /(?:^|\/)(?:\.env[\w.*-]*|[\w-]+\.env|\.dev\.vars|\.npmrc)$/;
 const CUT_VALUED = words("-d -f --delimiter --fields");
 const AWK_VALUED = words("-F");
 const SCRIPT_VALUED = words("-e");
@@ -59,7 +59,7 @@ const FILES_SHOWN_BY_NAME: Record<string, (args: string[]) => Files> = {
     const firstField = options.value("-d", "--delimiter") === "=" && options.value("-f", "--fields") === "1";
     return firstField && !options.mayHave("--complement", "-z", "--zero-terminated") && options.operands;
   },
-  grep: (args) => grep(args, /^-[cqlLoEPiswhHn]$/),
+  grep: (args) => grep(args, /^-[cqlLoEPiswhHnr]$/),
   rg: (args) => grep(args, /^-[cqloPiswHnNI]$/),
   sed(args) {
     const { commands = [], quiet, files = false } = sedScript(args) ?? {};
@@ -84,7 +84,7 @@ function filesShownByName(name: string, args: string[]): Files {
 /** A value that runs over several lines, as a private key does, has no `=` to be cut at. */
 function hasOnlyPairs(path: string, program: string, facts: Facts): boolean {
   if (!/^(?:cut|sed|awk)$/.test(program)) return true;
-  return !/^(?![ \t]*(?:#|\r?$|(?:export )?[\w.-]+ *=))/m.test(
+  return !/^(?![ \t]*(?:#|\r?$|(?:export )?[\w.:/@-]+ *=))/m.test(
     facts.content(path)?.replace("\uFEFF", "") ?? "",
   );
 }
