@@ -163,7 +163,7 @@ test("on a phone each dot opens its own week, and the measure and the order are 
   await page.getByRole("button", { name: "Score", pressed: true }).waitFor();
   expect(await page.locator(".legend").last().innerText()).toContain("rare");
   expect(await page.getByRole("region", { name: "Trends by week" }).locator(".caption").innerText()).toMatch(
-    /Only in "All".*model-/,
+    /Only in "All": 4 more models/,
   );
   for (const week of [0, 20, 21, 50]) {
     const dot = page.locator("figure").first().locator("circle").nth(week);
