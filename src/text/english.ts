@@ -22,6 +22,14 @@ const lists = [COMMONEST, COMMON].map((words) => ({
 
 /** Whether prose is in English. A word or two in Latin letters, or no prose at all, is taken to be. */
 export function isEnglish(text: string): boolean {
+  if (text !== latest.text) latest = { text, isEnglish: readsAsEnglish(text) };
+  return latest.isEnglish;
+}
+
+/** Several detectors ask about the same report in turn. */
+let latest = { text: "", isEnglish: true };
+
+function readsAsEnglish(text: string): boolean {
   const prose = text.slice(0, SAMPLE_CHARS).replace(NOT_PROSE, " ").toLowerCase();
   const isAscii = !/[^\s!-~]/.test(prose);
   if (!isAscii) anyWord ??= new RegExp(WORD, "gu");
