@@ -110,8 +110,8 @@ async function gather(options: AuditOptions, books: Rulebooks): Promise<Gathered
   const stored = paths.length === 0;
   const { files, skipped } = await (stored ? findStored(locations) : findFiles(paths));
   const under = (folders: readonly string[]) => {
-    const roots = folders.map((folder) => resolve(folder));
-    return (path: string): boolean => roots.some((root) => (path + sep).startsWith(join(root, sep)));
+    const roots = folders.map((folder) => join(resolve(folder), sep));
+    return (path: string): boolean => roots.some((root) => (path + sep).startsWith(root));
   };
   const isStored = under(locations.map(({ path }) => path));
   await books.rulesHere();

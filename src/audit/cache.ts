@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { emptyCounts } from "../behavior/patterns.js";
 import type { JudgeSetup } from "../rules/judge-setup.js";
 import { repositoryOnDisk } from "../rules/project.js";
+import { memo } from "../text/memo.js";
 import { safeLine } from "../text/safe-line.js";
 import { subagentFiles, writeAheadLog } from "../transcripts/locations.js";
 import { replacePrivateFile } from "../workspace/replace-file.js";
@@ -136,10 +137,10 @@ export class AuditCache {
     );
   }
 
-  private fileFor(given: string): string {
+  private readonly fileFor = memo((given): string => {
     const path = resolve(given);
     return join(this.options.folder, this.options.isStored(path) ? "stored" : "named", digest(path));
-  }
+  }, Number.POSITIVE_INFINITY);
 }
 
 /** Nothing for a pipe or a folder, whose own times don't tell what it holds. */
