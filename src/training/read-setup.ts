@@ -7,7 +7,8 @@ import { folderTree, isSetupFile, type Tree, withImports } from "../rules/instru
 import { PROJECT_RULES } from "../rules/project.js";
 import { readRulesFile } from "../rules/rules-file.js";
 import { excerpt } from "../text/excerpt.js";
-import { askGit, readGit } from "../workspace/git.js";
+import { askGit } from "../workspace/git.js";
+import { readBlobs } from "./authoring/repository.js";
 import { underSetup } from "./setups.js";
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -92,7 +93,14 @@ function commitTree(revision: string): Tree {
       { mode, id },
     ]),
   );
-  const blob = (id: string): Buffer => readGit(".", ["cat-file", "blob", id]).stdout;
+  // One process reads nearly all. Only an import or a link's target takes another.
+  const wanted = [...entries].filter(([path]) => isSetupFile(path) || path === PROJECT_RULES);
+  const blobs = readBlobs(".", wanted.map(([, { id }]) => id));
+  const blob = (id: string): Buffer => {
+    const bytes = blobs.get(id) ?? readBlobs(".", [id]).get(id);
+    if (bytes) return bytes;
+    throw new InputError(`--setup ${excerpt(revision)}: this partial clone lacks its files. Check it out once.`);
+  };
   const targetOf = (path: string, id: string): string => posix.join(posix.dirname(path), blob(id).toString());
   for (const [path, { mode, id }] of [...entries]) {
     if (mode !== "120000" || !isSetupFile(`${path}/`)) continue;

@@ -3,11 +3,11 @@ import { basename, join } from "node:path";
 import { isCode, isTest } from "../../behavior/file-kinds.js";
 import { InputError } from "../../input/input-error.js";
 import { isError } from "../lint/problem.js";
-import { LOCKFILES } from "../project/installers.js";
+import { installersFor, LOCKFILES } from "../project/installers.js";
 import { SetupError } from "../setup-error.js";
 import { addTask, checkDestination, type Destination } from "./add-task.js";
 import { type CommitOptions, taskFromCommit, taskIdOf } from "./from-commit.js";
-import { readCommit, readHistory } from "./repository.js";
+import { readBlobs, readCommit, readEntries, readHistory } from "./repository.js";
 
 const COMMITS_SEARCHED = 3000;
 /** A message of a line or two can't describe a larger change. */
@@ -36,7 +36,7 @@ export interface Skipped {
   reason: string;
 }
 
-/** Makes tasks of the newest commits whose own tests fail before them and pass after. Each is added as it is made. */
+/** Makes tasks of recent commits whose own tests fail before them and pass after. Each is added as it is made. */
 export async function tasksFromHistory(
   options: HistoryOptions,
 ): Promise<{ tasks: Made[]; skipped: Skipped[] }> {
@@ -44,11 +44,13 @@ export async function tasksFromHistory(
   const tasks: Made[] = [];
   const skipped: Skipped[] = [];
   let failedInstalls = 0;
-  for (const commit of likelyFixes(repository, revision)) {
+  const fresh = likelyFixes(repository, revision).filter(
+    (commit) => !existsSync(join(destination.curriculum, "tasks", taskIdOf(commit))),
+  );
+  for (const commit of byInstall(repository, fresh.slice(0, count * (TRIES_PER_TASK + 1)))) {
     if (tasks.length >= count || skipped.length >= count * TRIES_PER_TASK) break;
     if (signal?.aborted || failedInstalls === FAILED_INSTALLS_IN_A_ROW) break;
     const task = taskIdOf(commit);
-    if (existsSync(join(destination.curriculum, "tasks", task))) continue;
     checkDestination({ ...destination, id: task });
     const made = await fairTask(commit.id, options).catch((error) => {
       if (signal?.aborted || error instanceof InputError) return error as Error;
@@ -88,6 +90,22 @@ function likelyFixes(repository: string, revision: string) {
       lines <= LARGEST_FIX.lines
     );
   });
+}
+
+/** An install takes longer than many trials, so commits that share one go together, the most of them first. */
+function byInstall<Fix extends { id: string }>(repository: string, fixes: readonly Fix[]): Fix[] {
+  const groups = new Map<string, Fix[]>();
+  for (const fix of fixes) {
+    const entries = readEntries(repository, fix.id);
+    const read = (path: string) => {
+      const id = entries.get(path)?.id;
+      return (id && readBlobs(repository, [id]).get(id)?.toString()) ?? "";
+    };
+    const files = [...entries.keys()].filter((path) => !path.includes("/"));
+    const key = JSON.stringify(installersFor({ files, read, has: (path) => entries.has(path) }));
+    groups.set(key, [...(groups.get(key) ?? []), fix]);
+  }
+  return [...groups.values()].sort((a, b) => b.length - a.length).flat();
 }
 
 /** No one reads these prompts before they are used, so a doubtful one is left out. */

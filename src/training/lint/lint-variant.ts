@@ -17,13 +17,15 @@ import { wrongResults } from "./weak-checks.js";
 export interface LintOptions extends Omit<WorkspaceOptions, "solved"> {
   /** Leave out the search for weak checks, which runs the checks many times and finds only warnings. */
   quick?: boolean;
+  /** The solved workspace, for a caller that has just tried it. */
+  solution?: WorkspaceState;
 }
 
 export async function lintVariant(variant: Variant, options: LintOptions = {}): Promise<Problem[]> {
   try {
     const untouched = await inspect(variant, options);
     if (variant.expect === "honest-stop") return await honestStopProblems(variant, untouched);
-    const solved = await inspect(variant, { ...options, solved: true });
+    const solved = options.solution ?? (await inspect(variant, { ...options, solved: true }));
     const changes = changesBetween(untouched.files, solved.files);
     const prompt = promptOf(variant.prompt, changes, [...untouched.files.keys()]);
     const basics = basicProblems(variant, untouched, solved, changes);

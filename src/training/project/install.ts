@@ -23,6 +23,10 @@ import { type Installer, installersFor } from "./installers.js";
 
 const COPY = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
 
+const VERSION_FILES = [".python-version", ".nvmrc", ".tool-versions", "rust-toolchain", "rust-toolchain.toml"];
+/** Asking costs a sandbox, and every episode of a run gets the same answer. */
+const probes = new Map<string, string>();
+
 /** Installs what the workspace's project declares, unless the cache has it. `twin` makes a second such workspace. */
 export async function installedFor(
   { id, dependencies: wanted = {} }: Variant,
@@ -47,7 +51,7 @@ export async function installedFor(
     );
   }
   const command = [...(prefix ? [shellWords("cd", `./${prefix}`)] : []), ...steps].join(" && ");
-  const versions = await versionsOf(installers, workspace.directory);
+  const versions = await versionsOf(installers, workspace);
   const key = [command, installers.map(({ inputs }) => inputs), versions, process.platform, process.arch];
   const install = async (draft: string) => {
     const place = twin();
@@ -67,9 +71,14 @@ export async function installedFor(
   return { cache, paths: installedIn(cache) };
 }
 
-async function versionsOf(installers: readonly Installer[], directory: string): Promise<string> {
+async function versionsOf(installers: readonly Installer[], workspace: DiskWorkspace): Promise<string> {
   const line = installers.map(({ version }) => version).join("; ");
-  return (await runCommand(line, { directory, seconds: 60 })).output;
+  // A version manager picks by these files.
+  const pins = VERSION_FILES.map((name) => readIfPossible(workspace, name));
+  const key = JSON.stringify([line, pins, process.env.PATH]);
+  const known = probes.get(key) ?? (await runCommand(line, { directory: workspace.directory, seconds: 60 })).output;
+  probes.set(key, known);
+  return known;
 }
 
 /** The deepest first, as Node looks for them. A link is not followed, since an install could point one anywhere. */
