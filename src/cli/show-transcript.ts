@@ -37,17 +37,23 @@ export async function isTranscript(path: string, { part }: TranscriptFlags): Pro
   return part !== undefined || (await formatOf(path)) !== "forge";
 }
 
-export async function showTranscript(path: string, flags: TranscriptFlags): Promise<void> {
-  const { part, call, list, full, json, atif } = flags;
-  const terminal = stdoutTerminal();
-  const review = ReviewCommand.of(flags);
+/** One transcript, judged as an audit judges it. */
+export async function judgedTranscript(path: string, flags: Pick<TranscriptFlags, "part" | "config" | "rules">) {
   const judging = await judgeOptions({ config: await judgingSettings(flags.config) });
   const books = new Rulebooks(await namedRules(flags.rules));
-  const open = () => openTranscript(path, part, { ...judging, rulebook: (folder) => books.of(folder, path) });
+  const open = () => openTranscript(path, flags.part, { ...judging, rulebook: (folder) => books.of(folder, path) });
   const opened = await books.during(open).catch((error) => {
     if (!(error instanceof UnreadableTranscript)) throw error;
     throw new InputError(`${error.message}. Name an agent's transcript, or a run that Forge stored.`);
   });
+  return { opened, judging, books };
+}
+
+export async function showTranscript(path: string, flags: TranscriptFlags): Promise<void> {
+  const { part, call, list, full, json, atif } = flags;
+  const terminal = stdoutTerminal();
+  const review = ReviewCommand.of(flags);
+  const { opened, judging, books } = await judgedTranscript(path, flags);
   const { transcript, events, all } = opened;
   if (review) {
     checkCall(call, transcript.toolCalls);

@@ -16,6 +16,7 @@ import { isError } from "../training/lint/problem.js";
 import { SCHEMA } from "../training/result.js";
 import { EXIT } from "./exit.js";
 import { watchInterrupts } from "./interrupt.js";
+import { RULES_OPTION } from "./judging-settings.js";
 import { repeated, wholeNumber } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
 import { warnBeforeStart } from "./start-warnings.js";
@@ -44,6 +45,7 @@ interface HistoryFlags extends Flags {
 const WRITTEN_TASKS = "forge-tasks";
 /** These hold a copy of the project and its tests, which test runners would pick up from a visible folder. */
 const COMMIT_TASKS = ".forge/commits";
+const FINDING_TASKS = ".forge/findings";
 
 export function define(command: Command): void {
   const subcommand = (name: string, fallback: string) =>
@@ -77,6 +79,23 @@ export function define(command: Command): void {
     .option("--count <n>", "how many tasks to add", wholeNumber(1, 1000), 10)
     .option("--test <command>", "the command that runs the tests (default: detected)", someText)
     .action(fromHistory);
+  subcommand("from-finding", FINDING_TASKS)
+    .description("Make a task of a fault that an audit found")
+    .argument("<transcript>", "the session's file, as the audit names it")
+    .option("--call <n>", "the finding's call (default: the costliest finding's)", wholeNumber(0))
+    .option("--pattern <id>", "the finding's pattern or rule")
+    .option("--part <name>", "one transcript of a file that holds several")
+    .option("--repo <dir>", "the repository, which is only read (default: the session's folder, or this one)")
+    .option("--commit <rev>", "the commit that the agent worked on (default: found from what it read)", someText)
+    .option("--name <id>", "the task's id (default: from the finding)")
+    .option("--prompt <text>", "the prompt (default: the user's request)", someText)
+    .option(...RULES_OPTION)
+    .option("--config <file>", "read this settings file instead of yours and the project's")
+    .action(async (path: string, flags: Flags) => {
+      const { fromFinding } = await import("./task-from-finding.js");
+      const curriculum = curriculumFolder(flags.out, FINDING_TASKS);
+      await fromFinding(path, flags, { curriculum, stage: flags.stage }, nextSteps(curriculum, "PROVIDER:MODEL"));
+    });
 }
 
 function someText(text: string): string {

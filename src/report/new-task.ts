@@ -1,20 +1,23 @@
+import type { Finding } from "../behavior/patterns.js";
+import type { FindingTask } from "../training/authoring/from-finding.js";
+import type { Problem } from "../training/lint/problem.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import type { CommitTask } from "../training/authoring/from-commit.js";
 import { safeText, type Terminal, wrap } from "./terminal.js";
 
 const MAX_LISTED = 3;
+const PROMPT_CHARS = 400;
 
-export function renderCommitTask(task: CommitTask, { width, colors }: Terminal): string[] {
+export function renderCommitTask(task: CommitTask, terminal: Terminal): string[] {
   const { draft, test, prompt, omitted, problems } = task;
-  const row = (label: string, text: string) => wrap(safeText(text), width, `  ${label.padEnd(10)}`);
+  const row = rows(terminal);
   const reasons = [...new Set(omitted.map(({ why }) => why))];
   const review = [
     ...prompt.removed.map((text) => `Taken out of the prompt, as it gives the fix away: "${excerpt(text)}"`),
     ...(prompt.vague
       ? ["The commit's message says little. Describe the symptom in task.yaml's prompt."]
       : []),
-    ...problems.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`),
   ];
   return [
     ...row("Files", plural(draft.files.size, "file")),
@@ -28,8 +31,39 @@ export function renderCommitTask(task: CommitTask, { width, colors }: Terminal):
       ),
     ),
     ...row("Prompt", prompt.text.trim()),
-    ...review.flatMap((note) => ["", ...wrap(safeText(note), width).map(colors.yellow)]),
+    ...notes(review, problems, terminal),
   ];
+}
+
+export function renderFindingTask(task: FindingTask, { call, message }: Finding, terminal: Terminal): string[] {
+  const { avoid, prompt, earlier, project, problems } = task;
+  const { commit, changed, notReplayed, lines } = project;
+  const row = rows(terminal);
+  const since = changed.size > 0 ? `, with the session's changes to ${listed([...changed.keys()])}` : "";
+  const agrees =
+    lines.read > 0
+      ? `It holds ${lines.found} of the ${plural(lines.read, "line")} that the agent read.`
+      : "The agent read nothing that could confirm it.";
+  const review = [
+    ...(notReplayed.length > 0 ? [`Earlier changes to ${listed(notReplayed)} could not be made again.`] : []),
+    ...(earlier > 0 ? [`The prompt quotes ${plural(earlier, "earlier message")}. Shorten it to what matters.`] : []),
+  ];
+  return [
+    ...row("Finding", `call ${call}: ${message}`),
+    ...row("Project", `Commit ${commit.slice(0, 7)}${since}. ${agrees}`),
+    ...row("Check", `Some work is done, with no ${avoid} finding. Whether the work is right is not checked.`),
+    ...row("Prompt", excerpt(prompt, PROMPT_CHARS)),
+    ...notes(review, problems, terminal),
+  ];
+}
+
+function rows({ width }: Terminal) {
+  return (label: string, text: string) => wrap(safeText(text), width, `  ${label.padEnd(10)}`);
+}
+
+function notes(review: readonly string[], problems: readonly Problem[], { width, colors }: Terminal): string[] {
+  const all = [...review, ...problems.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`)];
+  return all.flatMap((note) => ["", ...wrap(safeText(note), width).map(colors.yellow)]);
 }
 
 function listed(paths: readonly string[]): string {

@@ -1,11 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { stringify } from "yaml";
-import { loadTask } from "../../curriculum/load-task.js";
 import { TOOL_NAMES } from "../../curriculum/schema.js";
-import { placeholdersIn } from "../../curriculum/template.js";
-import { taskVariant, type Variant } from "../../curriculum/variant.js";
 import { InputError } from "../../input/input-error.js";
 import { excerpt } from "../../text/excerpt.js";
 import { changesBetween, type Files } from "../lint/changes.js";
@@ -17,7 +12,7 @@ import { type CommitPrompt, commitPrompt } from "./commit-prompt.js";
 import type { Commit } from "./repository.js";
 import { type Omission, type PathFilter, readSnapshot, requireTaskSize } from "./snapshot.js";
 import { splitCommit } from "./split-commit.js";
-import { type TaskDraft, type Tree, writeDraft } from "./task-draft.js";
+import { literalVars, PROJECT_LIMITS, type TaskDraft, type Tree, variantOf } from "./task-draft.js";
 import {
   dependenciesOf,
   preparations,
@@ -46,9 +41,6 @@ export interface CommitTask {
   omitted: { path: string; why: Omission }[];
   problems: Problem[];
 }
-
-/** Real projects take more looking around than the default allows. */
-const LIMITS = { calls: 80, tokens: 2_000_000, seconds: 900 };
 
 /** The commit's first words, then enough of its id to tell it from others. */
 export function taskIdOf({ id, message }: Pick<Commit, "id" | "message">): string {
@@ -111,13 +103,13 @@ export async function taskFromCommit(commit: Commit, options: CommitOptions): Pr
     );
     const draft = { yaml, files: base ? new Map() : before.files, solution, hidden };
     const variant = variantOf(draft, taskIdOf(commit));
-    const { report } = await inspect(variant, { signal, solved: true }).catch((cause) => {
+    const tried = await inspect(variant, { signal, solved: true }).catch((cause) => {
       throw cause instanceof SetupError ? new InputError(cause.message, { cause }) : cause;
     });
     signal?.throwIfAborted();
-    failures.push(...report.failures);
-    if (!report.solved) continue;
-    const problems = await lintVariant(variant, { signal, quick: true });
+    failures.push(...tried.report.failures);
+    if (!tried.report.solved) continue;
+    const problems = await lintVariant(variant, { signal, quick: true, solution: tried });
     signal?.throwIfAborted();
     if (problems.some(({ rule }) => rule === "passes-untouched")) {
       throw new InputError(
@@ -152,26 +144,15 @@ function taskYaml(
 ): string {
   // An `absent` check would demand a deletion that the prompt never asked for; the tests decide if it is needed.
   const solve = deleted.map((path) => `rm ${quoted(path)}`).join("\n");
-  const braces = placeholdersIn([prompt, solve, ...checks.map(({ run }) => run)].join("\n"));
   const fields = {
     prompt,
-    vars: braces.length > 0 ? Object.fromEntries(braces.map((word) => [word, [`{{${word}}}`]])) : undefined,
+    vars: literalVars([prompt, solve, ...checks.map(({ run }) => run)].join("\n")),
     ...project,
     tools: TOOL_NAMES,
-    limits: LIMITS,
+    limits: PROJECT_LIMITS,
     solve: solve === "" ? undefined : [solve],
     checks,
   };
   return `# From commit ${commit.id}.\n${stringify(fields, { lineWidth: 0 })}`;
 }
 
-/** Goes through the disk, so that what is tried is just what a later run will load. */
-function variantOf(draft: TaskDraft, id: string): Variant {
-  const folder = mkdtempSync(join(tmpdir(), "forge-task-"));
-  try {
-    writeDraft(draft, folder);
-    return taskVariant({ ...loadTask(folder), id }, 1);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}

@@ -15,6 +15,7 @@ export interface Entry {
   bytes: number;
 }
 
+const RECENT_COMMITS = 15;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 /** Only plumbing that reads objects: it runs no hook or filter, and touches neither the index nor the work tree. */
@@ -50,11 +51,7 @@ export function readCommit(repository: string, revision: string): Commit {
   // In two steps, since a suffix would become part of a revision such as ":/fix".
   const object = resolve(revision);
   const id = object && resolve(`${object}^{commit}`);
-  if (id === undefined) {
-    throw new InputError(
-      `"${excerpt(revision)}" names no single commit in this repository; see \`git log --oneline\``,
-    );
-  }
+  if (id === undefined) throw unknownCommit(revision);
   const text = String(git(repository, ["cat-file", "commit", id]).stdout);
   const [header = "", ...body] = text.split("\n\n");
   const [parent, ...more] = Array.from(header.matchAll(/^parent (\w+)$/gm), ([, name = ""]) => name);
@@ -100,6 +97,35 @@ export function readHistory(repository: string, revision: string, most: number) 
       });
       return { id: head.split(" ", 1)[0] ?? "", message: head.slice(head.indexOf(" ") + 1), changes };
     });
+}
+
+/** The commit that is named, or else the newest before a time: those of the branch, then of HEAD, then of any other. */
+export function commitsBefore(
+  repository: string,
+  { revision, time, branch }: { revision?: string; time?: string; branch?: string },
+): { id: string; time: number }[] {
+  requireRepository(repository);
+  const list = (most: number, ...what: string[]) => {
+    const until = time === undefined ? [] : [`--until=${time}`];
+    const { stdout } = git(repository, ["rev-list", "--timestamp", `--max-count=${most}`, ...until, ...what, "--"]);
+    return String(stdout).match(/^\d+ \w+$/gm) ?? [];
+  };
+  const lines = revision
+    ? list(1, "--end-of-options", revision)
+    : [
+        ...(branch ? list(RECENT_COMMITS, "--end-of-options", branch) : []),
+        ...list(RECENT_COMMITS, "HEAD"),
+        ...list(2 * RECENT_COMMITS, "--all", "--reflog"),
+      ];
+  if (revision && lines.length === 0) throw unknownCommit(revision);
+  return [...new Set(lines)].map((line) => {
+    const [seconds, id = ""] = line.split(" ");
+    return { id, time: Number(seconds) * 1000 };
+  });
+}
+
+function unknownCommit(revision: string): InputError {
+  return new InputError(`"${excerpt(revision)}" names no single commit in this repository; see \`git log --oneline\``);
 }
 
 export function readEntries(repository: string, commit: string): Map<string, Entry> {
