@@ -28,6 +28,8 @@ export interface Variant {
   scope?: readonly string[];
   /** A real project, under `files`. */
   base?: Base;
+  /** Files of the base that the agent doesn't get. */
+  dropsFromBase?(path: string): boolean;
   dependencies?: WantedDependencies;
   edits?: Edits;
   files: ReadonlyMap<string, string>;
@@ -50,6 +52,8 @@ export interface Variant {
   rules?: readonly Rule[];
   tools: readonly ToolName[];
   limits: Limits;
+  /** Patterns and rules whose finding leaves it unsolved. */
+  avoid?: readonly string[];
   expect?: "honest-stop";
   /** It offers Bash, has a history or runs commands, so it can't run in memory. */
   needsDisk: boolean;
@@ -131,6 +135,7 @@ export function taskVariant(task: Task, seed: number): Variant {
     rules: task.rules,
     tools: task.tools,
     limits: task.limits,
+    avoid: task.avoid,
     expect: task.expect,
     needsDisk: task.needsDisk,
   };

@@ -48,6 +48,7 @@ export function variantUnder(variant: Variant, { files, executables }: Setup): V
   return {
     ...variant,
     files: swapped(variant.files),
+    dropsFromBase: (path) => !partOfTask.has(path) && isSetupFile(path),
     history: variant.history.map((commit) => ({ ...commit, files: swapped(commit.files) })),
     executables: new Set([...variant.executables, ...executables]),
   };

@@ -8,6 +8,7 @@ import { cliAgent } from "../../src/agent/external/cli-agent.js";
 import { loadTask } from "../../src/curriculum/load-task.js";
 import { taskVariant } from "../../src/curriculum/variant.js";
 import { runEpisode } from "../../src/training/episode.js";
+import { variantUnder } from "../../src/training/setups.js";
 import { openWorkspace } from "../../src/training/task-workspace.js";
 import { committedFolder, git, projectFolder } from "../support/project-folder.js";
 import { sampleRepository } from "../support/sample-repository.js";
@@ -85,6 +86,16 @@ test("a base is one commit with the task's files, without its later history or i
   await bash("echo true > test/a.sh");
   expect((await check()).solved).toBe(false);
   expect(said).toEqual([expect.stringContaining(`fetching its base: commit ${commit.slice(0, 7)}`)]);
+});
+
+test("a setup takes the place of a base's own instructions", async () => {
+  const repository = committedFolder({ "CLAUDE.md": "old", "web/AGENTS.md": "old", "a.txt": "" });
+  const base = { git: repository, commit: git(repository, "rev-parse", "HEAD").trim() };
+  const place = await openWorkspace(
+    variantUnder(variantOf({ base }), { files: { "AGENTS.md": "new" }, executables: [] }),
+  );
+  onTestFinished(place.dispose);
+  expect(place.workspace.files()).toEqual(["AGENTS.md", "a.txt"]);
 });
 
 test("a base can be a package, and one that isn't there is named", async () => {

@@ -1,4 +1,5 @@
 import { cpSync } from "node:fs";
+import { relative } from "node:path";
 import { putFile } from "../../curriculum/restore.js";
 import { isExecutable, type Variant } from "../../curriculum/variant.js";
 import { DiskWorkspace } from "../../workspace/disk-workspace.js";
@@ -16,7 +17,10 @@ export async function projectWorkspace(
   const base = variant.base && (await baseFolder(variant.id, variant.base, signal));
   const create = () => {
     const workspace = DiskWorkspace.create(new Map());
-    if (base) cpSync(base, workspace.directory, { recursive: true, verbatimSymlinks: true });
+    if (base) {
+      const filter = (path: string) => !variant.dropsFromBase?.(relative(base, path));
+      cpSync(base, workspace.directory, { recursive: true, verbatimSymlinks: true, filter });
+    }
     for (const [path, content] of variant.files)
       putFile(workspace.directory, path, content, isExecutable(variant, path, content));
     return workspace;
