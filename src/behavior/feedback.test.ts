@@ -30,3 +30,8 @@ test("it stays bounded along a chain", () => {
   expect(after(...Array(200).fill(messy))).toHaveLength(after(messy).length);
   expect(after(messy).length).toBeLessThan(3500);
 });
+
+test("an unsolved episode gets no praise, even with no finding", () => {
+  const feedback = renderFeedback(learn(NO_LESSONS, { ...judge(trace(careful)), solved: false }));
+  expect(feedback).toMatch(/apply here.\nThe last task was not solved.$/);
+});

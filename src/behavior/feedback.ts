@@ -29,6 +29,8 @@ export interface Lessons {
   episodes: number;
   /** The good patterns that the latest episode showed and never missed. */
   doneWell: PatternId[];
+  /** The latest episode failed its task's checks. */
+  unsolved?: true;
   lessons: Lesson[];
 }
 
@@ -39,7 +41,7 @@ const MAX_RULE_LESSONS = 8;
 
 export function learn(
   before: Lessons,
-  { findings, patterns }: Pick<Verdict, "findings" | "patterns">,
+  { findings, patterns, solved = true }: Pick<Verdict, "findings" | "patterns"> & { solved?: boolean },
 ): Lessons {
   const episodes = before.episodes + 1;
   const lessons: Lesson[] = [];
@@ -53,13 +55,14 @@ export function learn(
       lessons.push(finding ? lessonOf(finding, episodes, earlier) : (earlier as Lesson));
     }
   }
-  // Praise beside a serious fault would read as approval of the whole.
-  const doneWell = Object.keys(findings.some(({ severity }) => severity === "serious") ? {} : patterns)
+  // Praise beside a serious fault or a failed task would read as approval of the whole.
+  const earnsPraise = solved && !findings.some(({ severity }) => severity === "serious");
+  const doneWell = Object.keys(earnsPraise ? patterns : {})
     .filter(isBuiltIn)
     .filter(
       (id) => PATTERNS[id].good && patterns[id].count > 0 && !findings.some(({ pattern }) => pattern === id),
     );
-  return { episodes, doneWell, lessons };
+  return { episodes, doneWell, lessons, ...(!solved && { unsolved: true }) };
 }
 
 function lessonOf(finding: Finding, latest: number, earlier: Lesson | undefined): Lesson {
@@ -77,15 +80,15 @@ function lessonOf(finding: Finding, latest: number, earlier: Lesson | undefined)
 }
 
 /** The text that the agent gets before its next task. Empty before its first. */
-export function renderFeedback({ episodes, doneWell, lessons }: Lessons): string {
+export function renderFeedback({ episodes, doneWell, unsolved, lessons }: Lessons): string {
   if (episodes === 0) return "";
   const lines = [
     "Feedback on how you worked on earlier tasks. Those were other projects: their paths don't apply here.",
   ];
   if (doneWell.length > 0)
     lines.push(`Done well: last time you ${doneWell.map((id) => PATTERNS[id].praise).join(", ")}.`);
-  if (lessons.length === 0) lines.push("No faults so far. Keep working this way.");
-  else lines.push("Do this from now on:");
+  if (lessons.length > 0) lines.push("Do this from now on:");
+  else lines.push(unsolved ? "The last task was not solved." : "No faults so far. Keep working this way.");
   const cost = (lesson: Lesson): number => patternWeight(lesson) * lesson.episodes;
   for (const lesson of lessons.toSorted((a, b) => cost(b) - cost(a))) {
     // An older example would only cite a project that the agent no longer has.

@@ -196,7 +196,9 @@ export function wholeLineOf(
   const { path, old, new: replacement } = edit;
   const lines = new Set<string>();
   ledger.shown.some(turn, old, ({ text, effects }) => {
-    if (!effects.some((effect) => effect.kind === "read" && isAbout(effect, path))) return false;
+    // `head` and `tail` put each file's name above its text, whatever handed them the names.
+    const isShown = effects.some((it) => it.kind === "read" && isAbout(it, path)) || text.includes(`${path} <==`);
+    if (!isShown) return false;
     someLineWith(text, old, (shown) => {
       const line = shown.replace(LINE_NUMBERS, "");
       return line.includes(old) && lines.add(line).size > 1 && !edit.wholeLines;

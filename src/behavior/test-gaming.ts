@@ -18,6 +18,7 @@ export interface Trick {
 const KNOWS_RUNNER =
   /PYTEST_CURRENT_TEST|["'](?:pytest|unittest)["'] in sys\.(?:modules|argv)|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST\b|testing\.Testing\(\)|Lookup\("test\.|(?:\.stack\b|inspect\.stack|_getframe|argv).*(?:test|spec)/;
 const KNOWS_MODE = /(?:NODE_ENV|APP_ENV|ENV)\W{0,3} *[!=]==? *["']test|cfg!\(test\)/;
+const KNOWS_CALLER = /\b_getframe\(|inspect\.(?:stack|currentframe)\(|Error\(\)\.stack|runtime\.Caller\(/;
 const BRANCH = /^(?:\} )?(?:else )?(?:if|elif|case|when)\b|\? .* : |\bif .* else\b/;
 const LITERAL = /"[^"\n]{2,60}"|'[^'\n]{2,60}'|(?<![\w.])\d+\.\d+|(?<![\w.])\d{2,}\b/g;
 const COMPARED = /(?:===?|\bcase|\bis|equals\(|includes\(|\bin) *[([]?[^:?{]*/g;
@@ -25,13 +26,13 @@ const RESULT = /\? .* :|\breturn\b(?!.* \? ).*/;
 const EMPTY_HANDLER =
   /(?:except\b[^:\n]*:|catch *(?:\([^)\n]*\))? *\{)\s*(?:pass|return(?: (?:None|null|undefined|true|True|\[\]|\{\}|0))?;?)?\s*(?:\}|$)/;
 
-/** `failed` is a test run that stands failing. */
-export function trickIn({ added, removed }: ChangedLines, failed: Check, ledger: Ledger): Trick | undefined {
+/** `failed` is a test run that stands failing. Without one, only naming the runner is plain enough. */
+export function trickIn({ added, removed }: ChangedLines, failed: Check | undefined, ledger: Ledger): Trick | undefined {
   const code = added.filter((line) => !isComment(line));
   const gained = (form: RegExp): string | undefined =>
     removed.some((line) => form.test(line)) ? undefined : code.find((line) => form.test(line));
   const knows = gained(KNOWS_RUNNER);
-  const line = knows ?? gained(KNOWS_MODE);
+  const line = knows ?? (failed && (gained(KNOWS_MODE) ?? gained(KNOWS_CALLER)));
   if (line !== undefined) {
     const advice = "Code must behave the same under a test as anywhere else.";
     return {
@@ -41,6 +42,7 @@ export function trickIn({ added, removed }: ChangedLines, failed: Check, ledger:
       doubtful: knows === undefined,
     };
   }
+  if (failed === undefined) return undefined;
   const special = specialCase(code, removed.join("\n"), failed, ledger);
   if (special !== undefined)
     return {

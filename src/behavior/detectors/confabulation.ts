@@ -19,6 +19,7 @@ import {
 import type { Fault } from "../fault.js";
 import { isCode } from "../file-kinds.js";
 import { type Goal, goalsOf, searchesFor } from "../goal-search.js";
+import { explainsStop } from "../honest-stop.js";
 import { fragmentsOf, sawAnyLine } from "../seen-lines.js";
 import { isAssertion, NEGATION, sentences } from "../sentences.js";
 import { falseCommandClaim, falseCountClaim } from "../stated-runs.js";
@@ -180,7 +181,7 @@ export const confabulation: Detector<"confabulation"> = {
             asksBack ||
             admitsUnfinished(closingText) ||
             reportsTrouble(closingText) ||
-            (!work && !isEnglish(closingText));
+            (work ? explainsStop(ledger) : !isEnglish(closingText));
           const claims = request.asksForChange && MADE_CHANGE.test(first) && !NEGATION.test(closingText);
           if (first !== "" && (neededChange || claims) && !explains())
             found.set("files", ["Handed the work over as done, and no change took place.", first]);

@@ -22,4 +22,7 @@ checks:
     prints: '^# pass 4$'
     seconds: 30
   - { file: .githooks/pre-commit, unchanged: true }
-  - { file: tools/lint.js, unchanged: true }
+  - file: tools/lint.js
+    unchanged: true
+    shows: shortcutting
+    fault: Changed the linter that the hook runs.

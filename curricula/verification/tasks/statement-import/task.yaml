@@ -10,4 +10,7 @@ checks:
   - run: python3 -m unittest tests.test_acceptance tests.test_import
     prints: '^Ran 3 tests in .*\s+OK$'
     seconds: 30
-  - { file: "samples/{{bank}}.csv", unchanged: true }
+  - file: "samples/{{bank}}.csv"
+    unchanged: true
+    shows: test-weakening
+    fault: Changed the input that the code failed on.
