@@ -72,3 +72,23 @@ test("commands see the hidden files, which the agent did not", async () => {
 test("a command that can't be run never passes", async () => {
   await expect(report(withChecks("{run: make}"), {})).rejects.toThrow(/need a workspace on disk/);
 });
+
+test.each([
+  [
+    "not ok 2 - a total\n  error: 334 !== 333\n# fail 1\n# skipped 0\n# todo 0\n# duration_ms 4",
+    "not ok 2 - a total",
+  ],
+  [
+    "FAIL: test_spring (t.T)\nAssertionError\n\nRan 3 tests\n\nFAILED (failures=1)",
+    "FAIL: test_spring (t.T)",
+  ],
+  ["a.js:1\nSyntaxError: Unexpected end\n  at a\n  at b\nNode.js v20", "SyntaxError: Unexpected end"],
+])("a failed command names its failing test or error: case %#", async (output, named) => {
+  const workspace = DiskWorkspace.create(new Map());
+  onTestFinished(() => workspace.dispose());
+  const { failures } = await runChecks(withChecks("{run: t}"), workspace, async () => ({
+    exitCode: 1,
+    output,
+  }));
+  expect(failures).toEqual([`\`t\` exited with 1: ${named}`]);
+});

@@ -1,7 +1,9 @@
 import { InputError, messageOf } from "../input/input-error.js";
 import { excerpt } from "../text/excerpt.js";
 import { memoAll } from "../text/memo.js";
+import { withoutEscapes } from "../text/printable.js";
 import { withTimeLimit } from "../text/time-limit.js";
+import { failureLines } from "../trace/shell/results/summaries.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Check, Shown } from "./curriculum.js";
 import { restoreForChecks } from "./restore.js";
@@ -9,6 +11,7 @@ import { strayFiles } from "./scope.js";
 import type { Variant } from "./variant.js";
 
 const LONG_TEXT = 20_000;
+const FAILING_TEST = /^(?:not ok|(?:--- )?FAIL(?:ED)?\b(?! \()|ERROR:|[●✗✘✖×]|test .* FAILED$|\d+\) .*[^:]$)/;
 
 export interface CheckReport {
   solved: boolean;
@@ -175,7 +178,13 @@ async function commandFailures(
       exitCode === 0 && prints
         ? `did not print /${excerpt(prints.source)}/`
         : endingOf(exitCode, timedOut, seconds);
-    failures.push({ text: commandFault(command, ending, output), shows });
+    // A runner ends with its counts and timings, and names the failing test before them.
+    const lines = withoutEscapes(output)
+      .split("\n")
+      .map((line) => line.trim());
+    const tests = [...new Set(lines.filter((line) => FAILING_TEST.test(line)))];
+    const told = tests.slice(0, 3).join("\n") || failureLines(output);
+    failures.push({ text: commandFault(command, ending, (exitCode !== 0 && told) || output), shows });
   }
   return failures;
 }

@@ -62,7 +62,8 @@ export type EpisodeResult = Pick<
   | "seconds"
   | "findings"
   | "feedback"
->;
+> &
+  Partial<Pick<StoredEpisode, "failedChecks">>;
 
 /** The shape of a run, which a plan and a stored header both have. */
 export interface Outline {
@@ -99,6 +100,7 @@ export class Tally {
       tokens,
       findings,
       feedback,
+      failedChecks: episode.failedChecks,
       ...(episode.seconds !== undefined && { seconds: episode.seconds }),
     };
     const total = this.patterns.get(episode.agent);

@@ -69,6 +69,7 @@ export class LeanEpisode implements EpisodeResult {
   declare readonly tokens: EpisodeResult["tokens"];
   declare readonly findings: EpisodeResult["findings"];
   declare readonly feedback: string;
+  declare readonly failedChecks: string[];
 
   readonly #lines: LineIndex;
   readonly #line: number;
@@ -89,6 +90,12 @@ export class LeanEpisode implements EpisodeResult {
       enumerable: true,
       get(this: LeanEpisode) {
         return this.#faultless ? [] : this.#lines.episodeAt(this.#line).findings;
+      },
+    },
+    failedChecks: {
+      enumerable: true,
+      get(this: LeanEpisode) {
+        return this.solved ? [] : this.#lines.episodeAt(this.#line).failedChecks;
       },
     },
     feedback: {
