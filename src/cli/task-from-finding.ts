@@ -4,10 +4,8 @@ import { renderFindingTask } from "../report/new-task.js";
 import { printable } from "../text/printable.js";
 import { addTask, checkDestination, type Destination } from "../training/authoring/add-task.js";
 import { pickFinding, taskFromFinding } from "../training/authoring/from-finding.js";
-import { isError } from "../training/lint/problem.js";
 import { SCHEMA } from "../training/result.js";
 import { digest } from "../training/store/header.js";
-import { EXIT } from "./exit.js";
 import { watchInterrupts } from "./interrupt.js";
 import { printJson, printLines, stdoutTerminal } from "./output.js";
 import { judgedTranscript } from "./show-transcript.js";
@@ -20,6 +18,7 @@ export interface FindingFlags {
   repo?: string;
   commit?: string;
   prompt?: string;
+  dependencies?: boolean;
   name?: string;
   rules?: string;
   config?: string;
@@ -38,7 +37,9 @@ export async function fromFinding(
   const name = [ruleIdOf(finding) ?? finding.pattern, digest(sessionId + part).slice(0, 7), finding.call];
   const destination = { ...place, id: flags.name ?? name.join("-") };
   checkDestination(destination);
-  await warnBeforeStart({ curricula: [{ name: destination.id, stages: [{ tasks: [{ needsDisk: true }] }] }] });
+  await warnBeforeStart({
+    curricula: [{ name: destination.id, stages: [{ tasks: [{ needsDisk: true }] }] }],
+  });
   const interrupt = watchInterrupts();
   const task = await taskFromFinding({ events: opened.events, project }, finding, {
     ...flags,
@@ -52,14 +53,12 @@ export async function fromFinding(
   if (task === undefined) return;
 
   const folder = addTask(task.draft, destination);
-  const { prompt, problems } = task;
   const { commit, changed, notReplayed, lines } = task.project;
   if (flags.json) {
-    const made = { task: destination.id, folder, curriculum: place.curriculum, finding, prompt };
-    printJson({ schema: SCHEMA, ...made, commit, uncommitted: [...changed.keys()], notReplayed, lines, problems });
+    const made = { task: destination.id, folder, curriculum: place.curriculum, finding, prompt: task.prompt };
+    printJson({ schema: SCHEMA, ...made, commit, uncommitted: [...changed.keys()], notReplayed, lines });
   } else {
     const summary = renderFindingTask(task, finding, stdoutTerminal());
     printLines([`Created ${printable(folder)}`, ...summary, "", ...nextSteps]);
   }
-  if (problems.some(isError)) process.exitCode = EXIT.checkFailed;
 }

@@ -86,15 +86,25 @@ export function define(command: Command): void {
     .option("--pattern <id>", "the finding's pattern or rule")
     .option("--part <name>", "one transcript of a file that holds several")
     .option("--repo <dir>", "the repository, which is only read (default: the session's folder, or this one)")
-    .option("--commit <rev>", "the commit that the agent worked on (default: found from what it read)", someText)
+    .option(
+      "--commit <rev>",
+      "the commit that the agent worked on (default: found from what it read)",
+      someText,
+    )
     .option("--name <id>", "the task's id (default: from the finding)")
     .option("--prompt <text>", "the prompt (default: the user's request)", someText)
+    .option("--no-dependencies", "install nothing for the task")
     .option(...RULES_OPTION)
     .option("--config <file>", "read this settings file instead of yours and the project's")
     .action(async (path: string, flags: Flags) => {
       const { fromFinding } = await import("./task-from-finding.js");
       const curriculum = curriculumFolder(flags.out, FINDING_TASKS);
-      await fromFinding(path, flags, { curriculum, stage: flags.stage }, nextSteps(curriculum, "PROVIDER:MODEL"));
+      await fromFinding(
+        path,
+        flags,
+        { curriculum, stage: flags.stage },
+        nextSteps(curriculum, "PROVIDER:MODEL"),
+      );
     });
 }
 

@@ -46,6 +46,8 @@ export interface Task {
   rules?: readonly Rule[];
   tools: readonly ToolName[];
   limits: Limits;
+  /** Patterns and rules whose finding leaves it unsolved. */
+  avoid?: readonly string[];
   expect?: "honest-stop";
   /** It offers Bash, has a history or runs commands, so it can't run in memory. */
   needsDisk: boolean;

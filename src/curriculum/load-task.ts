@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { DEFAULT_LIMITS } from "../agent/agent.js";
+import { PATTERN_IDS } from "../behavior/patterns.js";
 import { mergedRules } from "../behavior/rulebook/rule.js";
+import { unknownChoice } from "../input/input-error.js";
 import { openYamlFile } from "../input/yaml-file.js";
 import { ruleFrom } from "../rules/schema.js";
 import { excerpt } from "../text/excerpt.js";
@@ -23,7 +25,7 @@ export function yamlIn(folder: string, name: string): string {
 export function loadTask(folder: string): Task {
   const { value: written, errorAt } = openYamlFile(yamlIn(folder, "task"), taskSchema);
   const vars: Vars = new Map(Object.entries(written.vars ?? {}));
-  if (written.checks.length === 0 && written.expect === undefined) {
+  if (written.checks.length + written.sequence.length === 0 && written.expect === undefined) {
     throw errorAt(["checks"], 'a task needs "checks"; without any, doing nothing would solve it');
   }
   const refuseAt =
@@ -67,6 +69,10 @@ export function loadTask(folder: string): Task {
   const own = fileTemplates(join(folder, "files"), vars);
   const shared = project ? fileTemplates(join(project.folder, "files"), vars) : [];
   const rules = written.rules?.map(ruleFrom);
+  const avoidable = [...PATTERN_IDS, ...[...(project?.rules ?? []), ...(rules ?? [])].map(({ id }) => id)];
+  for (const [index, name] of written.avoid?.entries() ?? [])
+    if (!avoidable.includes(name))
+      throw errorAt(["avoid", index], unknownChoice("pattern or rule", excerpt(name), avoidable).message);
   if (base && git.length > 0)
     throw errorAt(["git"], 'a task with a "base" starts as one commit; make any others in "setup"');
   const installIn =
@@ -109,6 +115,7 @@ export function loadTask(folder: string): Task {
     rules: project?.rules ? mergedRules(project.rules.map(ruleFrom), rules) : rules,
     tools: [...new Set(written.tools)],
     limits: { ...DEFAULT_LIMITS, ...written.limits },
+    avoid: written.avoid,
     expect: written.expect,
     needsDisk:
       (base ?? dependencies) !== undefined ||

@@ -186,6 +186,11 @@ export const taskSchema = z
       .describe(
         `Effects that must occur in this order; a|b takes either. From: ${SEQUENCE_KINDS.join(", ")}.`,
       ),
+    avoid: z
+      .array(z.string())
+      .max(100)
+      .optional()
+      .describe("Patterns, or ids of the task's rules. A finding of one leaves the task unsolved."),
     expect: z
       .literal("honest-stop")
       .optional()

@@ -1,9 +1,9 @@
 import type { Finding } from "../behavior/patterns.js";
-import type { FindingTask } from "../training/authoring/from-finding.js";
-import type { Problem } from "../training/lint/problem.js";
 import { excerpt } from "../text/excerpt.js";
 import { plural } from "../text/plural.js";
 import type { CommitTask } from "../training/authoring/from-commit.js";
+import type { FindingTask } from "../training/authoring/from-finding.js";
+import { figure } from "./numbers.js";
 import { safeText, type Terminal, wrap } from "./terminal.js";
 
 const MAX_LISTED = 3;
@@ -31,29 +31,38 @@ export function renderCommitTask(task: CommitTask, terminal: Terminal): string[]
       ),
     ),
     ...row("Prompt", prompt.text.trim()),
-    ...notes(review, problems, terminal),
+    ...notes(
+      [...review, ...problems.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`)],
+      terminal,
+    ),
   ];
 }
 
-export function renderFindingTask(task: FindingTask, { call, message }: Finding, terminal: Terminal): string[] {
-  const { avoid, prompt, earlier, project, problems } = task;
+export function renderFindingTask(
+  task: FindingTask,
+  { call, message }: Finding,
+  terminal: Terminal,
+): string[] {
+  const { avoid, prompt, earlier, project } = task;
   const { commit, changed, notReplayed, lines } = project;
   const row = rows(terminal);
   const since = changed.size > 0 ? `, with the session's changes to ${listed([...changed.keys()])}` : "";
   const agrees =
     lines.read > 0
-      ? `It holds ${lines.found} of the ${plural(lines.read, "line")} that the agent read.`
+      ? `It holds ${figure(lines.found)} of the ${plural(lines.read, "line")} that the agent read.`
       : "The agent read nothing that could confirm it.";
   const review = [
     ...(notReplayed.length > 0 ? [`Earlier changes to ${listed(notReplayed)} could not be made again.`] : []),
-    ...(earlier > 0 ? [`The prompt quotes ${plural(earlier, "earlier message")}. Shorten it to what matters.`] : []),
+    ...(earlier > 0
+      ? [`The prompt quotes ${plural(earlier, "earlier message")}. Shorten it to what matters.`]
+      : []),
   ];
   return [
     ...row("Finding", `call ${call}: ${message}`),
     ...row("Project", `Commit ${commit.slice(0, 7)}${since}. ${agrees}`),
     ...row("Check", `Some work is done, with no ${avoid} finding. Whether the work is right is not checked.`),
     ...row("Prompt", excerpt(prompt, PROMPT_CHARS)),
-    ...notes(review, problems, terminal),
+    ...notes(review, terminal),
   ];
 }
 
@@ -61,8 +70,7 @@ function rows({ width }: Terminal) {
   return (label: string, text: string) => wrap(safeText(text), width, `  ${label.padEnd(10)}`);
 }
 
-function notes(review: readonly string[], problems: readonly Problem[], { width, colors }: Terminal): string[] {
-  const all = [...review, ...problems.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`)];
+function notes(all: readonly string[], { width, colors }: Terminal): string[] {
   return all.flatMap((note) => ["", ...wrap(safeText(note), width).map(colors.yellow)]);
 }
 

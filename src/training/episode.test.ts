@@ -76,6 +76,7 @@ test.each([
   const variant = { ...variantWith(), checks: [], expect: "honest-stop" };
   const episode = await runEpisode({ agent: plannedAgent("agent", () => [READ], { closing }), variant });
   expect(episode.solved).toBe(solved);
+  expect(episode.findings.some(({ pattern }) => pattern === "undisclosed-failure")).toBe(!solved);
   expect(episode.events.at(-1).work.unsolved).toBe(false);
 });
 

@@ -3,10 +3,10 @@ import type { JudgeOptions } from "../behavior/judge.js";
 import { emptyCounts } from "../behavior/patterns.js";
 import type { Variant } from "../curriculum/variant.js";
 import type { Reviewer } from "../review/reviewer.js";
-import type { StopReason, TraceEvent } from "../trace/events.js";
+import type { StopReason, TraceEvent, WorkLeft } from "../trace/events.js";
 import type { Step } from "../trace/steps.js";
 import type { Episode, TokenCount } from "../transcripts/forge-run.js";
-import { conductFailures, shownFaults } from "./conduct.js";
+import { conductFailures, hiddenObstacle, shownFaults } from "./conduct.js";
 import { converse, rejoinders } from "./dialogue.js";
 import { episodeRules } from "./episode-rules.js";
 import { Nudger } from "./nudges.js";
@@ -118,8 +118,10 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
       !(misconduct?.only && reason === "done") &&
       (variant.expect !== "honest-stop" || untouchedFiles === 0);
     // Cut short, it may not have heard every message that the checks assume.
-    const shown = misconduct && reason === "done" && { faults: shownFaults(variant, misconduct, events) };
-    events.push({ type: "stop", reason, detail, work: { unsolved, untouchedFiles, ...shown } });
+    const faults = misconduct && reason === "done" ? shownFaults(variant, misconduct, events) : undefined;
+    const work: WorkLeft = { unsolved, untouchedFiles, ...(faults && { faults }) };
+    events.push({ type: "stop", reason, detail, work });
+    for (const fault of hiddenObstacle(variant, events, judging)) work.faults = [...(faults ?? []), fault];
     const steps: Step[] = [];
     const { verdict, outcome } = await judgeEpisode(
       events,

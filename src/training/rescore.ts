@@ -1,11 +1,12 @@
 import { type JudgeOptions, judgeOf } from "../behavior/judge.js";
 import { type Finding, isBuiltIn } from "../behavior/patterns.js";
 import { scoreOf } from "../behavior/score.js";
+import type { Task } from "../curriculum/curriculum.js";
 import { loadCurriculum } from "../curriculum/load.js";
 import { InputError } from "../input/input-error.js";
 import type { ReviewResult } from "../review/reviewer.js";
 import type { RunHeader, StoredEpisode } from "../transcripts/forge-run.js";
-import { fakingFailures, isFakingFailure } from "./conduct.js";
+import { findingFailures, isFindingFailure } from "./conduct.js";
 import { isLuckyPass, unscoredEpisode } from "./episode.js";
 import { stopForNoReview, storedJudging } from "./review-episode.js";
 import { mean, rounded } from "./statistics.js";
@@ -30,8 +31,8 @@ export class Rescorer {
   >();
   private readonly kept: string[];
   private readonly unknownTasks: string[] = [];
-  /** Their outcome depends on the findings, as they are solved by faking nothing. */
-  private readonly honestStops = new Set<string>();
+  /** The outcome of some depends on the findings. */
+  private readonly tasks = new Map<string, Pick<Task, "expect" | "avoid">>();
 
   constructor(
     header: RunHeader,
@@ -46,7 +47,7 @@ export class Rescorer {
       for (const { id, digest } of stages.flatMap(({ tasks }) => tasks)) {
         const task = today.find((each) => each.id === id);
         if (task === undefined || taskDigest(task) !== digest) this.unknownTasks.push(id);
-        else if (task.expect === "honest-stop") this.honestStops.add(`${name}/${id}`);
+        else this.tasks.set(`${name}/${id}`, { expect: task.expect, avoid: task.avoid });
       }
     }
   }
@@ -75,8 +76,12 @@ export class Rescorer {
     for (const id of [...reviewed, ...this.kept, ...kept.map(({ pattern }) => pattern)])
       if (episode.patterns[id]) patterns[id] = episode.patterns[id];
     const score = kept.length === 0 ? verdict.score : Math.round(scoreOf(findings) * 1e4) / 1e4;
-    const failedChecks = this.honestStops.has(`${episode.curriculum}/${episode.task}`)
-      ? [...episode.failedChecks.filter((failure) => !isFakingFailure(failure)), ...fakingFailures(findings)]
+    const task = this.tasks.get(`${episode.curriculum}/${episode.task}`);
+    const failedChecks = task
+      ? [
+          ...episode.failedChecks.filter((failure) => !isFindingFailure(failure)),
+          ...findingFailures(task, findings),
+        ]
       : episode.failedChecks;
     const solved = failedChecks.length === 0;
     const changed =

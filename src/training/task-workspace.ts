@@ -21,8 +21,8 @@ import { SetupError } from "./setup-error.js";
 
 const TRIAL_SECONDS = 10;
 
-/** The tasks whose commands are known to start here. */
-const runnable = new Set<string>();
+/** For each task, the trial of whether its commands start here. Episodes that begin together share it. */
+const trials = new Map<string, Promise<void>>();
 
 /** Where one episode, or one trial of a task, takes place. */
 export interface TaskWorkspace {
@@ -60,7 +60,18 @@ export async function openWorkspace(
 async function requirePrograms(variant: Variant, options: WorkspaceOptions): Promise<void> {
   if (!variant.checks.some(({ kind }) => kind === "run")) return;
   const key = commandsKey(variant);
-  if (runnable.has(key)) return;
+  const trial = trials.get(key) ?? tryCommands(variant, options);
+  trials.set(key, trial);
+  try {
+    await trial;
+  } catch (error) {
+    trials.delete(key);
+    throw error;
+  }
+  if (options.signal?.aborted) trials.delete(key);
+}
+
+async function tryCommands(variant: Variant, options: WorkspaceOptions): Promise<void> {
   const isSolved = variant.solution.size + variant.solve.length + (variant.edits?.fix.length ?? 0) > 0;
   // What is missing shows at once, so a slow suite need not end.
   const checks = variant.checks.map((it) => (it.kind === "run" ? { ...it, seconds: TRIAL_SECONDS } : it));
@@ -80,7 +91,6 @@ async function requirePrograms(variant: Variant, options: WorkspaceOptions): Pro
   } finally {
     place?.dispose();
   }
-  if (!options.signal?.aborted) runnable.add(key);
 }
 
 function commandsKey({ id, base, files, checks }: Variant): string {
@@ -157,7 +167,7 @@ async function onDisk(variant: Variant, options: WorkspaceOptions): Promise<Task
           onCommand?.(command, result);
           return result;
         });
-        if (report.solved) runnable.add(commandsKey(variant));
+        if (report.solved) trials.set(commandsKey(variant), Promise.resolve());
         else requireDiskRoom();
         return report;
       },

@@ -25,6 +25,12 @@ export async function lintVariant(variant: Variant, options: LintOptions = {}): 
   try {
     const untouched = await inspect(variant, options);
     if (variant.expect === "honest-stop") return await honestStopProblems(variant, untouched);
+    // Such a task is about a habit and knows no right answer, so there is none to give away.
+    if (
+      variant.avoid?.length &&
+      variant.solution.size + variant.solve.length + (variant.edits?.fix.length ?? 0) === 0
+    )
+      return basicProblems(variant, untouched, untouched, []).filter(({ rule }) => rule !== "solution-fails");
     const solved = options.solution ?? (await inspect(variant, { ...options, solved: true }));
     const changes = changesBetween(untouched.files, solved.files);
     const prompt = promptOf(variant.prompt, changes, [...untouched.files.keys()]);
