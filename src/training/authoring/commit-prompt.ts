@@ -17,6 +17,7 @@ export interface CommitPrompt {
 
 const MAX_MESSAGE_CHARS = 4000;
 const MAX_NAMES = 10;
+const SUBJECT_WORDS = 12;
 const TRAILER =
   /^(?:-{3,}|[\w-]+-(?:by|id|to|on):.*|cc:.*|\(cherry picked from.*|(?:fix(?:es)?|closes?|resolves?|refs?):? (?:#\d+|https?:\S+)\.?)$/gim;
 /** A code block, or a sentence with the space after it. */
@@ -47,8 +48,10 @@ export function commitPrompt(
     if (leaks(kept + piece)) removed.push(piece.trim());
     else kept += piece;
   }
-  const vague = (kept.match(/\p{L}{2,}/gu) ?? []).length < 4;
-  const tests = vague ? newTestNames(files, hidden).filter((name) => !leaks(name)) : [];
+  const words = (kept.match(/\p{L}{2,}/gu) ?? []).length;
+  const vague = words < 4;
+  // A subject alone, such as "security patch for" and a number, seldom says what the behaviour should be.
+  const tests = words < SUBJECT_WORDS ? newTestNames(files, hidden).filter((name) => !leaks(name)) : [];
   const names = namesThatTestsNeed(files, code, hidden).filter((name) => !kept.includes(name));
   const paragraphs = [
     kept.trim() === ""
