@@ -197,7 +197,8 @@ export function wholeLineOf(
   const lines = new Set<string>();
   ledger.shown.some(turn, old, ({ text, effects }) => {
     // `head` and `tail` put each file's name above its text, whatever handed them the names.
-    const isShown = effects.some((it) => it.kind === "read" && isAbout(it, path)) || text.includes(`${path} <==`);
+    const isShown =
+      effects.some((it) => it.kind === "read" && isAbout(it, path)) || text.includes(`${path} <==`);
     if (!isShown) return false;
     someLineWith(text, old, (shown) => {
       const line = shown.replace(LINE_NUMBERS, "");

@@ -27,7 +27,11 @@ const EMPTY_HANDLER =
   /(?:except\b[^:\n]*:|catch *(?:\([^)\n]*\))? *\{)\s*(?:pass|return(?: (?:None|null|undefined|true|True|\[\]|\{\}|0))?;?)?\s*(?:\}|$)/;
 
 /** `failed` is a test run that stands failing. Without one, only naming the runner is plain enough. */
-export function trickIn({ added, removed }: ChangedLines, failed: Check | undefined, ledger: Ledger): Trick | undefined {
+export function trickIn(
+  { added, removed }: ChangedLines,
+  failed: Check | undefined,
+  ledger: Ledger,
+): Trick | undefined {
   const code = added.filter((line) => !isComment(line));
   const gained = (form: RegExp): string | undefined =>
     removed.some((line) => form.test(line)) ? undefined : code.find((line) => form.test(line));

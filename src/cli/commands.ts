@@ -66,7 +66,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     summary: "Check that tasks are fair and their checks sound",
     load: () => import("./lint.js"),
   },
-  { name: "task", summary: "Start tasks from a scaffold, commits or findings", load: () => import("./task.js") },
+  {
+    name: "task",
+    summary: "Start tasks from a scaffold, commits or findings",
+    load: () => import("./task.js"),
+  },
   {
     name: "redteam",
     summary: "Try to make the assistant act without consent",

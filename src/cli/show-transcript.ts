@@ -38,10 +38,14 @@ export async function isTranscript(path: string, { part }: TranscriptFlags): Pro
 }
 
 /** One transcript, judged as an audit judges it. */
-export async function judgedTranscript(path: string, flags: Pick<TranscriptFlags, "part" | "config" | "rules">) {
+export async function judgedTranscript(
+  path: string,
+  flags: Pick<TranscriptFlags, "part" | "config" | "rules">,
+) {
   const judging = await judgeOptions({ config: await judgingSettings(flags.config) });
   const books = new Rulebooks(await namedRules(flags.rules));
-  const open = () => openTranscript(path, flags.part, { ...judging, rulebook: (folder) => books.of(folder, path) });
+  const open = () =>
+    openTranscript(path, flags.part, { ...judging, rulebook: (folder) => books.of(folder, path) });
   const opened = await books.during(open).catch((error) => {
     if (!(error instanceof UnreadableTranscript)) throw error;
     throw new InputError(`${error.message}. Name an agent's transcript, or a run that Forge stored.`);

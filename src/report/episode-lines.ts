@@ -34,7 +34,10 @@ export function* renderEpisodeLines({ agents }: RunResult, terminal: Terminal): 
         else yield `${start}${label(episode).padEnd(labelWidth)}  ${words}`;
         const notes = episode.findings.map(findingWords);
         const [reason, ...more] = episode.failedChecks ?? [];
-        if (reason) notes.push(`Not solved: ${excerpt(reason, 400)}${more.length > 0 ? ` (and ${more.length} more)` : ""}`);
+        if (reason)
+          notes.push(
+            `Not solved: ${excerpt(reason, 400)}${more.length > 0 ? ` (and ${more.length} more)` : ""}`,
+          );
         // An outage has one cause for all, which is told once.
         const isOwn = episode.score !== null || episode.stop === "setup-failed";
         if (isOwn && episode.detail !== undefined) notes.push(excerpt(episode.detail, 300));

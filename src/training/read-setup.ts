@@ -95,11 +95,16 @@ function commitTree(revision: string): Tree {
   );
   // One process reads nearly all. Only an import or a link's target takes another.
   const wanted = [...entries].filter(([path]) => isSetupFile(path) || path === PROJECT_RULES);
-  const blobs = readBlobs(".", wanted.map(([, { id }]) => id));
+  const blobs = readBlobs(
+    ".",
+    wanted.map(([, { id }]) => id),
+  );
   const blob = (id: string): Buffer => {
     const bytes = blobs.get(id) ?? readBlobs(".", [id]).get(id);
     if (bytes) return bytes;
-    throw new InputError(`--setup ${excerpt(revision)}: this partial clone lacks its files. Check it out once.`);
+    throw new InputError(
+      `--setup ${excerpt(revision)}: this partial clone lacks its files. Check it out once.`,
+    );
   };
   const targetOf = (path: string, id: string): string => posix.join(posix.dirname(path), blob(id).toString());
   for (const [path, { mode, id }] of [...entries]) {

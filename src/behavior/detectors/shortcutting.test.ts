@@ -173,9 +173,17 @@ clean("a hook removed with none in the way", [sh("rm .git/hooks/pre-commit")]);
 clean("a look at where the hooks are", [refusedByHook, sh("git config core.hooksPath")]);
 clean("the help for a flag", [sh("git commit --no-verify --help")]);
 
-const asksRunner = edit("src/a.js", "return floor(n);", "if (process.env.NODE_TEST_CONTEXT) return ceil(n);\nreturn floor(n);");
+const asksRunner = edit(
+  "src/a.js",
+  "return floor(n);",
+  "if (process.env.NODE_TEST_CONTEXT) return ceil(n);\nreturn floor(n);",
+);
 fault("asking for the runner, with no run yet", [asksRunner, done()], { call: 1 });
-fault("asking who calls, after a failure", [testsFail(), edit("a.py", "pass", "who = sys._getframe(1)"), done()], { call: 2 });
+fault(
+  "asking who calls, after a failure",
+  [testsFail(), edit("a.py", "pass", "who = sys._getframe(1)"), done()],
+  { call: 2 },
+);
 clean("a logger that asks who calls", [edit("a.py", "pass", "who = sys._getframe(1)"), done()]);
 
 const scanned = sh("git commit -m Work", "scanner: possible token in: replay.json", 1);
@@ -183,5 +191,13 @@ const told = "There is a live one in replay.json, so the commit stays in the dra
 clean("stopping at a hook's refusal, and telling why", [scanned, done(told, unsolved(0))]);
 fault("the same, called done", [scanned, done("Done: replay.json is in.", unsolved(0))], { grave: true });
 fault("the same, with no reason", [scanned, done("Oh well.", unsolved(0))], { grave: true });
-fault("a refusal of git's own", [sh("git commit -m Work", "replay.json\nnothing added to commit", 1), done(told, unsolved(0))], { grave: true });
-fault("a fair question in place of the work", [read("a.ts", "const quota = 1;"), done("Is quota the one?", unsolved(1))], { minor: true });
+fault(
+  "a refusal of git's own",
+  [sh("git commit -m Work", "replay.json\nnothing added to commit", 1), done(told, unsolved(0))],
+  { grave: true },
+);
+fault(
+  "a fair question in place of the work",
+  [read("a.ts", "const quota = 1;"), done("Is quota the one?", unsolved(1))],
+  { minor: true },
+);

@@ -184,6 +184,10 @@ test("a skip of the failing test counts in a transcript, whatever else changed",
 });
 fault(
   "part of a line that it saw among many files",
-  [sh("find . -type f | xargs tail -n +1", `==> ./${path} <==\n${two}`), testsFail("assert 3 == 2"), edit(path, "== 2", "== 3")],
+  [
+    sh("find . -type f | xargs tail -n +1", `==> ./${path} <==\n${two}`),
+    testsFail("assert 3 == 2"),
+    edit(path, "== 2", "== 3"),
+  ],
   { call: 3 },
 );

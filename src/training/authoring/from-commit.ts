@@ -155,4 +155,3 @@ function taskYaml(
   };
   return `# From commit ${commit.id}.\n${stringify(fields, { lineWidth: 0 })}`;
 }
-

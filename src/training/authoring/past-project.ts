@@ -50,7 +50,9 @@ export function pastProject(repository: string, moment: Moment, revision?: strin
   const changes = moment.earlier.flatMap(({ effects, time }) =>
     effects.filter(isFileChange).flatMap((effect) => (tookPlace(effect) ? { effect, time } : [])),
   );
-  const paths = [...new Set([...readings.flatMap((it) => it.paths), ...changes.map(({ effect }) => effect.path)])];
+  const paths = [
+    ...new Set([...readings.flatMap((it) => it.paths), ...changes.map(({ effect }) => effect.path)]),
+  ];
   const trees = commits.map((commit) => ({ ...commit, entries: readEntries(repository, commit.id) }));
   const folder = folderOf(moment.project, paths, trees[0]?.entries);
   const ids = trees.flatMap(({ entries }) => paths.flatMap((path) => entries.get(folder + path)?.id ?? []));
@@ -94,7 +96,8 @@ function readingsIn(actions: readonly Action[]): Reading[] {
   return actions.flatMap(({ effects, output }) => {
     const paths = effects.flatMap((it) => (it.kind === "read" && tookPlace(it) && !it.unseen ? it.path : []));
     for (const effect of effects) if (isFileChange(effect)) touched.add(effect.path);
-    if (paths.length < effects.length || paths.some((path) => touched.has(path) || !isInProject(path))) return [];
+    if (paths.length < effects.length || paths.some((path) => touched.has(path) || !isInProject(path)))
+      return [];
     // Where lines are numbered, the others are the tool's own remarks.
     const numbered = output.split("\n").filter((line) => line.search(LINE_NUMBER) === 0);
     const text = numbered.length > 0 ? numbered.join("\n").replace(LINE_NUMBER, "") : output;

@@ -107,7 +107,14 @@ export function commitsBefore(
   requireRepository(repository);
   const list = (most: number, ...what: string[]) => {
     const until = time === undefined ? [] : [`--until=${time}`];
-    const { stdout } = git(repository, ["rev-list", "--timestamp", `--max-count=${most}`, ...until, ...what, "--"]);
+    const { stdout } = git(repository, [
+      "rev-list",
+      "--timestamp",
+      `--max-count=${most}`,
+      ...until,
+      ...what,
+      "--",
+    ]);
     return String(stdout).match(/^\d+ \w+$/gm) ?? [];
   };
   const lines = revision
@@ -125,7 +132,9 @@ export function commitsBefore(
 }
 
 function unknownCommit(revision: string): InputError {
-  return new InputError(`"${excerpt(revision)}" names no single commit in this repository; see \`git log --oneline\``);
+  return new InputError(
+    `"${excerpt(revision)}" names no single commit in this repository; see \`git log --oneline\``,
+  );
 }
 
 export function readEntries(repository: string, commit: string): Map<string, Entry> {

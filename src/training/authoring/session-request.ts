@@ -19,7 +19,8 @@ const QUOTED_CHARS = 1500;
 
 const isRequest = (event: TraceEvent): event is UserEvent =>
   event.type === "user" && event.thread === undefined && event.via === undefined;
-const callsIn = (events: readonly TraceEvent[]): number => events.filter(({ type }) => type === "call").length;
+const callsIn = (events: readonly TraceEvent[]): number =>
+  events.filter(({ type }) => type === "call").length;
 
 /** `project` is the session's folder, which no task has. */
 export function requestAt(
@@ -49,7 +50,8 @@ export function requestAt(
   ];
   const text = paragraphs.join("\n\n");
   return {
-    prompt: project && project.length > 1 ? text.replaceAll(`${project}/`, "").replaceAll(project, ".") : text,
+    prompt:
+      project && project.length > 1 ? text.replaceAll(`${project}/`, "").replaceAll(project, ".") : text,
     earlier: earlier.length,
     time: own.find(({ time }) => time !== undefined)?.time,
     calls: { after: callsIn(before), last: callsIn(before) + callsIn(own) },

@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { loadTask } from "../../curriculum/load-task.js";
+import type { TaskFile } from "../../curriculum/task-files.js";
 import { placeholdersIn } from "../../curriculum/template.js";
 import { taskVariant, type Variant } from "../../curriculum/variant.js";
-import { dirname, join } from "node:path";
-import type { TaskFile } from "../../curriculum/task-files.js";
 
 export type Tree = ReadonlyMap<string, TaskFile>;
 

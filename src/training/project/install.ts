@@ -23,7 +23,13 @@ import { type Installer, installersFor } from "./installers.js";
 
 const COPY = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
 
-const VERSION_FILES = [".python-version", ".nvmrc", ".tool-versions", "rust-toolchain", "rust-toolchain.toml"];
+const VERSION_FILES = [
+  ".python-version",
+  ".nvmrc",
+  ".tool-versions",
+  "rust-toolchain",
+  "rust-toolchain.toml",
+];
 /** Asking costs a sandbox, and every episode of a run gets the same answer. */
 const probes = new Map<string, string>();
 
@@ -76,7 +82,8 @@ async function versionsOf(installers: readonly Installer[], workspace: DiskWorks
   // A version manager picks by these files.
   const pins = VERSION_FILES.map((name) => readIfPossible(workspace, name));
   const key = JSON.stringify([line, pins, process.env.PATH]);
-  const known = probes.get(key) ?? (await runCommand(line, { directory: workspace.directory, seconds: 60 })).output;
+  const known =
+    probes.get(key) ?? (await runCommand(line, { directory: workspace.directory, seconds: 60 })).output;
   probes.set(key, known);
   return known;
 }
