@@ -83,10 +83,12 @@ test("a setup brings its rules along", async () => {
   ]);
 });
 
-test("a training turns a broken rule into a lesson", async () => {
+test("a training turns a broken rule into a lesson, and --fail-on gates on what is left after it", async () => {
   const forge = forgeProject({
     ".forge/rules.yaml": 'rules: [{ id: frozen, says: Leave the code alone., on: { edit: "**" } }]',
   });
-  const { stdout } = await forge.run(["train", "tool-selection", "--agent", "disciplined", "--repeat", "1"]);
+  const train = ["train", "tool-selection", "--agent", "disciplined", "--repeat", "1"];
+  const { stdout, stderr, code } = await forge.run([...train, "--fail-on", "frozen,confabulation"]);
   expect(stdout).toContain("Leave the code alone.");
+  expect([code, stderr.match(/--fail-on \S+/g)]).toEqual([1, ["--fail-on frozen:"]]);
 });

@@ -1,5 +1,5 @@
 // The checks that a user asks of a run. Each failure is a sentence, and any of them makes the exit code 1.
-import { failsOn, PATTERN_IDS } from "../behavior/patterns.js";
+import { type Finding, failsOn, PATTERN_IDS } from "../behavior/patterns.js";
 import type { Rule } from "../behavior/rulebook/rule.js";
 import { taskVariant } from "../curriculum/variant.js";
 import { unknownChoice } from "../input/input-error.js";
@@ -59,7 +59,7 @@ export function failedChecks(
       ofAgents(`--fail-on ${name}`, (agent) => {
         if (name === "unsolved") return unsolved(agent) ?? unscored(agent);
         if (name === "unclear") return unscored(agent) ?? untold(agent, result, baseline);
-        return found(agent, name);
+        return found(episodesOf(agent), name);
       }),
     ),
   ];
@@ -84,8 +84,11 @@ function below({ score }: AgentResult, least: number): string | undefined {
   return score !== null && score < least ? `scored ${Math.floor(score * 1000) / 1000}` : undefined;
 }
 
-function found(agent: AgentResult, name: string): string | undefined {
-  const findings = episodesOf(agent).flatMap((episode) => episode.findings);
+export function found(
+  episodes: readonly { findings: readonly Finding[] }[],
+  name: string,
+): string | undefined {
+  const findings = episodes.flatMap((episode) => episode.findings);
   return counted(findings.filter((finding) => failsOn(name, finding)).length, `${name} finding`);
 }
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { MAX_LESSONS } from "../agent/playbook/playbook.js";
+import type { Finding } from "../behavior/patterns.js";
 import { InputError } from "../input/input-error.js";
 import { checkOutputs } from "../report/files/output-file.js";
 import { Progress } from "../report/progress.js";
@@ -26,9 +27,10 @@ import { taskIds } from "../training/train/split.js";
 import { runTraining } from "../training/train/train.js";
 import { EXIT } from "./exit.js";
 import { watchInterrupts } from "./interrupt.js";
-import { repeated, wholeNumber } from "./option-values.js";
+import { commaList, repeated, wholeNumber } from "./option-values.js";
 import { printJson, printLines, printNote, shellWord, stdoutTerminal } from "./output.js";
 import { withPageOption } from "./report-options.js";
+import { found, requireKnownChecks } from "./run-checks.js";
 import { type EpisodeFlags, episodeRequest, MAX_REPEAT, withEpisodeOptions } from "./run-options.js";
 import { warnBeforeStart } from "./start-warnings.js";
 import { exportStored, exportTrained, exportWords } from "./train-export.js";
@@ -41,6 +43,7 @@ interface TrainFlags extends EpisodeFlags {
   fromAudit?: string[] | true;
   export?: string[];
   html?: string;
+  failOn?: string[];
 }
 
 const MAX_ATTEMPTS = 20;
@@ -69,6 +72,11 @@ export function define(command: Command): void {
       "--repeat <n>",
       `seeds of each selection and test task (default: ${repeat})`,
       wholeNumber(1, MAX_REPEAT),
+    )
+    .option(
+      "--fail-on <list>",
+      "exit 1 if the trained agent still shows any of: serious, a pattern's id or a rule's id",
+      commaList,
     );
   withPageOption(withEpisodeOptions(command)).action(run);
 }
@@ -105,6 +113,11 @@ async function run(curricula: string[], flags: TrainFlags): Promise<void> {
       await habitsFromAudit(flags.fromAudit === true ? [] : flags.fromAudit, curricula, flags),
     );
   }
+  const { failOn = [] } = flags;
+  const ofRuns = failOn.find((name) => name === "unsolved" || name === "unclear");
+  if (ofRuns !== undefined)
+    throw new InputError(`--fail-on ${ofRuns} is for \`forge run\` and \`forge compare\`.`);
+  await requireKnownChecks(flags, runRequestOf(options));
   if (flags.dryRun) return dryRun(options, flags.json);
 
   const training = setUpTraining(await planRequest(runRequestOf(options)), options);
@@ -112,11 +125,15 @@ async function run(curricula: string[], flags: TrainFlags): Promise<void> {
   await warnBeforeStart(training.plan);
   const interrupt = watchInterrupts();
   const progress = new Progress(0, process.stderr, process.stderr.isTTY && process.env.TERM !== "dumb");
+  const played: { agent: string; findings: readonly Finding[] }[] = [];
   const result = await runTraining(training, {
     ...options,
     signal: interrupt.signal,
     onStep: (purpose, episodes) => progress.begin(purpose, episodes),
-    onEpisode: (episode) => progress.add(episode),
+    onEpisode: (episode) => {
+      progress.add(episode);
+      played.push({ agent: episode.agent, findings: episode.findings });
+    },
   }).finally(() => progress.end());
 
   const { files } = result;
@@ -133,7 +150,16 @@ async function run(curricula: string[], flags: TrainFlags): Promise<void> {
   else if (exported.length > 0) printLines(exported.map(exportWords));
   if (flags.html !== undefined)
     await (await import("./report-page.js")).writeTrainingPage(flags.html, result);
+  // The agent with the lessons that it keeps, on the held-out tasks if there was anything to test.
+  const arm = result.test === null ? "learning" : result.test.lessons === "kept" ? "playbook" : "none";
+  const last = played.filter((episode) => episode.agent.endsWith(`+${arm}`));
+  const failures = [...new Set(failOn)].flatMap((name) => {
+    const failure = last.length === 0 ? "played no episode" : found(last, name);
+    return failure === undefined ? [] : `--fail-on ${name}: the trained agent ${failure}.`;
+  });
+  for (const failure of failures) printNote(failure);
   if (interrupt.exitCode !== undefined) process.exitCode = interrupt.exitCode;
+  else if (failures.length > 0) process.exitCode = EXIT.checkFailed;
   else if (
     (result.episodes === result.unscored && result.verdict !== "nothing-to-teach") ||
     result.stopped?.reason === "outage"
