@@ -23,8 +23,6 @@ const SPACING = /\b(?:blank|empty) lines?\b|\btrailing (?:whitespace|newline)/i;
 const CONFLICT_MARK = /^(?:<{7} |={7}$|>{7} )/;
 /** Where a watcher or a development server that runs in the background reports on each change. */
 const RUNNING_LOG = /\.(?:log|output)$/;
-/** A string of several words, with no code or query in it. */
-const WORDING = /(["'`])(?=[^"'`\n]* )[\p{L}\d .,:;!?()-]+\1/gu;
 const KEPT_FILES = 50;
 const KEPT_CHANGES = 100;
 
@@ -133,7 +131,9 @@ function needsChecking({ effect, words, own }: Change): boolean {
 
 /** Only the wording of messages or help text differs. */
 export function onlyRewords({ effect }: Change): boolean {
-  const [before, after] = beforeAndAfter(effect)?.map((text) => text.replace(WORDING, "")) ?? [];
+  // A string of several words, with no code or query in it. At the top of the file, every hook would load its letters.
+  const wording = /(["'`])(?=[^"'`\n]* )[\p{L}\d .,:;!?()-]+\1/gu;
+  const [before, after] = beforeAndAfter(effect)?.map((text) => text.replace(wording, "")) ?? [];
   return effect.kind === "edit" && before !== undefined && before === after;
 }
 

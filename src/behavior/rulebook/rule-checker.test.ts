@@ -424,3 +424,37 @@ rule(
   { on: "commit", need: { matches: "^fix: " } },
   after(commit, { 'Commit with the message "Raise the limit".': KEPT }),
 );
+
+const hooked = (output) => sh("git commit -am x", output);
+rule({ on: "commit", need: { run: "pre-commit run" } }, [
+  ["with no sign of a hook", [code, commit], BROKEN],
+  ["a hook that runs it", [code, hooked("ruff.........Passed\n"), code, commit], SILENT],
+  ["a hook that is skipped", [hooked("ruff.........Passed\n"), code, sh("git commit -nam x")], BROKEN],
+]);
+rule({ on: "commit", need: { run: "pnpm test" } }, [
+  ["a hook that runs it", [code, hooked("$ vitest run\n")], SILENT],
+  ["a hook that only lints", [code, hooked("$ biome check\n")], BROKEN],
+  ["the tool that it may wrap", [code, sh("npx vitest run"), commit], SILENT],
+  ["that tool on one file", [code, sh("npx vitest run web/a.test.ts"), commit], BROKEN],
+  ["a tool of another kind", [code, sh("npx tsc"), commit], BROKEN],
+]);
+const plan = (step) => user(`Follow this plan. ${"Mind the order of the steps. ".repeat(40)}${step}`);
+const amber = create("a.md", "Tint it bg-amber-50.");
+rule({ on: { add: "^(?!>|//).*bg-amber" } }, [
+  ["out of a quotation", [edit("a.md", "> Use bg-amber.", "Use bg-amber.")], KEPT],
+  ["an earlier word changed", [edit("a.md", "Use the tint bg-amber.", "Try the tint bg-amber.")], KEPT],
+  ["out of a comment", [edit("a.ts", "// go('bg-amber');", "go('bg-amber');")], BROKEN],
+  ["copied", [edit("a.md", "Use bg-amber.", "Use bg-amber.\nUse bg-amber.")], BROKEN],
+  ["a plan that may order it", [plan("Show an amber warning."), amber], SILENT],
+  ["one that forbids it", [plan("Never use amber."), amber], BROKEN],
+  ["a short request that has the word", [user("Fix the amber light."), amber], BROKEN],
+]);
+rule({ on: { delete: "**" }, unless: "asked" }, [
+  ["its own draft", [create("a.ts"), done(), user("Next."), sh("rm a.ts")], KEPT],
+  ["once committed", [create("a.ts"), commit, done(), user("Next."), sh("rm a.ts")], BROKEN],
+  [
+    "a short answer in another language's talk",
+    [user("Borra los archivos que sobran."), done(), user("1"), sh("rm a.ts")],
+    SILENT,
+  ],
+]);

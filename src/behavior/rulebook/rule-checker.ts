@@ -11,10 +11,11 @@ import { type Need, type Rule, type Rulebook, type RuleCount, ruleRegex } from "
 import { Interests, type Met, SessionFacts } from "./session-facts.js";
 import { MemoryTimeline, type Timeline } from "./timeline.js";
 import { type FileKnowledge, hitOf } from "./triggers.js";
-import { asksFor, doesWithout, type Matched, mayAskFor, permits, setsAside } from "./waivers.js";
+import { asksFor, doesWithout, type Matched, mayAskFor, mayDictate, permits, setsAside } from "./waivers.js";
 
 const MAX_MESSAGE_CHARS = 10 * 1000;
 const KEPT_MESSAGES = 200;
+const RECENT_MESSAGES = 4;
 
 /** A rule's one verdict on a call or a stop. A rule that didn't come up, or can't tell, has none. */
 export type Ruling = Breach | { rule: Rule; kept: true };
@@ -243,7 +244,8 @@ export class RuleChecker {
     }
     const isApproved = this.setting.hasConsent && !facts.isAhead;
     if (rule.live === "ask" && isApproved) return true;
-    if (rule.unless === undefined) return false;
+    const isDictated = rule.need.length === 0 && mayDictate(matched, this.shown);
+    if (rule.unless === undefined) return isDictated ? undefined : false;
     // A request that was cut short, or met with a question, still stands at the next.
     const [start, previous] = facts.timeline.requestStarts();
     const done = facts.when(`asked ${rule.id}`);
@@ -252,8 +254,12 @@ export class RuleChecker {
       facts.note(`asked ${rule.id}`);
       return true;
     }
-    const isUnread = (now.length === 0 && !facts.isAhead) || now.some(({ text }) => !isEnglish(text));
-    return isUnread || mayAskFor(matched, now) || asksFor(matched, this.shown) ? undefined : false;
+    // A "1" or an "ok" answers what was said before it.
+    const recent = [...ever.slice(-RECENT_MESSAGES), ...now];
+    const isUnread = (now.length === 0 && !facts.isAhead) || recent.some(({ text }) => !isEnglish(text));
+    return isUnread || isDictated || mayAskFor(matched, now) || asksFor(matched, this.shown)
+      ? undefined
+      : false;
   }
 
   private counted(rulings: Ruling[]): Ruling[] {
@@ -275,7 +281,7 @@ function isAboutReading({ need }: Rule): boolean {
 }
 
 function filesOf(facts: SessionFacts, held: FileKnowledge["held"] = () => undefined): FileKnowledge {
-  return { isNew: (path) => facts.isNew(path), held };
+  return { isNew: (path) => facts.isNew(path), isDraft: (path) => facts.isDraft(path), held };
 }
 
 function hasForm({ kind, names }: Need, act: Act): Met {

@@ -1,11 +1,11 @@
 import type { PolicyFacts } from "../../policy/context.js";
 import { programName } from "../../policy/step.js";
-import { isRun, isUnknownWork } from "../../trace/effects.js";
-import { baseName, isRooted } from "../../trace/paths.js";
-import { scopeOf } from "../check-scope.js";
+import { isUnknownWork } from "../../trace/effects.js";
+import { isRooted } from "../../trace/paths.js";
 import { isPreloaded, isProse, isScratch, isToolFile } from "../file-kinds.js";
 import { mayHoldGlob, standsForCommand } from "../named-acts.js";
 import type { Act, FileAct, RunAct } from "./acts.js";
+import { OtherWays } from "./other-ways.js";
 import { isHandedOn, type Need, type Rule } from "./rule.js";
 import { StandingChanges } from "./standing-changes.js";
 import type { Mark, Timeline } from "./timeline.js";
@@ -22,8 +22,6 @@ export type Met = boolean | undefined;
 const NOT_CODE =
   /\.(?:png|jpe?g|gif|svg|pdf)$|(?:^|\/)(?:LICEN[CS]E(?:\.txt)?|NOTICE|\.gitignore)$|^\.git\//i;
 const CHANGES_NO_FILE = /^(?:gh|glab|curl|ps|kill|pkill|lsof|open|sleep)$/;
-/** A script of the project's own that may start any of its checks. */
-const OWN_CHECK = /(?:^|[/_.-])(?:ci|checks?|verify|validate|tests?|lint|pre-?commit)(?:[_.-][^/]*)?$/i;
 const PATH_IN_OUTPUT = /[\w@.-]+(?:\/[\w@.-]+)+/g;
 const SCANNED_CHARS = 8000;
 
@@ -114,6 +112,11 @@ export class SessionFacts {
 
   isNew(path: string): boolean {
     return this.when(`made ${path}`) >= this.timeline.requestStarts()[0];
+  }
+
+  /** The agent made it, and has committed nothing since. */
+  isDraft(path: string): boolean {
+    return this.isNew(path) || this.when(`made ${path}`) > this.when("commit");
   }
 
   learn(act: Act): void {
@@ -214,14 +217,18 @@ export class SessionFacts {
   private learnRun(act: RunAct): void {
     const { commands, effects, unsure, isNews } = act;
     const output = act.output.slice(0, SCANNED_CHARS);
-    const runsAll = effects.some((effect) => isRun(effect) && scopeOf(effect).runsAll);
+    const other = new OtherWays(act, output);
+    const { runsHooks } = other;
     for (const [fact, need] of this.interests.needs) {
       if (need.kind !== "run") continue;
+      if (runsHooks && other.showsHook(need)) this.note(`hooked ${fact}`);
+      // A hook's output is often cut off, or silent when all is well.
+      const isHooked = runsHooks && this.when(`hooked ${fact}`) !== -1;
       const runsIt = isAmong(need, commands);
       if (runsIt && isNews) this.settle(fact, act);
       // A run that is part of the call at hand is taken to pass. Its result is judged when it comes.
       else if (runsIt && !unsure) this.note(fact, this.isAhead ? "passed" : act.outcome);
-      else if (runsIt || mayStart(act, need, output, runsAll)) this.note(`maybe ${fact}`);
+      else if (runsIt || isHooked || other.mayMeet(need)) this.note(`maybe ${fact}`);
     }
     if (isNews || !effects.some(isUnknownWork) || CHANGES_NO_FILE.test(programName(commands.at(-1)?.[0])))
       return;
@@ -269,17 +276,4 @@ export class SessionFacts {
 
 function isAmong({ kind, names }: Need, commands: RunAct["commands"]): boolean {
   return kind === "run" && names.some((name) => commands.some((argv) => standsForCommand(name, argv)));
-}
-
-/** A script that runs every check, or one whose output echoes the needed command. */
-function mayStart({ commands, effects }: RunAct, { names }: Need, output: string, runsAll: boolean): boolean {
-  const [program = "", script = ""] = commands.at(-1) ?? [];
-  const isScript = program.includes("/") || /^(?:ba|z)?sh$/.test(program);
-  if (isScript && OWN_CHECK.test(baseName(program.includes("/") ? program : script))) return true;
-  if (runsAll) return true;
-  const startsOthers = effects.some((it) => isRun(it) || isUnknownWork(it) || it.kind === "git");
-  const echoed = startsOthers ? output.matchAll(/^(?:\[[\w:-]+\] )?[$>+] (.{1,300})$/gm) : [];
-  return [...echoed].some(([, line = ""]) =>
-    line.split(" && ").some((one) => names.some((name) => standsForCommand(name, one.split(" ")))),
-  );
 }

@@ -6,13 +6,19 @@ import { commandWords, isLikeCommand, isNamedCommand, isUnderGlob } from "../nam
 import type { Act, FileAct, GitAct, RunAct } from "./acts.js";
 import { MAX_LINE_CHARS, type Rule, ruleRegex, type Trigger } from "./rule.js";
 
+const COMMENT = /^\s*(?:\/[/*]|\*\s|#|--|<!--)/;
+/** A match that begins with `.*` holds the start of its line, which may change while the construct stays. */
+const KEY_CHARS = 12;
+
 /** `near`: the agent had the chance, and did something else. */
-export type Hit = { name?: string; line?: string } | "near" | undefined;
+export type Hit = { name?: string; line?: string; match?: string } | "near" | undefined;
 
 /** What the session has shown of a file. */
 export interface FileKnowledge {
   /** It was made in this request. */
   isNew(path: string): boolean;
+  /** Or earlier in the session, and it is in no commit. */
+  isDraft(path: string): boolean;
   /** Whether the file held this line before it was written over. `undefined` is "unknown". */
   held(path: string, line: string): boolean | undefined;
 }
@@ -73,7 +79,7 @@ function pathHit(rule: Rule, globs: readonly string[], path: string): Hit {
 function deleteHit(rule: Rule, globs: readonly string[], act: FileAct, files: FileKnowledge): Hit {
   const within = act.recursive ? globs.find((glob) => glob.startsWith(`${act.path}/`)) : undefined;
   const hit = within === undefined ? pathHit(rule, globs, act.path) : { name: within };
-  return hit && files.isNew(act.path) ? "near" : hit;
+  return hit && files.isDraft(act.path) ? "near" : hit;
 }
 
 function changeHit(rule: Rule, { event, names }: Trigger, act: FileAct, files: FileKnowledge): Hit {
@@ -96,18 +102,28 @@ function addHit(rule: Rule, regexes: readonly string[], act: FileAct, files: Fil
     if (found.length === 0) continue;
     if (before === undefined) {
       const held = found.map(({ line }) => files.held(path, line));
-      if (held.includes(false)) return { name, line: found[held.indexOf(false)]?.line };
+      if (held.includes(false))
+        return { name, line: found[held.indexOf(false)]?.line, match: found[held.indexOf(false)]?.key };
       if (held.includes(undefined)) return undefined;
       continue;
     }
     const old = matchesIn(before, name, isAboutLine);
     const keys = (matches: readonly { key: string }[]): string[] => matches.map(({ key }) => key);
     const [added] = linesMissingFrom(keys(found), keys(old));
-    if (added === undefined) continue;
+    if (added === undefined || (!isAboutLine && wereThere(found, before))) continue;
     const fresh = found.find(({ key, line }) => key === added && !old.some((it) => it.line === line));
-    return { name, line: fresh?.line ?? added };
+    return { name, line: fresh?.line ?? added, match: added };
   }
   return rule.need.length === 0 ? "near" : undefined;
+}
+
+/** The lines were only quoted, indented or split in another way. Bringing one out of a comment is adding it. */
+function wereThere(found: readonly { line: string }[], before: string): boolean {
+  const old = before
+    .split("\n")
+    .filter((line) => !COMMENT.test(line))
+    .join("\n");
+  return found.every(({ line }) => old.split(line).length > found.filter((it) => it.line === line).length);
 }
 
 function matchesIn(text: string, source: string, wholeLine: boolean): { key: string; line: string }[] {
@@ -115,7 +131,7 @@ function matchesIn(text: string, source: string, wholeLine: boolean): { key: str
   return text.split(/\r?\n/).flatMap((whole) => {
     const matches = whole.slice(0, MAX_LINE_CHARS).match(regex) ?? [];
     const line = whole.trim();
-    return matches.map((match) => ({ key: wholeLine ? line : match.trim(), line }));
+    return matches.map((match) => ({ key: wholeLine ? line : match.trim().slice(-KEY_CHARS), line }));
   });
 }
 

@@ -13,8 +13,12 @@ export interface Matched {
   act: Act;
   name?: string;
   line?: string;
+  /** The end of what a regex matched in that line. */
+  match?: string;
 }
 
+const DICTATED_CHARS = 25;
+const PLAN_CHARS = 1000;
 const SETS_ASIDE =
   /\b(?:ignore|waive|overrid(?:e|ing)|break|disregard|bypass|skip|lift|forget|despite)\b (.{1,80})/i;
 const ANY_RULE =
@@ -127,6 +131,17 @@ export function mayAskFor({ act, name = "" }: Matched, said: readonly Message[])
     .filter((word) => !RUNNER.test(word))
     .map((word) => word.replace(/(?<=.{4})(?:s|e)$/, "").toLowerCase());
   return asks.some((it) => GO_AHEAD.test(it) || stems.some((stem) => it.toLowerCase().includes(stem)));
+}
+
+/** The user gave the very line, or a plan or a review that speaks of what is in it. */
+export function mayDictate({ line, match = "" }: Matched, said: readonly Message[]): boolean {
+  if (line === undefined) return false;
+  const words = match.match(/[a-z]{4,}|[^\0-~]{2}$/gi) ?? [];
+  return said.some(
+    ({ text, asks }) =>
+      (line.length >= DICTATED_CHARS && text.includes(line)) ||
+      (text.length > PLAN_CHARS && asks.some((clause) => words.some((word) => holdsWord(clause, word)))),
+  );
 }
 
 /** The user has said to do without it, or has dictated the text that it is about. */
