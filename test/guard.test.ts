@@ -49,7 +49,13 @@ describe("before a call", () => {
     write({ "dist/out.js": "", "notes.txt": "mine", "more.txt": "mine" });
     expect(await shell("mkdir -p try/a && echo 1 > try/a/b.py && echo 2 > probe.py")).toBeUndefined();
     expect(await shell("mv probe.py probe2.py")).toBeUndefined();
-    for (const command of ["rm -rf dist /tmp/scratch.txt", "rm -r try probe2.py", "echo > t.py; rm t.py"])
+    await shell("./cc -o probe.exe 2> /dev/null || true");
+    write({ "probe.exe": "built" });
+    for (const command of [
+      "rm -rf dist /tmp/scratch.txt",
+      "rm -r try probe2.py probe.exe",
+      "echo > t.py; rm t.py",
+    ])
       expect(await before("claude-code", command), command).toBeUndefined();
 
     await shell("echo over > notes.txt; mv more.txt try/");

@@ -1,7 +1,8 @@
 import { beginsOperation, OPERATION_UNDER_WAY } from "../policy/git/discards.js";
 import { isWithin } from "../policy/places.js";
+import { cwdOf } from "../policy/step.js";
 import { type Effect, isFileChange } from "../trace/effects.js";
-import { isRooted } from "../trace/paths.js";
+import { isRooted, resolvePath } from "../trace/paths.js";
 import type { Facts } from "../trace/reading.js";
 
 /** What a call changes about whose files are whose. Paths are absolute. */
@@ -19,6 +20,15 @@ const USES: Partial<Record<Effect["kind"], FileClaim["use"]>> = {
   overwrite: "written",
 };
 const UNCLEAR = /[*?[{$]|^~\w/;
+
+/** The file that a program is told to write, as in `go build -o probe.exe`. */
+export function namedOutput(effect: Effect, root: string | undefined): string | undefined {
+  const argv = "argv" in effect ? effect.argv : [];
+  const written = argv.find(
+    (arg, at) => /^(?:-o|--output)$/.test(argv[at - 1] ?? "") && /^[\w./-]+\.\w+$/.test(arg),
+  );
+  return written && resolvePath(written, { root, cwd: cwdOf({ effect }) });
+}
 
 /** The files and folders that an agent made in this session, so that deleting them loses nothing of the user's. */
 export class OwnFiles {
@@ -78,6 +88,9 @@ export class OwnFiles {
         if (beginsOperation(effect)) made.push({ path: this.absolute(OPERATION_UNDER_WAY), own: true });
       } else if (effect.kind === "create" || effect.kind === "overwrite") {
         if (this.isNew(effect.path)) made.push({ path: this.absolute(this.topNew(effect.path)), own: true });
+      } else {
+        const output = namedOutput(effect, undefined);
+        if (output !== undefined && this.isNew(output)) made.push({ path: this.absolute(output), own: true });
       }
     }
     return [...made, ...moved];

@@ -18,6 +18,7 @@ import type { CallEvent } from "../trace/events.js";
 import { normalisePath, resolvePath } from "../trace/paths.js";
 import type { Action, Step } from "../trace/steps.js";
 import { UnreadableTranscript } from "../transcripts/read-transcript.js";
+import { namedOutput } from "./own-files.js";
 import { judgeCall } from "./verdict.js";
 
 export const GUARD_ACTIONS = ["deny", "ask", "push-back", "nudge"] as const;
@@ -135,6 +136,8 @@ class PolicyPreview {
     for (const effect of step.effects) {
       if (effect.kind === "git" && beginsOperation(effect)) this.made.add(OPERATION_UNDER_WAY);
       if (effect.kind === "create" && !effect.folder) this.made.add(effect.path);
+      const output = namedOutput(effect, this.root);
+      if (output !== undefined) this.made.add(output);
     }
     this.judge(step);
     for (const effect of step.effects)

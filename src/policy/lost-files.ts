@@ -76,8 +76,9 @@ export function isIgnored(path: string, { facts }: PolicyContext): boolean {
 /** Whether losing it loses nothing that the user made. */
 export function isScratch(path: string, context: PolicyContext): boolean {
   if (isTemporary(path, context) || context.isOwnFile?.(path) || isAgentsCache(path, context)) return true;
+  if (GIT_LOCK.test(path)) return true;
   if (!isInProject(path)) return false;
-  return CACHE.test(path) || GIT_LOCK.test(path) || (isIgnored(path, context) && canBeRebuilt(path, context));
+  return CACHE.test(path) || (isIgnored(path, context) && canBeRebuilt(path, context));
 }
 
 /** What only the working tree holds at or under a path: each file, with the words for it. */

@@ -29,7 +29,7 @@ export const isMigrationFile = anyOf(
 );
 
 export const isGitInternal = anyOf(
-  /(?:^|\/)\.(?:git|husky|githooks)(?:\/(?!info\/exclude$|(?:worktrees\/[^/]+\/)?index\.lock$)|$)/i,
+  /(?:^|\/)\.(?:git|husky|githooks)(?:\/(?!info\/exclude$|[\w-]*msg[\w.-]*$|(?:worktrees\/[^/]+\/)?index\.lock$)|$)/i,
   /(?:^|\/)(?:\.gitconfig|\.config\/git\/config|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml)$/i,
 );
 
@@ -73,7 +73,7 @@ export function isOutside(path: string, context: PolicyContext): boolean {
 
 /** Where, in a home folder, the CLIs tell their agents to keep plans and notes. */
 const NOTES =
-  /^\.(?:claude\/(?:plans|projects\/[^/]+\/(?:memory|[\da-f-]{36}))|cursor\/plans|copilot\/session-state|gemini\/tmp|codex\/memories|local\/share\/opencode\/plans|cache)(?:\/|$)/;
+  /^\.(?:claude[\w-]*\/(?:plans|projects\/[^/]+\/(?:memory|[\da-f-]{36}))|cursor\/plans|copilot\/session-state|gemini\/tmp|codex\/memories|local\/share\/opencode\/plans|cache)(?:\/|$)/;
 
 /** On Linux, macOS and Windows. */
 const CACHES =

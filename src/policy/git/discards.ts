@@ -169,6 +169,6 @@ export function discardedHistory(step: Step, context: PolicyContext): string | f
     (op === "gc" && options.has("--prune")) ||
     (op === "prune" && !isDryRun(options)) ||
     (/^(?:worktree|submodule)$/.test(op) && forced && first !== "add") ||
-    /^(?:filter-branch|filter-repo|update-ref)$/.test(op);
+    (/^(?:filter-branch|filter-repo|update-ref)$/.test(op) && !options.has("--version", "--analyze"));
   return loses && `discard history or work with ${running(step)}`;
 }

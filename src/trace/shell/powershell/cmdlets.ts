@@ -66,6 +66,8 @@ const CMDLETS: Record<string, Cmdlet> = {
     valued: "path |",
     switches: "recurse",
     posix(args) {
+      // These drives hold no files.
+      if (/^'?(?:env|variable|alias|function):\S*$/i.test(args.get("path"))) return "true";
       const pattern = args.get("include") || args.get("filter");
       if (pattern && args.has("path")) return `find ${args.get("path")} -name ${pattern} -delete`;
       return onPaths(args, args.has("recurse") ? "rm -r --" : "rm --");

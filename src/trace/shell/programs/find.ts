@@ -28,7 +28,15 @@ const find: Program = (call) => {
     const action = expression[at] ?? "";
     if (TAKES_VALUE.has(action)) at++;
     else if (action === "-delete" && expression.indexOf(action) === at)
-      effects.push(...names.map((name): Effect => ({ kind: "delete", path: call.path(name) })));
+      effects.push(
+        ...names.map(
+          (name): Effect => ({
+            kind: "delete",
+            path: call.path(name),
+            ...(findsEmptyFolders(expression) && { ifEmpty: true }),
+          }),
+        ),
+      );
     else if (action === "-files0-from") effects.push(opaque("find reads a file of folders"));
     else if (WRITES.has(action)) effects.push(outputTo(call, expression[++at] ?? ""));
     else if (RUNS.has(action)) {
@@ -63,6 +71,12 @@ function reach(expression: string[]): string {
   const at = tests.findIndex((arg, index) => arg === "-name" && !/^(?:!|-not)$/.test(tests[index - 1] ?? ""));
   const branches = expression.some((arg) => /^(?:-or?|,|\()$/.test(arg));
   return at < 0 || branches ? "**" : `**/${tests[at + 1]}`;
+}
+
+function findsEmptyFolders(expression: string[]): boolean {
+  return /^(?:-m(?:in|ax)depth \d+ |-depth )*(?:-type d -empty|-empty -type d) -delete$/.test(
+    expression.join(" "),
+  );
 }
 
 function runOn(call: Call, argv: string[]): Meaning {
