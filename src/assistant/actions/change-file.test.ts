@@ -154,3 +154,14 @@ test("an editor's unsaved text is read and edited, and typing in it voids a draf
   expect(session.of("lapsed")).toHaveLength(1);
   expect([text, repo.read("a.txt")]).toEqual(["one\nand\n2\ntyped\n", "saved\n"]);
 });
+
+test.each([
+  ["assert 1 + 1 == 2", []],
+  ["assert len([]) < 9", [expect.stringContaining("it deletes test_a.py")]],
+])("a test is deleted after a new one that holds `%s`", async (line, warnings) => {
+  const repo = repository({ "test_a.py": "def test_a():\n    assert 1 + 1 == 2\n" }, { git: false });
+  const session = await chat(repo, []);
+  const heir = write("test_b.py", `def test_a():\n    ${line}\n`);
+  await session.turn("Rename", heir, call("delete_file", { path: "test_a.py" }));
+  expect(session.drafts()[1].warnings.filter((it) => it.includes("weaken"))).toEqual(warnings);
+});

@@ -126,6 +126,7 @@ export async function proposeDeletion(project: Project, call: ToolCall): Promise
   );
   const heirs = earlier.map((it) => ({ ...it, after: savedText(project, it.path) }));
   const [followed = change] = withMovesFollowed([change, ...heirs]);
+  const moved = followed !== change && weakenedTests(followed, editsIn(project.log.events)).length === 0;
   const unsaved = versionOf(file.text ?? file.bytes) !== versionOf(await project.git.committed(path));
   return {
     subject: { kind: "delete", ...change, diff: unifiedDiff(change) },
@@ -133,12 +134,14 @@ export async function proposeDeletion(project: Project, call: ToolCall): Promise
     decision,
     paths: [path],
     warnings: [
-      ...weakenedTests(followed, editsIn(project.log.events)),
+      ...(moved ? [] : weakenedTests(change)),
       ...(unsaved ? [`${path} holds work that is in no commit.`] : []),
     ],
     basis: [await project.git.branch(), hashOf(file.bytes)],
     run: () =>
-      watched(project, [path], `deleted ${path}`, isWeakened(followed), () => project.files.remove(path)),
+      watched(project, [path], `deleted ${path}`, !moved && isWeakened(change), () =>
+        project.files.remove(path),
+      ),
   };
 }
 
