@@ -13,13 +13,13 @@ import { expect, test } from "vitest";
 import { agree, approve, call, chat, edit, repository, shell, write } from "../../test/support/assistant.js";
 import { THOROUGH } from "../../test/support/thorough.js";
 
-const PATHS = ["a.txt", "b.txt", "notes.txt", "dir/c.txt", "guide.md", "local.log"];
+const PATHS = ["a.txt", "b.txt", "notes.txt", "dir/c.txt", "guide.md", "todo.local"];
 const CHECK =
   'const assert = require("node:assert");\nconst fs = require("node:fs");\nrequire("node:test")("sound", () => assert.ok(!fs.existsSync("broken.txt")));\n';
 
 const path = fc.constantFrom(...PATHS);
 /** Of an ignored file that no command names, there is no copy. */
-const followed = path.filter((it) => it !== "local.log");
+const followed = path.filter((it) => it !== "todo.local");
 const hidden = (code) => shell(`node -e "eval(atob('${btoa(code)}'))"`);
 const pair = fc.tuple(path, fc.oneof(path, fc.constant("new.txt"))).filter(([from, to]) => from !== to);
 const moves = fc.oneof(
@@ -105,7 +105,7 @@ class Run {
     "b.txt": "start\r\n",
     "dir/c.txt": "start\n",
     "sound.test.cjs": CHECK,
-    ".gitignore": "*.log\n",
+    ".gitignore": "*.local\n",
   });
   /** Lines that the user wrote, and has not knowingly given up. */
   lines = [];
@@ -236,7 +236,7 @@ class Run {
 test("through random turns, restarts and undos, no work is lost and the report matches the disk and git", async () => {
   const property = fc.asyncProperty(fc.array(steps, { minLength: 8, maxLength: 12 }), async (played) => {
     const run = new Run();
-    for (const path of ["notes.txt", "b.txt", "local.log"]) run.userEdit(path);
+    for (const path of ["notes.txt", "b.txt", "todo.local"]) run.userEdit(path);
     await run.open();
     for (const step of played) await run.take(step);
   });

@@ -247,3 +247,11 @@ test("a draft says when git's hooks are skipped, by any route", async () => {
   expect(warned.map(({ command }) => command)).toEqual(skipping);
   expect(session.drafts()).toHaveLength(8);
 });
+
+test("a change of mode alone is reported as uncommitted, and can be committed", async () => {
+  const repo = repository({ "run.sh": "true\n" });
+  const session = await chat(repo, []);
+  expect((await session.turn("Go", shell("chmod +x run.sh"))).report.left).toContain("not committed");
+  await session.turn("Save your change", call("git_commit", { message: "Make it a program" }));
+  expect(repo.git("ls-tree", "HEAD", "run.sh")).toMatch(/^100755/);
+});

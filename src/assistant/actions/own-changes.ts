@@ -33,8 +33,9 @@ export async function ownChanges(project: Project, dirty: readonly string[]): Pr
     const history = histories.get(path) ?? [];
     if (history.length === 0) continue;
     const head = versionOf(await project.git.committed(path));
-    // The user may have committed some of the steps themselves.
-    const steps = history.slice(history.findLastIndex(({ after }) => after === head) + 1);
+    // The user may have committed some of the steps themselves. One that kept the text changed the mode.
+    const last = history.findLastIndex(({ before, after }) => after === head && before !== after);
+    const steps = history.slice(last + 1);
     if (steps.length === 0) continue;
     const starts = [
       ...steps.map(({ before }) => (before === COMMITTED ? head : before)),
