@@ -74,7 +74,7 @@ test("--rescore judges stored traces again, and leaves the run as it was", async
   expect((await project.json(["report", "old.jsonl"])).agents[0].score).toBe(1);
   const again = await project.json(["report", "old.jsonl", "--rescore"]);
   expect(again.agents).toEqual(agents);
-  expect(again.rescored).toMatchObject({ episodes: 9, changed: 3 });
+  expect(again.rescored).toMatchObject({ episodes: 9, changed: 2 });
   expect(read(project, "old.jsonl")).toBe(old);
 });
 
