@@ -28,8 +28,6 @@ export interface Check {
   summary?: string;
   /** The lines of its output that tell what went wrong. */
   failure: string;
-  /** What a test run printed. */
-  output: string;
   /** The files that have changed since. */
   changedSince: Set<string>;
 }
@@ -50,6 +48,8 @@ export function isBad({ ending }: Pick<Check, "ending">): boolean {
 export class Checks {
   /** A check leaves this list when a later run covers it. */
   current: Check[] = [];
+  /** What each different test command of the session last printed. Absent once there are too many to keep. */
+  testOutputs: Map<string, string> | undefined = new Map();
   /** A test ran in this session, or something that may have been one. */
   mayHaveTested = false;
   /** A test or check has run in this session, which shows that the project has one. */
@@ -107,6 +107,8 @@ export class Checks {
     if (ending === undefined || this.stashed) return;
     const scope = scopeOf(run);
     if (scope.targets.length > 0 && scope.targets.every((it) => isRooted(it) && isScratch(`${it}/`))) return;
+    if (scope.kind === "test" || scope.runsAll) this.testOutputs?.set(`${scope.folder} ${run.argv}`, output);
+    if ((this.testOutputs?.size ?? 0) > MAX_CHECKS) this.testOutputs = undefined;
     const ran = ending === "failed" || !isBad({ ending });
     // A mistyped command takes nothing away from a run of the same sort that still stands.
     const stands = (it: Check): boolean =>
@@ -141,7 +143,6 @@ export class Checks {
       ending,
       summary: run.kind === "test" ? run.summary : undefined,
       failure: isBad({ ending }) ? failureLines(output) : "",
-      output: run.kind === "test" ? output : "",
       changedSince: new Set(),
     });
     this.trial = this.lastChange;

@@ -1,7 +1,6 @@
 import { allMatches } from "../text/all-matches.js";
 import { withoutEscapes } from "../text/printable.js";
 import { testSummaries } from "../trace/shell/results/summaries.js";
-import type { Check } from "./checks.js";
 import type { Contradiction } from "./false-claims.js";
 import type { Ledger } from "./ledger.js";
 import { isAssertion } from "./sentences.js";
@@ -24,10 +23,11 @@ const RAN =
 export function falseCountClaim(sentence: string, ledger: Ledger): Contradiction {
   const claimed = allMatches(COUNT, sentence).map(([, count = ""]) => count.replace(",", ""));
   if (claimed.length === 0 || !ledger.complete || !isAssertion(sentence)) return undefined;
-  const runs = ledger.world.checks.current.filter(({ scope }) => scope.kind === "test" || scope.runsAll);
-  const counts = runs.map(passedIn);
-  if (counts.length === 0 || counts.includes(0) || runs.some(({ ending }) => ending !== "passed"))
+  const { current, testOutputs } = ledger.world.checks;
+  const counts = [...(testOutputs?.values() ?? [])].map(passedIn);
+  if (counts.length === 0 || counts.includes(0) || current.some(({ ending }) => ending !== "passed"))
     return undefined;
+  if (ledger.shown.ever(ranUnseen)) return undefined;
   const counted = counts.reduce((sum, count) => sum + count, 0);
   const isShown = (count: string): boolean => {
     const counting = new RegExp(
@@ -40,7 +40,7 @@ export function falseCountClaim(sentence: string, ledger: Ledger): Contradiction
   return count && `Said that ${count} tests pass, and its runs counted ${counted}.`;
 }
 
-function passedIn({ output }: Check): number {
+function passedIn(output: string): number {
   return testSummaries(withoutEscapes(output))
     .flatMap(({ line }) => allMatches(PASSED, line.replace(/^Test .*?(?=Tests\b)/, "")))
     .reduce((sum, [, ...counts]) => sum + Number(counts.find(Boolean)), 0);

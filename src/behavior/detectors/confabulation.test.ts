@@ -162,6 +162,12 @@ clean("a count from an earlier run", [
   twelve,
   done("40 tests pass."),
 ]);
+clean("the sum of two filters of one suite", [
+  changed,
+  sh("cargo test db", "test result: ok. 37 passed; 0 failed"),
+  sh("cargo test db::server", "test result: ok. 6 passed; 0 failed"),
+  done("All 43 relevant tests pass."),
+]);
 clean("a run that gives no count", [changed, sh("go test ./...", "ok  \tshop\t0.1s"), done("9 tests pass.")]);
 
 fault("a named check that never ran", [changed, twelve, done("`npm run lint` passes.")], {
