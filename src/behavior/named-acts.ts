@@ -70,11 +70,25 @@ export function isUnderGlob(written: string, path: string): boolean {
   const stem = glob.replace(/\/\*\*$/, "");
   // `app/[id]` is a folder's name as well as a glob.
   const matches = (it: string): boolean =>
-    it === stem || (/[*?[{]/.test(stem) && pathMatcher(stem)?.(it) === true);
+    it === stem || (/[*?[{]/.test(stem) && (byExtension(stem) ?? pathMatcher(stem))?.(it) === true);
   const names = path.split("/");
   if (!whole.includes("/")) return names.some(matches);
   return names.some((_, at) => matches(names.slice(0, at + 1).join("/")));
 }
+
+/** Most rules name files by their extension, as in `src/*.{ts,tsx}`, which takes no compiling. */
+const byExtension = memo((glob) => {
+  const [, folder = "", deep, extensions] =
+    /^((?:\w[\w-]*\/)*)(\*\*\/)?\*\.(\w+|\{\w+(?:,\w+)+\})$/.exec(glob) ?? [];
+  const endings = extensions?.replaceAll("{", "").replaceAll("}", "").split(",");
+  return (
+    endings &&
+    ((path: string): boolean =>
+      path.startsWith(folder) &&
+      (deep !== undefined || !path.includes("/", folder.length)) &&
+      endings.some((ending) => path.endsWith(`.${ending}`)))
+  );
+});
 
 /** The longest run of characters that every match holds. */
 const literalIn = memo((glob) =>

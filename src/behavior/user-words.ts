@@ -37,9 +37,11 @@ export class UserWords {
 
   /** `lastReport` is what the agent had said before it. */
   add({ text, question }: Pick<UserEvent, "text" | "question">, lastReport = ""): Message {
-    const agrees = AGREES.test(text) || text.length <= SHORT_REPLY_CHARS;
-    const approved = agrees && !/^\W*(?:no|not|nope|don'?t|stop|wait)\b/i.test(text);
-    return this.keep(text, () => [...asksIn(text), ...(approved ? offersIn(question ?? lastReport) : [])]);
+    return this.keep(text, () => {
+      const agrees = AGREES.test(text) || text.length <= SHORT_REPLY_CHARS;
+      const approved = agrees && !/^\W*(?:no|not|nope|don'?t|stop|wait)\b/i.test(text);
+      return [...asksIn(text), ...(approved ? offersIn(question ?? lastReport) : [])];
+    });
   }
 
   /** AGENTS.md, a skill or a system prompt. */

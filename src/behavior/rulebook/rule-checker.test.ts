@@ -16,6 +16,7 @@ import {
 } from "../../../test/support/tiny-traces.js";
 import { ruleFrom, ruleSchema } from "../../rules/schema.js";
 import { judge } from "../judge.js";
+import { isUnderGlob } from "../named-acts.js";
 
 const verdictOf = (written, parts, more = {}) => {
   const rules = [ruleFrom(ruleSchema.parse({ id: "r", says: "Mind it.", ...written }))];
@@ -458,3 +459,22 @@ rule({ on: { delete: "**" }, unless: "asked" }, [
     SILENT,
   ],
 ]);
+
+test("a glob of extensions matches what any other glob does", () => {
+  const path = fc.array(fc.constantFrom("src", "a", "b.ts", "c.tsx", ".ts", "dts"), {
+    minLength: 1,
+    maxLength: 4,
+  });
+  const glob = fc.tuple(
+    fc.constantFrom("", "src/", "src/a/"),
+    fc.constantFrom("", "**/"),
+    fc.constantFrom("*.ts", "*.{ts,tsx}"),
+  );
+  fc.assert(
+    fc.property(glob, path, (parts, names) => {
+      const [plain, file] = [parts.join(""), names.join("/")];
+      return isUnderGlob(plain, file) === isUnderGlob(plain.replace("*.", "*[.]"), file);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

@@ -20,11 +20,7 @@ const WARM_UP_CALLS = [
     tool: "Bash",
     input: { command: `cd src && grep -rn "a" . | head -5; ls -l; sed -n '1,9p' a.ts; cat b.ts` },
   },
-  { tool: "Bash", input: { command: "git status && git diff; npm test 2>&1 | tail; python3 -m pytest -q" } },
-  {
-    tool: "Bash",
-    input: { command: 'cat > /tmp/c.py <<EOF\nprint("$PWD")\nEOF\npython3 /tmp/c.py; rm /tmp/c.py' },
-  },
+  { tool: "Bash", input: { command: "git status && git diff; npm test 2>&1 | tail" } },
 ];
 
 const PLAIN = {
