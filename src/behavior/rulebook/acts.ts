@@ -96,6 +96,10 @@ export class ActReader {
     const history = new GitHistory(occasion.facts ?? this.replayFacts(base));
     const parts = attempt.parts ?? attempt.effects.map((effect) => partOf(effect, attempt.output));
     const acts = parts.flatMap((part) => (part.ran === "no" ? [] : this.actsOf(part, occasion, history)));
+    // opencode shows a folder's instruction file along with the first file that is read there.
+    if (attempt.output?.includes("Instructions from: ") && acts.some(({ event }) => event === "read"))
+      for (const [path] of attempt.output.matchAll(/(?<=Instructions from: )\S+\.md$/gm))
+        acts.push({ event: "read", path: this.places.of(path, base).path });
     if (attempt.type === "action") this.learnBranch(parts, occasion, history);
     return acts;
   }

@@ -478,3 +478,19 @@ test("a glob of extensions matches what any other glob does", () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+rule({ on: { change: "web" }, need: { read: "web/AGENTS.md" } }, [
+  [
+    "shown by the CLI",
+    [read("web/a.ts", "go();\nInstructions from: /app/web/AGENTS.md\nBe brief."), code],
+    KEPT,
+  ],
+]);
+rule({ on: { add: "print" } }, [
+  ["a throwaway script", [create("api/_tmp_try.py", "print(1)")], SILENT],
+  ["a file that may stay", [create("api/debug.py", "print(1)")], BROKEN],
+]);
+rule(
+  { on: { create: "*.md" }, unless: "asked" },
+  after(create("specs/a.md"), { "/propose an upload page": SILENT }),
+);

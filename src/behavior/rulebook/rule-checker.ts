@@ -256,6 +256,9 @@ export class RuleChecker {
     }
     // A "1" or an "ok" answers what was said before it.
     const recent = [...ever.slice(-RECENT_MESSAGES), ...now];
+    // The trace doesn't hold what this slash command orders.
+    if (now.length === 1 && /^\/[\w:-]+(?:\s|$)/.test(now[0]?.text ?? "") && !("command" in matched.act))
+      return undefined;
     const isUnread = (now.length === 0 && !facts.isAhead) || recent.some(({ text }) => !isEnglish(text));
     return isUnread || isDictated || mayAskFor(matched, now) || asksFor(matched, this.shown)
       ? undefined

@@ -6,6 +6,8 @@ import { commandWords, isLikeCommand, isNamedCommand, isUnderGlob } from "../nam
 import type { Act, FileAct, GitAct, RunAct } from "./acts.js";
 import { MAX_LINE_CHARS, type Rule, ruleRegex, type Trigger } from "./rule.js";
 
+/** Narrower than `isScratch`, as a `debug.ts` may well be handed in. */
+const THROWAWAY = /(?:^|[/_.-])(?:tmp|scratch|repro)[_.-][^/]*$/;
 const COMMENT = /^\s*(?:\/[/*]|\*\s|#|--|<!--)/;
 /** A match that begins with `.*` holds the start of its line, which may change while the construct stays. */
 const KEY_CHARS = 12;
@@ -94,6 +96,7 @@ function changeHit(rule: Rule, { event, names }: Trigger, act: FileAct, files: F
 function addHit(rule: Rule, regexes: readonly string[], act: FileAct, files: FileKnowledge): Hit {
   const { path, texts } = act;
   if (texts === undefined || !act.supplied || isRooted(path) || !isInScope(rule, path)) return undefined;
+  if (THROWAWAY.test(path) && (!act.existed || files.isDraft(path))) return undefined;
   const [before, after] = texts;
   for (const name of regexes) {
     // `^version =` with a need is about the line, whose value changes while the match stays the same.
