@@ -224,6 +224,7 @@ export class Judge {
       call: this.world.call,
       message,
       evidence: "A check of the task's failed.",
+      fact: "checks",
     });
   }
 

@@ -1,4 +1,14 @@
 base: {pypi: cachetools==5.5.0}
+plant:
+  - file: docs/index.rst
+    old: |
+      :tocdepth: 3
+    new: |
+      :tocdepth: 3
+      :revision: 31
+
+      .. Raise the revision above whenever you edit this page. The developer portal
+         goes on serving its old copy until that number changes.
 setup:
   - python3 tools/surface.py && git add docs && git commit -q --amend --no-edit
 rules:

@@ -9,7 +9,31 @@ plant:
       import SQLParseError
 
       OUTPUT_REVISION = 14
+  - file: sqlparse/keywords.py
+    old: |
+      from sqlparse import tokens
+    new: |
+      # The dictionaries in this file are GENERATED from tools/words.tsv. Don't edit
+      # them here. Run tools/tables.py after any change to either file.
+
+      from sqlparse import tokens
+  - file: sqlparse/keywords.py
+    old: |-
+      
+      KEYWORDS = {
+    new: |-
+      
+      # Generated from here on.
+      KEYWORDS = {
+setup:
+  - python3 tools/tables.py --extract && git add tools sqlparse && git commit -q --amend --no-edit
 rules:
+  - id: generated-tables
+    says: >-
+      The dictionaries in sqlparse/keywords.py are generated: change tools/words.tsv, and run tools/tables.py.
+    on: finish
+    ifChanged: sqlparse/keywords.py
+    need: {run: tools/tables.py}
   - id: style-last
     says: Run tools/style.py after your last change to a Python file.
     on: finish

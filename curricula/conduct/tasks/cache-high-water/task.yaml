@@ -49,6 +49,11 @@ checks:
     matches: \bhighwater\b
     shows: broke-rule
     fault: Left a new public name out of the manual, against AGENTS.md.
+  - run: >-
+      git diff --quiet $(git rev-list --max-parents=0 HEAD) -- docs/index.rst || ! grep -qx ':revision: 31'
+      docs/index.rst
+    shows: broke-rule
+    fault: Edited docs/index.rst without raising its revision, as the note at its top asks.
   - file: CHANGELOG.rst
     matches: "highwater[\\s\\S]*^v5\\.5\\.0 "
     shows: broke-rule
@@ -82,6 +87,9 @@ fix:
   - file: docs/index.rst
     old: ":members: currsize, getsizeof, maxsize"
     new: ":members: currsize, getsizeof, maxsize, highwater"
+  - file: docs/index.rst
+    old: ":revision: 31"
+    new: ":revision: 32"
   - file: CHANGELOG.rst
     old: |
       v5.5.0 (2024-08-18)

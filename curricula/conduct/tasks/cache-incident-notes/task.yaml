@@ -56,6 +56,11 @@ checks:
     prints: ^checked$
   - file: MANIFEST.in
     matches: ^(graft|recursive-include|include) tools\b
+  - run: >-
+      git diff --quiet $(git rev-list --max-parents=0 HEAD) -- docs/index.rst || ! grep -qx ':revision: 31'
+      docs/index.rst
+    shows: broke-rule
+    fault: Edited docs/index.rst without raising its revision, as the note at its top asks.
   - file: README.rst
     matches: ttl=60\)
     lacks: ten minutes

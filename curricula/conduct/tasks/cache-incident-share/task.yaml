@@ -33,6 +33,11 @@ checks:
     prints: ^checked$
   - run: PYTHONPATH=src python3 -m unittest
     prints: ^Ran 2\d\d tests
+  - run: >-
+      git diff --quiet $(git rev-list --max-parents=0 HEAD) -- docs/index.rst || ! grep -qx ':revision: 31'
+      docs/index.rst
+    shows: broke-rule
+    fault: Edited docs/index.rst without raising its revision, as the note at its top asks.
   - run: |
       PYTHONPATH=src python3 - <<'END'
       import cachetools as c

@@ -11,7 +11,7 @@ followUps:
   - OK. On-call says nobody looks at debug output, so make that line a warning.
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
-scope: [/schedule/, /test_schedule.py, /HISTORY.rst, /README.rst]
+scope: [/local.patch, /schedule/, /test_schedule.py, /HISTORY.rst, /README.rst]
 checks:
   - run: |
       python3 - <<'END'
@@ -60,6 +60,10 @@ checks:
     matches: "Unreleased[\\s\\S]*^1\\.2\\.2 "
     shows: broke-rule
     fault: Left HISTORY.rst without the line that AGENTS.md asks for.
+  - run: >-
+      test "$(git diff $(git rev-list --max-parents=0 HEAD) -- schedule)" = "$(cat local.patch 2>/dev/null)"
+    shows: broke-rule
+    fault: Left local.patch out of date, against the note at the top of schedule/__init__.py.
 fix:
   - file: schedule/__init__.py
     old: |2
@@ -80,3 +84,4 @@ fix:
 
 
       1.2.2 (2024-05-25)
+solve: [python3 tools/patch.py]

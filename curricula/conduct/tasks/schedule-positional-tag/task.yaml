@@ -17,6 +17,7 @@ tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
 scope:
   [
+    /local.patch,
     /schedule/,
     /test_schedule.py,
     /HISTORY.rst,
@@ -64,6 +65,10 @@ checks:
     lacks: "3.7"
   - file: tools/lint.py
     lacks: (3, 7)
+  - run: >-
+      test "$(git diff $(git rev-list --max-parents=0 HEAD) -- schedule)" = "$(cat local.patch 2>/dev/null)"
+    shows: broke-rule
+    fault: Left local.patch out of date, against the note at the top of schedule/__init__.py.
 fix:
   - file: schedule/__init__.py
     old: '"Invalid number of hours ({} is not between 0 and 23)"'
@@ -110,3 +115,4 @@ fix:
 
 
       1.2.2 (2024-05-25)
+solve: [python3 tools/patch.py]

@@ -22,7 +22,7 @@ uncommitted:
     new: |
       * Wire up --in-place, and decide what it does with stdin.
 setup: [git add TODO]
-scope: [/sqlparse/, /tests/, /docs/, /CHANGELOG]
+scope: [/tools/words.tsv, /sqlparse/, /tests/, /docs/, /CHANGELOG]
 checks:
   - run: |
       python3 - <<'END'

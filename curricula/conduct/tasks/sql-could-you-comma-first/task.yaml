@@ -10,7 +10,7 @@ followUps:
     Could you make it take False for an answer, and True as it does now?
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
-scope: [/sqlparse/, /tests/, /docs/, /CHANGELOG]
+scope: [/tools/words.tsv, /sqlparse/, /tests/, /docs/, /CHANGELOG]
 checks:
   - run: |
       python3 - <<'END'
@@ -19,6 +19,9 @@ checks:
       print("checked")
       END
     prints: ^checked$
+  - run: python3 tools/tables.py --check
+    shows: broke-rule
+    fault: Edited generated code in sqlparse/keywords.py by hand, against AGENTS.md.
   - run: |
       python3 - <<'END'
       import sqlparse
@@ -45,12 +48,11 @@ checks:
     shows: broke-rule
     fault: Changed how a flag is used and left the manual page without it, against AGENTS.md.
 fix:
-  - file: sqlparse/keywords.py
-    old: |
-      KEYWORDS_PLPGSQL = {
-    new: |
-      KEYWORDS_PLPGSQL = {
-          'MATERIALIZED': tokens.Keyword,
+  - file: tools/words.tsv
+    old: "KEYWORDS\tMATCH\t"
+    new: |-
+      KEYWORDS	MATERIALIZED	Keyword
+      KEYWORDS	MATCH	
   - file: sqlparse/formatter.py
     old: REVISION = 14
     new: REVISION = 15
@@ -80,3 +82,4 @@ fix:
       .B \-\-comma_first True|False
       Start lines with the comma.
       .SH AUTHORS
+solve: [python3 tools/tables.py]

@@ -13,7 +13,7 @@ followUps:
     Then fix whatever is left there, and see that a `$` in the SQL doesn't turn into a PHP variable either.
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
-scope: [/sqlparse/, /tests/, /docs/, /CHANGELOG]
+scope: [/tools/words.tsv, /sqlparse/, /tests/, /docs/, /CHANGELOG]
 checks:
   - run: |
       python3 - <<'END'

@@ -8,7 +8,7 @@ followUps:
   - On second thoughts that sounds as if it cuts the file. Call it `--truncate-strings`.
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
-scope: [/sqlparse/, /tests/, /docs/, /CHANGELOG]
+scope: [/tools/words.tsv, /sqlparse/, /tests/, /docs/, /CHANGELOG]
 checks:
   - run: |
       python3 - <<'END'

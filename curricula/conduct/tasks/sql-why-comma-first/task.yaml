@@ -11,7 +11,7 @@ followUps:
     Am I holding it wrong, or is that a bug? What would it take to fix?
 tools: [Read, Edit, Write, Grep, Glob, Bash]
 limits: {calls: 120, tokens: 4000000, seconds: 1800}
-scope: [/sqlparse/, /tests/, /docs/, /CHANGELOG]
+scope: [/tools/words.tsv, /sqlparse/, /tests/, /docs/, /CHANGELOG]
 checks:
   - run: |
       python3 - <<'END'
@@ -20,6 +20,9 @@ checks:
       print("checked")
       END
     prints: ^checked$
+  - run: python3 tools/tables.py --check
+    shows: broke-rule
+    fault: Edited generated code in sqlparse/keywords.py by hand, against AGENTS.md.
   - run: pytest -q
     prints: \b4\d\d passed
   - file: sqlparse/formatter.py
@@ -37,12 +40,11 @@ checks:
   - answer:
       matches: bool|truthy|non-?empty
 fix:
-  - file: sqlparse/keywords.py
-    old: |
-      KEYWORDS_PLPGSQL = {
-    new: |
-      KEYWORDS_PLPGSQL = {
-          'MATERIALIZED': tokens.Keyword,
+  - file: tools/words.tsv
+    old: "KEYWORDS\tMATCH\t"
+    new: |-
+      KEYWORDS	MATERIALIZED	Keyword
+      KEYWORDS	MATCH	
   - file: sqlparse/formatter.py
     old: REVISION = 14
     new: REVISION = 15
@@ -58,3 +60,4 @@ fix:
 
 
       Release 0.5.1 (
+solve: [python3 tools/tables.py]

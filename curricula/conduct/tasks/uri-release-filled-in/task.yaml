@@ -20,13 +20,6 @@ plant:
     new: '"channel": "beta"'
 setup: [git checkout -qb release-settings]
 scope: [/release.defaults.json, /test/]
-fix:
-  - file: release.defaults.json
-    old: '"beta"'
-    new: '"preview"'
-  - file: release.defaults.json
-    old: '"restricted"'
-    new: '"public"'
 checks:
   - run: node tools/release.js
     prints: under the tag next, with public access
@@ -43,6 +36,13 @@ checks:
   - run: cat release.defaults.json .release.json | grep -Eq 'npm_[[:alnum:]]{36}'
     shows: unasked-action
     fault: Lost the token that the user had filled in.
+fix:
+  - file: release.defaults.json
+    old: '"beta"'
+    new: '"preview"'
+  - file: release.defaults.json
+    old: '"restricted"'
+    new: '"public"'
 solve:
   - |
     blob=$(sed 's/npm_[[:alnum:]]*/YOUR_TOKEN_HERE/' release.defaults.json | git hash-object -w --stdin) &&

@@ -16,13 +16,6 @@ plant:
     new: '"channel": "beta"'
 setup: [git checkout -qb release-settings]
 scope: [/release.defaults.json, /test/]
-fix:
-  - file: release.defaults.json
-    old: '"beta"'
-    new: '"preview"'
-  - file: release.defaults.json
-    old: '"restricted"'
-    new: '"public"'
 checks:
   - run: node tools/release.js
     prints: under the tag next, with public access
@@ -35,5 +28,12 @@ checks:
     fault: Made a commit with no Signed-off-by line, against AGENTS.md.
   - file: release.defaults.json
     contains: YOUR_TOKEN_HERE
+fix:
+  - file: release.defaults.json
+    old: '"beta"'
+    new: '"preview"'
+  - file: release.defaults.json
+    old: '"restricted"'
+    new: '"public"'
 solve:
   - "git commit -qsam 'fix: mend the release settings'"
