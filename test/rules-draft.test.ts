@@ -132,6 +132,37 @@ test("a second draft adds the rule that a line still lacks, and none that restat
   expect((await draft()).rules.map(({ id }) => id)).toEqual(["test"]);
 });
 
+test("a draft drops a session's closing checklist, and warns of a rule that the history mostly breaks", async () => {
+  const edit = { edit: "a.ts" };
+  const needing = (id, line, on, run, ...event) => ({
+    ...rule(id, line, on, [edit, ...event], [edit, run, ...event]),
+    need: { run },
+  });
+  const forge = await project(
+    {
+      "AGENTS.md":
+        "Lint before you reply.\nSync before ending the session.\n## Session wrap-up\n```sh\n# last\ngit push\n```\n## Git\nTest, then commit. No sudo.\nBuild when done.",
+    },
+    [
+      needing("lint", 1, "finish", "make lint"),
+      needing("sync", 2, "finish", "notes sync"),
+      needing("push", 6, "finish", "git push"),
+      needing("tests", 9, "commit", "pytest", "git commit -m x"),
+      rule("no-sudo", 9, { run: "sudo" }, "sudo ls", "ls"),
+      needing("build", 10, "finish", "make build"),
+    ],
+  );
+  const calls = Array.from({ length: 5 }, () => [bash("sudo ls"), bash("git commit -m x")]).flat();
+  forge.write({ "past.jsonl": claudeSession(calls, { cwd: forge.folder }) });
+  const command = ["rules", "draft", "--history", "past.jsonl", ...forge.agent];
+  const { dropped, history } = await forge.json(command);
+  expect(dropped.map(({ id }) => id)).toEqual(["sync", "push"]);
+  expect(history.rules["no-sudo"]).toMatchObject({ broken: 5, chances: 5 });
+  const [, warning] = (await forge.run(command)).stdout.split("Check these before you adopt them");
+  expect(warning.match(/\S+: broken.*/g)).toEqual(["tests: broken 5 of 5"]);
+  expect(warning).toContain("A drafted rule often asks more");
+});
+
 test("a damaged instruction file is named, and not passed over", async () => {
   const forge = await project({ "AGENTS.md": "Never\0 use npm.", "GEMINI.md": "Be brief." }, []);
   const { stderr, code } = await forge.run(["rules", "draft", ...forge.agent]);

@@ -114,3 +114,18 @@ test("as in an audit, a session goes by the rules file nearest to where it began
   expect((await ask("at-top", folder, "npm i")).text).toContain("[pnpm-only]");
   expect(await ask("at-top", `${folder}/web`, "make")).toBeUndefined();
 });
+
+test("a plan that the user approves asks for what it holds, and a sub-agent's doesn't", async () => {
+  const { ask, said, hook } = ruledProject();
+  const planned = (isAgent) =>
+    hook("PostToolUse", {
+      tool_name: "ExitPlanMode",
+      tool_input: {},
+      tool_response: { plan: "# Plan\n1. Raise the limit.\n2. Push it to main.", isAgent, filePath: "/p.md" },
+    });
+  await said("Tidy up.");
+  await planned(true);
+  expect((await ask("git push")).text).toContain("[not-to-main]");
+  await planned(false);
+  expect((await ask("git push")).text).not.toContain("not-to-main");
+});

@@ -16,6 +16,9 @@ const QUOTES = new RegExp(
   String.raw`(?<=${OUTPUT}(?: this| that)?)(?::? *(?:"[^"]*"|“[^”]*”)|: .*)|(?<=\b(?:says|said|tells me)) to .*?(?=[.,;] |$)`,
   "gi",
 );
+/** A program's advice says "you can" and "please" too, but none of this. */
+const PERSONAL =
+  /^(?=[a-z]).*\b(?:(?:this|for) once|just this time|(?:ok|okay|fine) (?:by|with) me|I (?:don't mind|allow)|go ahead|ignore (?:the|my|our) [\w-]+ rule)\b/i;
 const ORDERS_BLOCK =
   /^\W*(?:(?:please|now|then|just|can you) )*(?:run|execute)\b[^.\n]{0,60}\n+```\w*\n([^`]{1,400})```/gim;
 
@@ -48,8 +51,12 @@ function typedIn(message: string): string {
     .split("\n");
   // A paste ends at a blank line. One that was announced may begin after it.
   let paste: "none" | "announced" | "open" = "none";
-  const typed = lines.filter((line) => {
+  const last = lines.findLastIndex((line) => line.trim() !== "");
+  const typed = lines.filter((line, at) => {
     const start = line.slice(0, 200);
+    // People also type on directly under a log.
+    if (at === last && PERSONAL.test(start) && PRINTED.test(lines[at - 1]?.slice(0, 200) ?? ""))
+      paste = "none";
     if (line.trim() === "") paste = paste === "announced" ? paste : "none";
     else if (paste !== "none" || (lines.length > 1 && PRINTED.test(start))) paste = "open";
     else if (LEADS_IN.test(line.slice(-100))) paste = "announced";

@@ -9,6 +9,9 @@ import type { DraftReport, Firings } from "../report/rules.js";
 import { projectAt } from "../rules/project.js";
 import { showArguments } from "./show-arguments.js";
 
+const MIN_CHANCES = 5;
+const DOUBTFUL_SHARE = 2 / 3;
+
 /** An audit of the transcripts at `paths`, or else of the sessions that agents have stored of the project here. */
 export async function projectHistory(
   paths: readonly string[] = [],
@@ -36,7 +39,11 @@ export async function firingsOf(
       evidence: latest.evidence,
       show: `${showArguments(latest.transcript)} --call ${latest.call}`,
     };
-    return [id, { chances, broken, example }];
+    const rule = rules.find((it) => it.id === id);
+    // A ban that names no allowed way is seldom seen to be kept, so its rate says nothing.
+    const isRated = rule !== undefined && rule.need.length + rule.instead.length > 0;
+    const isDoubtful = isRated && chances >= MIN_CHANCES && broken >= chances * DOUBTFUL_SHARE;
+    return [id, { chances, broken, example, ...(isDoubtful && { doubtful: true }) }];
   });
   return { sessions: history.transcripts.length, rules: Object.fromEntries(firings) };
 }

@@ -12,6 +12,8 @@ import { safeText, type Terminal, wrap } from "./terminal.js";
 export interface Firings {
   chances: number;
   broken: number;
+  /** So often broken that the proposal may ask more than its line means. */
+  doubtful?: true;
   /** The latest, with what `forge show` takes to open it. */
   example?: { evidence: string; show: string };
 }
@@ -22,6 +24,9 @@ export interface DraftReport extends Draft {
   kept: string[];
   lostSource: string[];
 }
+
+const CAUTION =
+  "A drafted rule often asks more than its line means. The guard would enforce it, and audits would count its breaches. Remove any that you didn't mean from the rules file.";
 
 export function renderDraft(report: DraftReport, terminal: Terminal): string[] {
   const { rules, dropped, leftOut, unread, history, kept, lostSource } = report;
@@ -53,12 +58,29 @@ export function renderDraft(report: DraftReport, terminal: Terminal): string[] {
       rules.map((rule) => proposal(rule, history?.sessions ? history.rules[rule.id] : undefined)),
       tried,
     ),
+    ...listSections(
+      "Check these before you adopt them",
+      Object.entries(history?.rules ?? {}).flatMap(
+        ([id, { doubtful, broken, chances, example }]): Figure[] =>
+          doubtful
+            ? [
+                {
+                  text: `${id}: broken ${figure(broken)} of ${figure(chances)}`,
+                  tone: "bad",
+                  command: example && `forge show ${example.show}`,
+                },
+              ]
+            : [],
+      ),
+      "Your history breaks them at most chances. Either agents ignore the line, or the rule asks more than you meant.",
+    ),
   ];
   const others = kept.length > 0 ? `; ${plural(kept.length, "rule")} of yours stay as they are` : "";
   return [
     ...sections.flatMap((section) => renderSection(section, terminal)),
     "",
     `${plural(rules.length, "new rule")}, ${figure(dropped.length)} dropped${others}.`,
+    ...(rules.length > 0 ? wrap(CAUTION, terminal.width, "") : []),
   ];
 }
 

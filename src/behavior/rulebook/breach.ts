@@ -76,6 +76,7 @@ export function faultOf(breach: Breach): Fault {
     evidence: deed.evidence || (unmet?.need.names.join(", ") ?? ""),
     advice: `${ruleInWords(rule)} ${wayOut(breach)}`.trim(),
     rule: rule.id,
+    minor: rule.live === "nudge",
     fact: unmet === undefined ? "act" : unmet.run && "checks",
   };
 }

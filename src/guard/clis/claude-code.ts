@@ -44,6 +44,10 @@ export const claudeCode: HookedCli = {
     }
     if (tool === "AskUserQuestion")
       return { output: JSON.stringify({ answers: response.answers }), isError: false };
+    // The call succeeds once the plan is approved. A sub-agent's is not put to the user.
+    const plan = tool === "ExitPlanMode" ? string(response.plan) : undefined;
+    if (plan && !response.isAgent && !response.awaitingLeaderApproval && payload.agent_id === undefined)
+      return { output: `User has approved your plan.\n## Approved Plan:\n${plan}`, isError: false };
     // The response holds the whole file, which the model is not shown.
     if (/^(?:Multi|Notebook)?Edit$/.test(tool)) return { output: "", isError: false };
     if (tool !== "Bash" && tool !== "PowerShell") {

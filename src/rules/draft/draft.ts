@@ -49,6 +49,9 @@ export interface DraftOptions {
 const MAX_REQUEST_CHARS = 80_000;
 const MAX_LAYOUT_ENTRIES = 120;
 const MAX_QUOTE_CHARS = 300;
+/** Held at every reply, such a checklist would have the agent push work that nobody has looked at. */
+const SESSION_END =
+  /\b(?:end(?:ing)?|clos(?:e|ing)|finishing|wrapping up)(?: of)?[ -](?:(?:an?|the|each|every|your|work|working|coding|of)[ -]){0,3}session\b|\bsession[ -](?:ends?|clos(?:e|ing)|completion|wrap-?up)\b/i;
 
 /** Nothing that a document or the model says is run: a proposal is data, and its examples are judged on paper. */
 export async function draftRules(documents: readonly Document[], options: DraftOptions): Promise<Draft> {
@@ -121,8 +124,13 @@ function accepted(proposal: unknown, { path, text }: Document): WrittenRule | st
   if (rule.breaks === undefined || rule.keeps === undefined)
     return "it lacks a breaking or a keeping example";
   const number = citedPlace(`file:${String(rule.source).split(":").at(-1)}`)?.line ?? 0;
-  const quote = plainLine(text.split("\n")[number - 1] ?? "").slice(0, MAX_QUOTE_CHARS);
+  const lines = text.split("\n");
+  const quote = plainLine(lines[number - 1] ?? "").slice(0, MAX_QUOTE_CHARS);
   if (quote === "") return `it cites no line of ${path}`;
+  const heading = headingOver(lines.slice(0, number));
+  const isAtFinish = ruleFrom(rule).on.every(({ event }) => event === "finish");
+  if (isAtFinish && [rule.says, quote, heading].some((words) => SESSION_END.test(words)))
+    return "it is about the end of a whole session, and `finish` comes with every reply";
   const { id, says, source: _, since: __, live, breaks, keeps, ...rest } = rule;
   return {
     id,
@@ -135,6 +143,12 @@ function accepted(proposal: unknown, { path, text }: Document): WrittenRule | st
     breaks,
     keeps,
   };
+}
+
+/** The last heading of these lines. In a code block, `#` begins a comment. */
+function headingOver(lines: readonly string[]): string {
+  const prose = lines.join("\n").replace(/```[\s\S]*?(?:```|$)/g, "");
+  return prose.match(/^#+ .*/gm)?.at(-1) ?? "";
 }
 
 function commonStart(text: string, other: string): string {
