@@ -1,4 +1,5 @@
 import { HOOK_NAMES } from "../guard/hook.js";
+import { unpackCode } from "../guard/state/code-file.js";
 import { stateFolder } from "../guard/state/location.js";
 import type * as Hook from "./guard-hook.js";
 import { readInput } from "./guard-pipes.js";
@@ -30,19 +31,18 @@ export async function loadAndRunHook(args: readonly string[], folder: string): P
     // Loading compiled code is a fifth of a hook's time, and kinds of call share little of it. A wrong guess is only slow.
     const kind = kindOf(input);
     const cache = `${state}/cache/code-${build}-${kind.event}${kind.isShell ? "-shell" : ""}`;
-    const kept = readIfThere(cache);
-    const cachedData = kept?.subarray(0, -1);
+    const kept = keptCode(cache);
     const { Script } = process.getBuiltinModule("node:vm");
     // Node's own compiled code is no good once the flags have changed, so its modules are loaded first.
     process.getBuiltinModule("node:os");
     process.getBuiltinModule("node:v8").setFlagsFromString(V8_FLAGS);
-    const script = new Script(readFileSync(file, "latin1"), { filename: file, cachedData });
+    const script = new Script(readFileSync(file, "latin1"), { filename: file, cachedData: kept?.code });
     const hook: typeof Hook = script.runInThisContext()(
       (name: string) =>
         process.getBuiltinModule(name) ?? process.getBuiltinModule("node:module").createRequire(file)(name),
     );
     await hook.runHook(args, input, state, build, (url) => import(url));
-    const saves = script.cachedDataRejected ? 0 : (kept?.at(-1) ?? 0);
+    const saves = script.cachedDataRejected ? 0 : (kept?.saves ?? 0);
     if (saves < SAVES) await hook.keepCompiled(script, cache, saves + 1, kind);
     // All is written, and Node takes a millisecond to clear up its heap.
     process.exit();
@@ -69,9 +69,9 @@ function inputOrFault(): Buffer | Error {
   }
 }
 
-function readIfThere(file: string): Buffer | undefined {
+function keptCode(file: string): ReturnType<typeof unpackCode> {
   try {
-    return readFileSync(file);
+    return unpackCode(readFileSync(file));
   } catch {
     return undefined;
   }

@@ -7,6 +7,7 @@ import { UNKNOWN_FACTS } from "../../policy/context.js";
 import type { TraceEvent } from "../../trace/events.js";
 import { replacePrivateFile } from "../../workspace/replace-file.js";
 import type { Phase, ToolCall } from "../hook.js";
+import { packCode } from "./code-file.js";
 
 const KEPT_MILLISECONDS = 24 * 3600_000;
 
@@ -47,7 +48,6 @@ const WARM_UP_RULES: Rule[] = [
 
 const WARM_UP_OPTIONS = { rulebook: () => ({ rules: WARM_UP_RULES }), outside: true, gated: true };
 
-/** The file's last byte counts how often it has been saved. */
 export async function keepCompiled(
   script: Script,
   file: string,
@@ -59,7 +59,7 @@ export async function keepCompiled(
     const calls = WARM_UP_CALLS.filter(({ tool }) => (tool === "Bash") === isShell);
     if (saves === 1 && phase === "before") await warmUpBefore(calls);
     if (saves === 1 && (phase === "after" || phase === "stop")) await warmUpAfter(calls, phase);
-    replacePrivateFile(file, Buffer.concat([script.createCachedData(), Buffer.of(saves)]));
+    replacePrivateFile(file, packCode(script.createCachedData(), saves));
     for (const name of readdirSync(dirname(file))) {
       const other = join(dirname(file), name);
       if (Date.now() - statSync(other).mtimeMs > KEPT_MILLISECONDS) rmSync(other);
