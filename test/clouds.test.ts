@@ -42,10 +42,10 @@ async function googleLogin() {
   return { env: { HOME: folder, GOOGLE_CLOUD_PROJECT: "shop" }, issued };
 }
 
-async function play(spec, env, script, { streams = false } = {}) {
+async function play(spec, env, script, { streams = false, path = "" } = {}) {
   const server = await startScriptedServer(script, { key: KEY });
   onTestFinished(server.close);
-  const { model } = await resolveAgent(spec, { baseUrl: server.url, env });
+  const { model } = await resolveAgent(spec, { baseUrl: server.url + path, env });
   const pieces = [];
   const streamed = {
     respond: (request) => model.respond({ ...request, onText: (text) => pieces.push(text) }),
@@ -144,3 +144,21 @@ test("a dry run names the logins that are missing", async () => {
     "AWS_BEARER_TOKEN_BEDROCK",
   ]);
 });
+
+test("a broken Google login is not quoted", async () => {
+  const { folder, write } = forgeProject();
+  write({ "login.json": '{"private_key": hunter2}' });
+  const env = { GOOGLE_APPLICATION_CREDENTIALS: join(folder, "login.json"), GOOGLE_CLOUD_PROJECT: "shop" };
+  const { ending } = await play("vertex:gemini-3-pro", env, [DONE]);
+  expect(ending.detail).toContain("check GOOGLE_APPLICATION_CREDENTIALS");
+  expect(ending.detail).not.toContain("hunter2");
+});
+
+test.each(["/openai/responses", "/openai/deployments/gpt-5/chat/completions"])(
+  "an address from Azure's portal is used as it is: %s",
+  async (route) => {
+    const path = `${route}?api-version=2025-04-01-preview`;
+    const { requests } = await play("azure:gpt-5", { AZURE_OPENAI_API_KEY: KEY }, [DONE], { path });
+    expect(requests).toMatchObject([{ url: path, headers: { "api-key": KEY } }]);
+  },
+);

@@ -176,7 +176,9 @@ export class Exchange {
     if (error instanceof Failure) return error;
     const { api, secrets, keyEnv } = this.client.endpoint;
     const cause = error instanceof Error ? messageOf(error.cause ?? error) : JSON.stringify(error);
-    const reason = excerpt(withoutKey(cause, secrets), 200);
+    // Node quotes the text around a fault in JSON, which in a file of credentials may be a secret.
+    const unquoted = this.sent ? cause : cause.replace(/Unexpected token.*(?= is not valid JSON)/s, "it");
+    const reason = excerpt(withoutKey(unquoted, secrets), 200);
     return this.sent
       ? new Failure("transient", `the reply is not in the "${api}" format: ${reason}`)
       : new Failure("rejected", `the request could not be made: ${reason} (check ${keyEnv})`);

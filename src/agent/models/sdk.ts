@@ -25,11 +25,13 @@ export async function sdkModel(endpoint: Endpoint, fetch: typeof globalThis.fetc
   }
   if (api === "gemini") return (await import("@ai-sdk/google")).createGoogleGenerativeAI(common)(model);
   if (api === "messages") return (await import("@ai-sdk/anthropic")).createAnthropic(common)(model);
-  if (api === "responses") {
-    return provider === "azure"
-      ? (await import("@ai-sdk/azure")).createAzure(common).responses(model)
-      : (await import("@ai-sdk/openai")).createOpenAI(common).responses(model);
+  if (api === "responses" && provider === "azure") {
+    // To an address that names its version, as those of Azure's portal do, the SDK would add a second.
+    const asGiven: typeof fetch = (_, init) => fetch(`${baseURL}/responses`, init);
+    const options = { ...common, fetch: endpoint.query.includes("api-version=") ? asGiven : fetch };
+    return (await import("@ai-sdk/azure")).createAzure(options).responses(model);
   }
+  if (api === "responses") return (await import("@ai-sdk/openai")).createOpenAI(common).responses(model);
 
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
   const limitField = provider === "openai-compatible" ? "max_tokens" : "max_completion_tokens";
@@ -39,6 +41,7 @@ export async function sdkModel(endpoint: Endpoint, fetch: typeof globalThis.fetc
     name: "google",
     baseURL: baseURL ?? "",
     apiKey: key,
+    headers: provider === "azure" ? { "api-key": common.apiKey } : undefined,
     fetch,
     includeUsage: true,
     transformRequestBody: (body) => ({ ...body, max_tokens: undefined, [limitField]: limit }),
