@@ -88,3 +88,10 @@ test.each([
 ])("%s is refused", async (tables, reason) => {
   await expect(transcriptsAt(inUse(tables, () => {}))).rejects.toThrow(reason);
 });
+
+test("opencode 2's calls are read from a message of a type that isn't known", async () => {
+  const known = opencode2(CARELESS);
+  const renamed = known.replace(/"type": ?"assistant"/, '"type": "step"');
+  expect(renamed).not.toBe(known);
+  expect(await exported(renamed)).toEqual(await exported(known));
+});
