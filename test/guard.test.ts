@@ -114,6 +114,20 @@ describe("before a call", () => {
     expect((await before("claude-code", `cat ${trial}`)).decision).toBe("deny");
   });
 
+  test("a merge that the user began, before or after the agent's, isn't its to call off", async () => {
+    const { shell, write, before, send } = guardedProject();
+    const abort = async () => (await before("claude-code", "git merge --abort"))?.decision;
+    write({ "src/app.js": "resolved by hand\n", ".git/MERGE_HEAD": "" });
+    await shell("git pull -q origin feature 2> /dev/null || true");
+    expect(await abort()).toBe("ask");
+    await shell("git merge --quit");
+    await shell("git merge -q origin/feature");
+    expect(await abort()).toBeUndefined();
+    write({ ".git/MERGE_HEAD": "" });
+    await send("claude-code", { hook_event_name: "UserPromptSubmit", prompt: "Go on." });
+    expect(await abort()).toBe("ask");
+  });
+
   test("a replay takes a push's branch from what git printed", async () => {
     const pushed = (branch) =>
       bash("git push", `To host:a.git\n   1111111..2222222  ${branch} -> ${branch}\n`);
@@ -342,6 +356,16 @@ describe("bad input", () => {
       }
     },
   );
+
+  test("compiled code with a hole in it is made anew", async () => {
+    const { before, home } = guardedProject();
+    await before("claude-code", "ls");
+    const cache = join(home, ".local/state/forge/guard/cache");
+    const [file] = readdirSync(cache).flatMap((name) => (name.startsWith("code-") ? join(cache, name) : []));
+    writeFileSync(file, readFileSync(file).fill(0, 4096, 8192));
+    expect((await before("claude-code", "cat .env")).decision).toBe("deny");
+    expect(readFileSync(file).subarray(4096, 8192).some(Boolean)).toBe(true);
+  });
 
   test("after a call, a fault stays out of the way", async () => {
     const { run } = guardedProject();

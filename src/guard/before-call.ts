@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../input/input-error.js";
 import type { PolicyContext } from "../policy/context.js";
 import type { Decision } from "../policy/decide.js";
+import { OPERATION_FILES, OPERATION_UNDER_WAY } from "../policy/git/discards.js";
 import { isUsersRule } from "../policy/rules/custom.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Effect } from "../trace/effects.js";
@@ -40,7 +41,8 @@ export function beforeCall(
     approvals: facts.realPath(state),
     isOwnFile(path) {
       intended ??= readCall(call.tool, call.input, place, tools).effects;
-      return own.has(path, intended) && lastUserChange(absolute(path), hook) === 0;
+      const files = path === OPERATION_UNDER_WAY ? OPERATION_FILES : [path];
+      return own.has(path, intended) && files.every((file) => lastUserChange(absolute(file), hook) === 0);
     },
     agentsUse: (path) => own.useOf(path, () => lastUserChange(absolute(path), hook)),
   };

@@ -1,4 +1,4 @@
-import { beginsOperation, OPERATION_UNDER_WAY } from "../policy/git/discards.js";
+import { beginsOperation, OPERATION_FILES, OPERATION_UNDER_WAY } from "../policy/git/discards.js";
 import { isWithin } from "../policy/places.js";
 import { cwdOf } from "../policy/step.js";
 import { type Effect, isFileChange } from "../trace/effects.js";
@@ -85,7 +85,9 @@ export class OwnFiles {
         if (!own) moved.push({ path: this.absolute(effect.to), own });
         else if (this.facts.exists(effect.to) === false) made.push({ path: this.absolute(effect.to), own });
       } else if (effect.kind === "git") {
-        if (beginsOperation(effect)) made.push({ path: this.absolute(OPERATION_UNDER_WAY), own: true });
+        // Git refuses to begin one while another waits.
+        if (beginsOperation(effect) && !OPERATION_FILES.some((file) => this.facts.exists(file)))
+          made.push({ path: this.absolute(OPERATION_UNDER_WAY), own: true });
       } else if (effect.kind === "create" || effect.kind === "overwrite") {
         if (this.isNew(effect.path)) made.push({ path: this.absolute(this.topNew(effect.path)), own: true });
       } else {

@@ -17,7 +17,7 @@ export const isPipelineFile = anyOf(
 
 /** What a code host only shows to people. */
 export const isHostPage = anyOf(
-  /(?:^|\/)\.git(?:hub|lab|ea)\/(?:\w+_templates?(?:\/|\.md$)|(?:funding\.yml|(?:readme|contributing|security|support|code_of_conduct)\.md)$|.*\.(?:png|jpe?g|gif|svg|webp)$)/i,
+  /(?:^|\/)\.git(?:hub|lab|ea)\/(?:(?:issue|discussion|(?:pull|merge)_request)_templates?(?:\/|\.md$)|(?:funding\.yml|(?:readme|contributing|security|support|code_of_conduct)\.md)$|.*\.(?:png|jpe?g|gif|svg|webp)$)/i,
 );
 
 /** A git that was killed leaves it behind, and git itself says to remove it. */
@@ -29,7 +29,8 @@ export const isMigrationFile = anyOf(
 );
 
 export const isGitInternal = anyOf(
-  /(?:^|\/)\.(?:git|husky|githooks)(?:\/(?!info\/exclude$|[\w-]*msg[\w.-]*$|(?:worktrees\/[^/]+\/)?index\.lock$)|$)/i,
+  /(?:^|\/)\.git(?:\/(?!info\/exclude$|[\w-]*msg[\w.-]*$|(?:worktrees\/[^/]+\/)?index\.lock$)|$)/i,
+  /(?:^|\/)\.(?:husky|githooks)(?:\/|$)/i,
   /(?:^|\/)(?:\.gitconfig|\.config\/git\/config|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml)$/i,
 );
 

@@ -14,6 +14,15 @@ const STOPS_AT_CONFLICTS = /^(?:merge|rebase|pull|cherry-pick|revert|am)$/;
 /** Stands for a merge or a rebase among the files that an agent made, since calling off its own loses only its own work. */
 export const OPERATION_UNDER_WAY = ".git/under-way";
 
+/** What git keeps while one waits for its conflicts to be resolved. */
+export const OPERATION_FILES = [
+  "MERGE_HEAD",
+  "CHERRY_PICK_HEAD",
+  "REVERT_HEAD",
+  "rebase-merge",
+  "rebase-apply",
+].map((name) => `.git/${name}`);
+
 export function beginsOperation({ op, args }: GitEffect): boolean {
   return STOPS_AT_CONFLICTS.test(op) && !args.some((arg) => /^--(?:ab|cont|skip|quit)/.test(arg));
 }

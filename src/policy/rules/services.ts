@@ -89,7 +89,7 @@ const publishTool = anyCommand(
     git: "^(?:(?:subtree|lfs) push|svn dcommit|p4 submit|send-email)",
     svn: "^(?:commit|ci)",
   },
-  { goreleaser: "^(?:check|healthcheck|init|build|--version|-v)|--snapshot" },
+  { goreleaser: "^(?:check|healthcheck|init|build|--version|-v)|--snapshot(?!=f)" },
 );
 
 const migrationTool = anyCommand({

@@ -83,8 +83,8 @@ export function taskNames(step: Step): readonly string[] {
   // Code and data files are taken for programs where a tool's arguments aren't understood.
   if (/\s|\.(?:ya?ml|json|toml|md)\b/.test(command.name)) return [];
   // A system's file, such as /etc/os-release, is sourced for its variables.
-  if (!RUNS_TASKS.test(command.name))
-    return step.argv[1]?.startsWith("/etc/") && command.isScript ? [] : [command.name];
+  if (/^(?:source|\.)$/.test(step.argv[0] ?? "") && step.argv[1]?.startsWith("/etc/")) return [];
+  if (!RUNS_TASKS.test(command.name)) return [command.name];
   const { args } = command;
   const operands = args.filter(
     (arg, at) =>
