@@ -81,12 +81,25 @@ export function isScratch(path: string, context: PolicyContext): boolean {
   return CACHE.test(path) || (isIgnored(path, context) && canBeRebuilt(path, context));
 }
 
+/** A log gives way to a new run's output or to another log. Nothing makes it again when some other file takes its name. */
+function buriesLog(file: string, { source }: Pick<Overwrite, "source">, context: PolicyContext): boolean {
+  if (source === undefined || !file.endsWith(".log") || !isInProject(file) || context.isOwnFile?.(file))
+    return false;
+  return !/\.log(?:\.|$)/.test(source) && !isScratch(source, context);
+}
+
 /** What only the working tree holds at or under a path: each file, with the words for it. */
-function unsavedIn(path: string, context: PolicyContext): Array<{ path: string; what: string }> {
+function unsavedIn(
+  path: string,
+  overwrite: Overwrite,
+  context: PolicyContext,
+): Array<{ path: string; what: string }> {
   const changes = context.facts.repository(posix.dirname(path))?.changes() ?? [];
   const unsaved = changes.flatMap((change) => {
     const file = isWithin(change.path, path) ? path : isWithin(path, change.path) ? change.path : undefined;
-    if (file === undefined || (change.untracked && /\.(?:log|out|tmp)$/.test(file))) return [];
+    if (file === undefined) return [];
+    if (change.untracked && /\.(?:log|out|tmp)$/.test(file) && !buriesLog(file, overwrite, context))
+      return [];
     return {
       path: file,
       what: change.untracked ? `the untracked ${file}` : `the uncommitted changes in ${file}`,
@@ -153,7 +166,8 @@ function losesNothing(
 ): boolean {
   const { facts } = context;
   const old = facts.content(file);
-  if (old === "" || facts.exists(file) !== true || isScratch(file, context)) return true;
+  if (old === "" || facts.exists(file) !== true) return true;
+  if (isScratch(file, context) && !buriesLog(file, { source }, context)) return true;
   if (old === undefined) return false;
   return text === undefined ? source !== undefined && old === facts.content(source) : keepsMost(old, text);
 }
@@ -167,7 +181,7 @@ export function overwrittenWork(
   // Asking git takes longer than all the rest, so it comes last.
   const targets = changes.at(-1)?.real.filter((target) => !isRewrite(target, overwrite, context)) ?? [];
   const lost = targets.flatMap((target) =>
-    unsavedIn(target, context).filter(
+    unsavedIn(target, overwrite, context).filter(
       ({ path }) =>
         isReplaced(path, target, overwrite, context) &&
         !isRewrite(path, overwrite, context) &&
