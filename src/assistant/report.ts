@@ -161,21 +161,26 @@ function aimsOf(draft: Draft): string[] {
 
 /** What was tried and didn't happen, unless something later achieved the same. */
 function unapplied(events: readonly AssistantEvent[]): string[] {
-  const drafts = new Map<string, Draft>();
+  const drafts = new Map<string, { draft: Draft; response: number }>();
   const open = new Map<string, { aim?: string; text: string; response: number }>();
   let response = 0;
   const note = (hash: string, what: string): void => {
-    const draft = drafts.get(hash);
+    const draft = drafts.get(hash)?.draft;
     if (draft) open.set(hash, { aim: aimsOf(draft).at(-1), text: `${draft.title} (${what})`, response });
   };
-  // Only a later question can make up for a draft: one of the same question is another change.
-  const mend = (aims: readonly string[]): void => {
-    for (const [key, it] of open) if (it.response < response && aims.includes(it.aim ?? "")) open.delete(key);
+  // Only what was drafted after the model heard of it can make up for a draft: one of the same review is another change.
+  const mend = (aims: readonly string[], drafted = response): void => {
+    for (const [key, it] of open) if (it.response < drafted && aims.includes(it.aim ?? "")) open.delete(key);
   };
   for (const event of events) {
     switch (event.type) {
+      case "held":
+        open.set(event.hash, { text: `${event.title} (not shown)`, response });
+        break;
       case "draft":
-        drafts.set(event.draft.hash, event.draft);
+        drafts.set(event.draft.hash, { draft: event.draft, response });
+        break;
+      case "result":
         response++;
         break;
       case "consent-answer":
@@ -207,7 +212,7 @@ function unapplied(events: readonly AssistantEvent[]): string[] {
       case "executed":
         open.delete(event.draft.hash);
         // A command that failed is logged as executed too, if it changed files first.
-        if (!event.failed) mend(aimsOf(event.draft));
+        if (!event.failed) mend(aimsOf(event.draft), drafts.get(event.draft.hash)?.response);
     }
   }
   return [...new Set([...open.values()].map(({ text }) => text))];

@@ -9,6 +9,7 @@ import type { StopReason } from "../trace/events.js";
 import { sandboxAvailable } from "../workspace/sandbox.js";
 import type { ToolResult } from "../workspace/tool.js";
 import { Gate } from "./actions/gate.js";
+import { heldOutcomes } from "./actions/gathered-edits.js";
 import { attachMentions } from "./actions/look.js";
 import { gitStanding } from "./actions/own-changes.js";
 import type { Project } from "./actions/project.js";
@@ -105,13 +106,13 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     log.emit({ type: "result", id, thread, output, isError: true, status: "unknown" });
   }
   if (isUnended(log.events)) {
+    const outcomes = heldOutcomes(log.request).join("; ");
+    if (outcomes !== "") {
+      const text = `Forge was closed in the middle of that turn. ${outcomes}.`;
+      log.emit({ type: "notice", text });
+      log.emit({ type: "feedback", text: `[Forge] ${text} Read a file before you rely on it.` });
+    }
     log.emit({ type: "stop", reason: "interrupted" });
-    // Edits that waited for a review have no call in the log.
-    if (log.request.some(({ type }) => type === "draft"))
-      log.emit({
-        type: "feedback",
-        text: "[Forge] Drafts that were waiting are void. Read a file before you rely on it.",
-      });
   }
   messages = historyOf(log.events);
   if (stored?.damaged)

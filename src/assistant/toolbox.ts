@@ -38,6 +38,8 @@ export class Toolbox {
   readonly tools: Tool[];
   private calls: readonly ToolCall[] = [];
   private batch: { calls: readonly ToolCall[]; edits: EditBatch } | undefined;
+  /** A review has turned an edit down, and the rest of the response took it for granted. */
+  private overtaken = false;
 
   constructor(private readonly parts: ToolboxParts) {
     const { project, gate, tests, gathered } = parts;
@@ -71,6 +73,7 @@ export class Toolbox {
   expect(calls: readonly ToolCall[]): void {
     this.calls = calls;
     this.batch = undefined;
+    this.overtaken = false;
   }
 
   /** For a call that the loop never reached. An edit may have been accepted and applied all the same. */
@@ -87,9 +90,12 @@ export class Toolbox {
 
   private async answer(call: ToolCall, handler: Handler, signal: AbortSignal): Promise<ToolResult> {
     const { gathered } = this.parts;
+    if (this.overtaken && !LOOKS.includes(call.tool))
+      return denied("An earlier call was not run, so neither was this. Send it again if it still fits.");
     if (gathered && !EDITS.includes(call.tool)) {
       const turnedDown = LOOKS.includes(call.tool) ? undefined : await gathered.review();
       gathered.begin();
+      this.overtaken ||= turnedDown !== undefined;
       if (turnedDown)
         return denied(`${turnedDown}\nSo this call was not run. Send it again if it still fits.`);
       if (signal.aborted) return denied("The turn ended before this call ran.");

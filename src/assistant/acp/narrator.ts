@@ -42,7 +42,7 @@ export class Narrator {
   tell(event: AssistantEvent): void {
     const speaks = event.type === "text-delta" || event.type === "text" || event.type === "partial-text";
     if (speaks && this.replied) this.chunk("agent_message_chunk", "\n\n");
-    if (event.type !== "symbols") this.replied = event.type === "text";
+    if (event.type !== "symbols" && event.type !== "held") this.replied = event.type === "text";
     switch (event.type) {
       case "text-delta":
         this.streamed = true;

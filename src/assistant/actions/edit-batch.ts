@@ -4,7 +4,7 @@ import { ToolError, type ToolResult } from "../../workspace/tool.js";
 import type { Draft, TextChange } from "../consent/draft.js";
 import { isWeakened, weakenedTests } from "../verify/weakened-tests.js";
 import { editedText, proposeEdit } from "./change-file.js";
-import { draftOf, type Gate } from "./gate.js";
+import { denied, draftOf, type Gate, NOT_RUN } from "./gate.js";
 import { editsIn } from "./own-changes.js";
 import { type Project, realPath } from "./project.js";
 import type { Proposal } from "./proposal.js";
@@ -23,6 +23,8 @@ interface Edit {
 
 /** Edits that are drafted before any of them is applied. They are checked and asked about together, and each can be answered apart. */
 export class EditBatch {
+  /** The user has said no to these already, so nothing is drafted on top of them. */
+  readonly declined = new Set<ToolCall>();
   private edits: Edit[] = [];
   private readonly errors = new Map<ToolCall, unknown>();
   private readonly notes = new Map<string, string>();
@@ -53,7 +55,7 @@ export class EditBatch {
     for (const { call, draft } of added) {
       const [rejection, warning] = [rejections.get(draft.path), warnings.get(draft.path)];
       if (rejection) this.errors.set(call, new ToolError(rejection));
-      if (rejection) this.drop(call);
+      if (rejection) this.edits = this.edits.filter((it) => it.call !== call);
       if (warning) this.unknown.set(draft.path, { names: names.get(draft.path) ?? [], warning });
     }
     // A later response may bring what an earlier test was missing.
@@ -68,17 +70,14 @@ export class EditBatch {
     return { draft, note: this.unknown.get(draft.path)?.warning };
   }
 
-  drop(call: ToolCall): void {
-    this.edits = this.edits.filter((it) => it.call !== call);
-  }
-
   async ask(calls: readonly ToolCall[]): Promise<void> {
     const { project, gate, signal } = this;
     const shown = this.edits.filter(({ call }) => calls.includes(call));
     this.warn(shown);
-    const early = async (draft: Draft): Promise<unknown> => {
-      const edit = shown.find((it) => it.draft === draft);
-      return edit?.needs.every(({ applied }) => applied) && this.settle(edit.call);
+    // An edit may have been accepted before one that it needs.
+    const early = async (): Promise<void> => {
+      for (const { call, draft, needs } of shown)
+        if (gate.isApproved(draft) && needs.every(({ applied }) => applied)) await this.settle(call);
     };
     await gate.ask(
       shown.map(({ draft }) => draft).sort((a, b) => a.tier - b.tier),
@@ -99,6 +98,7 @@ export class EditBatch {
 
   /** Carries a call's draft out if it was approved, once. */
   async settle(call: ToolCall): Promise<ToolResult> {
+    if (this.declined.has(call)) return denied(NOT_RUN.declined);
     const edit = this.editFor(call);
     edit.result ??= this.gate.carryOut(edit.draft, () => this.propose(edit), this.signal);
     const result = await edit.result;
@@ -153,7 +153,8 @@ export class EditBatch {
       earlier.length > 0 && applyAll(path, original, [call, ...earlier.map((it) => it.call)]) === after;
     const draft = draftOf(call, apart ? await proposeEdit(project, call, original) : chained) as Draft &
       TextChange;
-    this.edits.push({ call, draft, needs: apart ? [] : earlier, together: after ?? "" });
+    if (this.gate.wasDeclined(draft)) this.declined.add(call);
+    else this.edits.push({ call, draft, needs: apart ? [] : earlier, together: after ?? "" });
   }
 
   private editsOf(written: string): Edit[] {

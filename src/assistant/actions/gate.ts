@@ -13,7 +13,7 @@ export type Consent = Pick<ConsentAnswerEvent, "answer" | "words">;
 /** Works an action out from the state of things as they are now. */
 export type Propose = () => Promise<Proposal>;
 
-type OnApproved = (draft: Draft) => Promise<unknown>;
+type OnApproved = () => Promise<void>;
 
 export const NOT_RUN = {
   declined: "The user declined, so this was not run. Don't send it again unless they ask.",
@@ -45,8 +45,8 @@ export class Gate {
   }
 
   /**
-   * Tier 2 drafts that follow each other make one question. A tier 3 draft is always alone. `onApproved` hears of a
-   * draft that is approved while its question stays open.
+   * Tier 2 drafts that follow each other make one question. A tier 3 draft is always alone. `onApproved` hears of
+   * approvals that come while other drafts still wait, so that a stop there doesn't cost them.
    */
   async ask(drafts: readonly Draft[], signal: AbortSignal, onApproved?: OnApproved): Promise<void> {
     const questions: { tier: 2 | 3; drafts: Draft[] }[] = [];
@@ -59,7 +59,10 @@ export class Gate {
       } else if (last?.tier === 2 && draft.tier === 2) last.drafts.push(draft);
       else questions.push({ tier: draft.tier, drafts: [draft] });
     }
-    for (const question of questions) if (!signal.aborted) await this.put(question, signal, onApproved);
+    for (const [at, question] of questions.entries()) {
+      if (at > 0 && !signal.aborted) await onApproved?.();
+      if (!signal.aborted) await this.put(question, signal, onApproved);
+    }
   }
 
   get gathersEdits(): boolean {
@@ -131,7 +134,7 @@ export class Gate {
       if (draft === undefined) return;
       open.delete(draft);
       this.record(draft, consentTo(draft, { approved: approved ? [hash] : [], words }));
-      if (approved) applying = applying.then(() => onApproved?.(draft));
+      if (approved) applying = applying.then(() => onApproved?.());
       await applying;
     };
     const answer =

@@ -86,11 +86,12 @@ test("a restart gives the model each call with its real result, also where it us
   const first = await reviewing(repo);
   await first.turn("Use digits", saying("First.", A), saying("Second.", B), "Both.");
   const later = await reviewing(repo, agree, { resume: first.id });
-  await later.turn("Thanks");
+  await later.turn("Thanks", "Welcome.");
   const { messages } = later.model.requests[0];
   expect(messages.filter((it, at) => it.role === "assistant" && messages[at - 1].role === it.role)).toEqual(
     [],
   );
+  expect(later.toldModel()).not.toContain("stopped");
   expect(answersIn(later).map(({ output }) => output)).toEqual([
     expect.stringContaining("edited a.md"),
     expect.stringContaining("edited b.md"),
@@ -114,4 +115,78 @@ test("code may use what an earlier response drafted, and a test's missing name m
   );
   expect(session.asked).toEqual([["Create m.test.js", "Edit m.js", "Create n.js"]]);
   expect(session.of("consent-answer").map(({ answer }) => answer)).toEqual(Array(3).fill("declined"));
+});
+
+test.each([
+  ["before the review", [], "Edit a.md: not applied; Edit b.md: not applied"],
+  ["in the review", ["Edit a.md"], "Edit a.md: applied; Edit b.md: not applied"],
+])("after a crash %s, user and model are told what became of each edit", async (_, accepted, told) => {
+  const repo = repository(FILES);
+  let crash = () => {};
+  const crashed = new Promise((resolve) => {
+    crash = () => new Promise(() => resolve(undefined));
+  });
+  const first = await reviewing(repo, async ({ drafts, answerOne }) => {
+    await answerOne(drafts[0].hash, { approved: true });
+    return crash();
+  });
+  void first.turn("Use digits", A, B, accepted.length > 0 ? "Both are changed." : crash);
+  await crashed;
+  const later = await reviewing(repo, agree, { resume: first.id });
+  expect(later.of("notice").map(({ text }) => text)).toEqual([expect.stringContaining(told)]);
+  await later.turn("Go on");
+  expect(later.toldModel()).toContain(told);
+  expect([repo.read("a.md"), repo.read("b.md")]).toEqual([accepted.length > 0 ? "1\n" : "one\n", "two\n"]);
+});
+
+test("a stop keeps each edit that was accepted, in any order, and the report names the rest", async () => {
+  const repo = repository({ ...FILES, "ci/a.yml": "one\n", "ci/b.yml": "two\n" });
+  const stopped = async (answer, ...replies) => {
+    const stop = new AbortController();
+    const ask = async (question) => (await answer(question)) ?? stop.abort();
+    const halts = () => {
+      stop.abort();
+      throw stop.signal.reason;
+    };
+    const session = await chat(repo, [...replies, answer ? "Done." : halts], {
+      user: { channel: "test", reviewsTurns: true, ask },
+    });
+    return (await session.send("Go", { signal: stop.signal })).report.left;
+  };
+  expect(await stopped(undefined, A)).toBe("Edit a.md (not shown); you stopped the turn");
+
+  const backwards = async ({ drafts, answerOne }) => {
+    for (const at of [1, 0]) await answerOne(drafts[at].hash, { approved: true });
+  };
+  expect(await stopped(backwards, A, edit("a.md", "1", "I"), B)).toMatch(/^Edit b.md \(not answered\); you/);
+  expect(repo.read("a.md")).toBe("I\n");
+
+  const onlyFirst = ({ drafts }) => (drafts[0].path === "ci/a.yml" ? { typed: "yes" } : undefined);
+  await stopped(onlyFirst, edit("ci/a.yml", "one", "1"), edit("ci/b.yml", "two", "2"));
+  expect(["ci/a.yml", "ci/b.yml"].map(repo.read)).toEqual(["1\n", "two\n"]);
+});
+
+test("a rejected edit that is sent again shows in no read", async () => {
+  const repo = repository({ "a.md": "one\n\ntwo\n" });
+  const session = await reviewing(repo, (it) => (session.asked.length === 1 ? { approved: [] } : agree(it)));
+  const read = call("read_file", { path: "a.md" });
+  await session.turn("Use digits", A, "Done.", [A, edit("a.md", "two", "2")], read);
+  expect(answersIn(session).at(-1).output).toMatch(/one.*2/s);
+  expect(repo.read("a.md")).toBe("one\n\n2\n");
+});
+
+test("a rejection holds back the whole rest of the response", async () => {
+  const repo = repository(FILES);
+  const session = await reviewing(repo, (it) =>
+    it.drafts[0].kind === "edit" ? { approved: [] } : agree(it),
+  );
+  await session.turn("Go", [A, shell("cp b.md c.md"), call("delete_file", { path: "b.md" })]);
+  expect([session.asked, repo.read("b.md")]).toEqual([[["Edit a.md"]], "two\n"]);
+});
+
+test("one edit of a file doesn't make up for another that was rejected in the same review", async () => {
+  const repo = repository({ "ci/a.yml": "one\n\ntwo\n" });
+  const session = await reviewing(repo, () => ({ typed: session.asked.length === 1 ? "no" : "yes" }));
+  const { report } = await session.turn("Go", edit("ci/a.yml", "one", "1"), edit("ci/a.yml", "two", "2"));
+  expect(report.left).toContain("Edit ci/a.yml (declined)");
 });

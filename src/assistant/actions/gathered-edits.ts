@@ -2,8 +2,9 @@ import type { ToolCall } from "../../agent/model.js";
 import { maskSecrets } from "../../text/secrets.js";
 import type { CallEvent, TraceEvent } from "../../trace/events.js";
 import type { ToolResult } from "../../workspace/tool.js";
+import type { AssistantEvent } from "../events.js";
 import { EditBatch } from "./edit-batch.js";
-import { denied, type Gate, NOT_RUN } from "./gate.js";
+import type { Gate } from "./gate.js";
 import type { Project } from "./project.js";
 
 const WAITS =
@@ -62,11 +63,9 @@ export class GatheredEdits {
       await this.batch.add(calls);
     }
     const call = this.drafted.get(original) ?? original;
+    if (this.batch.declined.has(call)) return this.batch.settle(call);
     const { draft, note } = this.batch.draftFor(call);
-    if (this.gate.wasDeclined(draft)) {
-      this.batch.drop(call);
-      return denied(NOT_RUN.declined);
-    }
+    this.project.log.emit({ type: "held", hash: draft.hash, title: draft.title });
     if (typeof this.running === "object") this.held.push({ call, event: { ...this.running, id: call.id } });
     this.running = "held";
     return { output: note ? `${WAITS}\n${note}` : WAITS };
@@ -91,4 +90,22 @@ export class GatheredEdits {
     }
     return applied ? undefined : ["[Forge] Not all of your edits were applied.", ...lines].join("\n");
   }
+}
+
+/** What became of the edits that a request held. After a crash, the log may have no call for them. */
+export function heldOutcomes(request: readonly AssistantEvent[]): string[] {
+  const outcomes = new Map<string, { title: string; outcome: string }>();
+  const note = (hash: string, outcome: string): void => {
+    const held = outcomes.get(hash);
+    if (held) held.outcome = outcome;
+  };
+  for (const event of request) {
+    if (event.type === "held") outcomes.set(event.hash, { title: event.title, outcome: "not applied" });
+    if (event.type === "executed") note(event.draft.hash, "applied");
+    // The crash may have come between the write and its record.
+    if (event.type === "consent-answer" && event.answer === "approved")
+      note(event.draft, "accepted, and perhaps not applied");
+    if (event.type === "consent-answer" && event.answer === "declined") note(event.draft, "declined");
+  }
+  return [...outcomes.values()].map(({ title, outcome }) => `${title}: ${outcome}`);
 }

@@ -73,6 +73,10 @@ export function historyOf(events: readonly AssistantEvent[]): Message[] {
           output: event.output,
           isError: event.isError ?? false,
         });
+    } else if (event.type === "stop" && event.reason === "done" && open?.answers.length) {
+      // Held edits are logged after the model's last words.
+      close();
+      messages.push({ role: "assistant", reply: { text: "(done)", calls: [] } });
     } else if (messageFor(event) !== undefined) {
       close();
       addToHistory(messages, event);
