@@ -46,5 +46,7 @@ test("bounds its hits, its lines and its time, and says so", async () => {
   expect(await search({ a: `${"x".repeat(9000)}hit${"x".repeat(9000)}` }, "hit")).toMatch(
     /^a:1:…x{80}hitx{157}…$/,
   );
-  await expect(search({ a: `${"a".repeat(60)}!` }, "^(a+)+$")).rejects.toThrow("too slow");
+  expect(await search({ a: `${"a".repeat(60)}!`, b: "aa" }, "^(a+)+$")).toMatch(
+    /^b:1:aa\n.*Skipped a: .*too slow/,
+  );
 });

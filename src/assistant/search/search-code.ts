@@ -43,22 +43,41 @@ export async function searchCode(
   const pattern = compile(query);
   const deadline = Date.now() + SEARCH_MILLISECONDS;
   const hits: Hit[] = [];
-  let stopped: string | undefined;
-  for (let at = 0; at < files.length && stopped === undefined; at += FILES_AT_ONCE) {
+  const notes: string[] = [];
+  let at = 0;
+  while (at < files.length && hits.length <= MAX_HITS && !signal?.aborted && Date.now() < deadline) {
     const texts = files
       .slice(at, at + FILES_AT_ONCE)
       .map((path) => [path, unsaved?.get(path) ?? readText(root, path) ?? ""] as const);
-    withTimeLimit(() => {
-      for (const [path, text] of texts) addMatches(hits, path, text, pattern);
-    }, tooSlow);
+    const searched = searchInTime(hits, texts, pattern);
+    // One long line, as of a minified file, must not cost the other files' matches.
+    if (searched === 0) notes.push(`Skipped ${files[at]}: the pattern is too slow there. Use fewer repeats.`);
+    at += searched || 1;
     await yieldToEvents();
-    if (hits.length > MAX_HITS) stopped = `Only the first ${MAX_HITS} matches are shown. Narrow the query.`;
-    else if (signal?.aborted || Date.now() > deadline) stopped = "The search stopped before the last file.";
   }
+  if (hits.length > MAX_HITS) notes.push(`Only the first ${MAX_HITS} matches are shown. Narrow the query.`);
+  else if (at < files.length) notes.push("The search stopped before the last file.");
   const named = files.filter((path) => path.toLowerCase().includes(query.toLowerCase()));
   const byName = named.slice(0, MAX_NAME_HITS).map((path) => ({ path, line: 0, text: "(file name)" }));
-  const truncated = stopped !== undefined || named.length > MAX_NAME_HITS;
-  return searchResult([...hits.slice(0, MAX_HITS), ...byName], truncated, stopped ? [stopped] : []);
+  const truncated = notes.length > 0 || named.length > MAX_NAME_HITS;
+  return searchResult([...hits.slice(0, MAX_HITS), ...byName], truncated, notes);
+}
+
+/** Gives the number of files that it got through. */
+function searchInTime(hits: Hit[], texts: readonly (readonly [string, string])[], pattern: RegExp): number {
+  let [searched, kept] = [0, hits.length];
+  try {
+    withTimeLimit(() => {
+      for (const [path, text] of texts) {
+        addMatches(hits, path, text, pattern);
+        [searched, kept] = [searched + 1, hits.length];
+      }
+    }, tooSlow);
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    hits.length = kept;
+  }
+  return searched;
 }
 
 export function listFiles(root: string, pattern: string, added?: readonly string[]): string {
