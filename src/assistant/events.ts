@@ -22,7 +22,7 @@ export type Happening =
   /** The user's own `/undo` or `!command`. Like a message, it starts a request. */
   | { type: "user-command"; text: string }
   /** An edit waits for the turn's review, which a stop or a crash may keep from coming. */
-  | { type: "held"; hash: string; title: string }
+  | { type: "held"; hash: string; title: string; call: string; tool: string }
   | { type: "draft"; draft: Draft }
   | ChangeEvent
   /** A test or a check wrote these files in the sandbox, and the project's own are as they were. */

@@ -12,8 +12,6 @@ import { ToolCalls } from "./tool-calls.js";
 export class Narrator {
   readonly calls: ToolCalls;
   private streamed = false;
-  /** A reply has just ended. Where its edits are held for a review, no call stands between it and the next. */
-  private replied = false;
 
   constructor(
     root: string,
@@ -40,9 +38,6 @@ export class Narrator {
   }
 
   tell(event: AssistantEvent): void {
-    const speaks = event.type === "text-delta" || event.type === "text" || event.type === "partial-text";
-    if (speaks && this.replied) this.chunk("agent_message_chunk", "\n\n");
-    if (event.type !== "symbols" && event.type !== "held") this.replied = event.type === "text";
     switch (event.type) {
       case "text-delta":
         this.streamed = true;
@@ -62,6 +57,9 @@ export class Narrator {
         break;
       case "call":
         this.calls.begin(event);
+        break;
+      case "held":
+        this.calls.hold(event);
         break;
       case "draft":
         this.calls.drafted(event.draft);

@@ -111,6 +111,22 @@ test("cancelling ends a turn, and a late yes does nothing", async () => {
   expect(repo.read("notes.md")).toBe("one\n");
 });
 
+test("an edit that waits for the turn's review has a line at once, which becomes its question", async () => {
+  const withOneId = (it) => () => ({ text: "", calls: [{ id: "0", ...it }] });
+  const replies = [withOneId(EDIT[1]), withOneId(EDIT[0]), "Changed it."];
+  const { editor, send } = await start(replies, { wholeTurn: true });
+  await send("Change one to two.");
+  const { toolCallId } = editor.permissions[0].toolCall;
+  const lines = editor.updates.filter(({ status }) => status);
+  expect(lines.slice(0, 4).map((it) => [it.toolCallId === toolCallId, it.title, it.status])).toEqual([
+    [true, "Edit notes.md (waits for the review)", "pending"],
+    [false, "Read notes.md", "in_progress"],
+    [false, "Read notes.md", "completed"],
+    [true, "Edit notes.md", "pending"],
+  ]);
+  expect(lines.at(-1)).toMatchObject({ toolCallId, status: "completed" });
+});
+
 test("an unsaved buffer is read and edited, unless it changed after the draft", async () => {
   const repo = repository(NOTES);
   const file = join(repo.root, "notes.md");

@@ -1,6 +1,7 @@
 import type { SessionUpdate, ToolCallContent, ToolCallUpdate, ToolKind } from "@agentclientprotocol/sdk";
 import { excerpt } from "../../text/excerpt.js";
 import { printable } from "../../text/printable.js";
+import { visible } from "../../text/visible.js";
 import type { CallEvent, ConsentAnswerEvent, ResultEvent } from "../../trace/events.js";
 import type { Draft } from "../consent/draft.js";
 import { withAdditions } from "./additions.js";
@@ -42,6 +43,8 @@ interface OpenCall {
 export class ToolCalls {
   /** By the model's id for the call, which it may use again. */
   private readonly open = new Map<string, OpenCall>();
+  /** Edits that wait for the turn's review. Other calls may use their ids meanwhile. */
+  private readonly held = new Map<string, OpenCall>();
   private count = 0;
 
   constructor(
@@ -56,15 +59,21 @@ export class ToolCalls {
 
   begin({ id, tool, input }: CallEvent): void {
     // Edits of one response are drafted together, before their calls are made.
-    if (this.open.has(id)) return;
+    if (this.open.has(id) || this.release(id, tool)) return;
     const { path, query, pattern, command, filter } = (input ?? {}) as Record<string, unknown>;
     const subject = query ?? path ?? pattern ?? command ?? filter;
     const title = excerpt(`${TOOLS.get(tool)?.[0] ?? tool} ${typeof subject === "string" ? subject : ""}`);
     this.update(this.add(id, tool, title), { status: "in_progress" });
   }
 
+  hold({ call: id, tool, title }: Pick<Draft, "call" | "tool" | "title">): void {
+    const call = this.add(id, tool, visible(title), this.held);
+    this.update(call, { title: `${call.label.title} (waits for the review)`, status: "pending" });
+  }
+
   drafted(draft: Draft): void {
     const fields = draftContent(draft, this.root);
+    this.release(draft.call, draft.tool);
     const call = this.open.get(draft.call) ?? this.add(draft.call, draft.tool, fields.title);
     call.label.title = fields.title;
     call.draft = { hash: draft.hash, content: fields.content };
@@ -122,8 +131,9 @@ export class ToolCalls {
 
   /** Nothing runs between turns. */
   endTurn(): void {
-    for (const call of this.open.values()) this.skip(call);
+    for (const call of [...this.open.values(), ...this.held.values()]) this.skip(call);
     this.open.clear();
+    this.held.clear();
   }
 
   /** The protocol has no status for a call that didn't run, so its title says so. */
@@ -137,10 +147,18 @@ export class ToolCalls {
     return [...this.open.values()].find((call) => call.draft?.hash === hash);
   }
 
-  private add(id: string, tool: string, title: string): OpenCall {
+  /** A held edit keeps its line when it is asked about, or logged as not run. */
+  private release(id: string, tool: string): boolean {
+    const call = this.held.get(id);
+    if (call?.tool !== tool) return false;
+    this.open.set(id, call);
+    return this.held.delete(id);
+  }
+
+  private add(id: string, tool: string, title: string, calls = this.open): OpenCall {
     const label = { toolCallId: `call-${++this.count}`, title, kind: TOOLS.get(tool)?.[1] ?? "other" };
     const call = { tool, label };
-    this.open.set(id, call);
+    calls.set(id, call);
     this.send({ sessionUpdate: "tool_call", ...label });
     return call;
   }

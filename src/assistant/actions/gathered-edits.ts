@@ -65,7 +65,13 @@ export class GatheredEdits {
     const call = this.drafted.get(original) ?? original;
     if (this.batch.declined.has(call)) return this.batch.settle(call);
     const { draft, note } = this.batch.draftFor(call);
-    this.project.log.emit({ type: "held", hash: draft.hash, title: draft.title });
+    this.project.log.emit({
+      type: "held",
+      hash: draft.hash,
+      title: draft.title,
+      call: call.id,
+      tool: call.tool,
+    });
     if (typeof this.running === "object") this.held.push({ call, event: { ...this.running, id: call.id } });
     this.running = "held";
     return { output: note ? `${WAITS}\n${note}` : WAITS };

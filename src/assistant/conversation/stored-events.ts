@@ -34,7 +34,7 @@ const failures = z.array(z.object({ name: text, detail: texts })).optional();
 /** The fields that a resumed session and a front end's replay rely on. */
 const SHAPES = new Map<unknown, z.ZodType>(
   Object.entries({
-    held: { hash: text, title: text },
+    held: { hash: text, title: text, call: text, tool: text },
     draft: { draft },
     executed: { draft, ...done, checkpoint: checkpointSchema.optional(), undid },
     "side-effect": { ...done, checkpoint: checkpointSchema },
