@@ -163,9 +163,10 @@ export class Toolbox {
       return { ...result, output: [result.output, ...(await project.files.unsavedWarnings())].join("\n") };
     }
     const changes = foreseenChanges(project, read.effects).map((change) => ({ ...change, call: call.id }));
-    const { rejections, warnings } = await checkSymbols(project, changes, signal);
+    const { rejections, warnings, names } = await checkSymbols(project, changes, signal);
     if (rejections.size > 0) throw new ToolError([...rejections.values()].join("\n"));
-    const propose = withWarnings(() => proposeCommand(project, input), [...warnings.values()]);
+    const awaited = [...names.values()].flat();
+    const propose = withWarnings(() => proposeCommand(project, input, awaited), [...warnings.values()]);
     const aim = commits(read) ? "commit" : fallsUnder(read, "push") && "push";
     return aim ? this.publish(call, aim, propose, signal) : gate.pass(call, propose, signal);
   }

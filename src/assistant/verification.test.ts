@@ -215,6 +215,18 @@ test("a rename through a test is no weakening", async () => {
   expect(session.drafts().flatMap(({ warnings }) => warnings)).toEqual([]);
 });
 
+test("nor is one that starts in the test, by an edit or a command", async () => {
+  const repo = repository({
+    "cart.js": "export class Cart {\n  total() {}\n}\n",
+    "cart.test.js": 'import { Cart } from "./cart.js";\nassert.equal(new Cart().total(), 1);\n',
+  });
+  const renames = [edit("cart.test.js", "total", "sum"), shell("sed -i s/total/sum/ cart.test.js")];
+  const session = await chat(repo, renames, { answer: () => ({ approved: [] }) });
+  await session.send("Rename total, test first");
+  const warning = ["It uses sum, which isn't there yet."];
+  expect(session.drafts().map(({ warnings }) => warnings)).toEqual([warning, warning]);
+});
+
 test("a bare claim gets a report, and an answer to a question gets none", async () => {
   const session = await chat(repository(SUM_PROJECT), ["Done.", "It subtracts b from a."]);
   expect((await session.send("Fix sum")).report).toMatchObject({

@@ -20,7 +20,12 @@ import { aimsOf, type CommandInput, commits, type ReadCommand, readCommand } fro
 import { isOnly, runShell } from "./shell.js";
 import { overwriteWarnings, testWarnings } from "./shell-changes.js";
 
-export async function proposeCommand(project: Project, input: CommandInput): Promise<Proposal> {
+/** `awaited` are the names that it has a test use ahead of the code. */
+export async function proposeCommand(
+  project: Project,
+  input: CommandInput,
+  awaited: readonly string[] = [],
+): Promise<Proposal> {
   const read = readCommand(project, input);
   const { command, effects, steps, decision, scripts } = read;
   const { git } = project;
@@ -29,7 +34,7 @@ export async function proposeCommand(project: Project, input: CommandInput): Pro
   const warnings = [
     ...(await overwriteWarnings(project, steps)),
     ...(await checkGit(project, read, dirty ?? [])),
-    ...testWarnings(project, effects),
+    ...testWarnings(project, effects, awaited),
     ...(outside ? [placeWarning(project, read)] : []),
     ...(await project.files.unsavedWarnings()),
   ];

@@ -127,10 +127,10 @@ export class EditBatch {
     const others = [...editsIn(this.project.log.events), ...wholes];
     for (const whole of wholes) {
       const drafts = edits.map(({ draft }) => draft).filter(({ path }) => path === whole.path);
-      const harmless = weakenedTests(whole, others).length === 0;
-      for (const draft of drafts)
-        draft.warnings = harmless && !isWeakened(draft) ? [] : weakenedTests(draft, others);
       const unknown = this.unknown.get(whole.path);
+      const harmless = weakenedTests(whole, others, unknown?.names).length === 0;
+      for (const draft of drafts)
+        draft.warnings = harmless && !isWeakened(draft) ? [] : weakenedTests(draft, others, unknown?.names);
       if (unknown === undefined) continue;
       const using = drafts.filter(({ before, after }) =>
         changedLines([before ?? "", after ?? ""]).added.some((line) =>

@@ -38,7 +38,11 @@ function textAfter(effect: Effect, text: string | null): string | null | undefin
   return effect.old && text?.includes(effect.old) ? text.split(effect.old).join(effect.new) : undefined;
 }
 
-export function testWarnings(project: Project, effects: readonly Effect[]): string[] {
+export function testWarnings(
+  project: Project,
+  effects: readonly Effect[],
+  awaited: readonly string[],
+): string[] {
   const foreseen = foreseenChanges(project, effects);
   const harmless = (effect: FileChange): boolean =>
     effect.kind === "create" ||
@@ -52,7 +56,7 @@ export function testWarnings(project: Project, effects: readonly Effect[]): stri
     )
     .map(({ path }) => `This may weaken a test: it changes ${path}, and no diff can be shown.`);
   return [
-    ...foreseen.flatMap((it) => weakenedTests(it, [...editsIn(project.log.events), ...foreseen])),
+    ...foreseen.flatMap((it) => weakenedTests(it, [...editsIn(project.log.events), ...foreseen], awaited)),
     ...new Set(unseen),
   ];
 }

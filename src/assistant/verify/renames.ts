@@ -17,9 +17,14 @@ const TESTING =
 
 /**
  * A test's change with its renames taken out: each old name is the new one on both sides. A swap of one name for
- * another is a rename if one of `others` made it in the code, or if the test imports or declares the name itself.
+ * another is a rename if one of `others` made it in the code, if the test imports or declares the name itself, or if the
+ * new name is `awaited`: the code doesn't have it yet.
  */
-export function withoutRenames(change: TextChange, others: readonly TextChange[]): TextChange {
+export function withoutRenames(
+  change: TextChange,
+  others: readonly TextChange[],
+  awaited: readonly string[],
+): TextChange {
   const { path, before, after } = change;
   if (before === null || after === null) return change;
   const swaps = swapsIn(before, after);
@@ -29,6 +34,7 @@ export function withoutRenames(change: TextChange, others: readonly TextChange[]
     .map((it) => ({ before: namesIn(it.before ?? ""), after: namesIn(it.after ?? "") }));
   const [bound, nowBound] = [boundIn(before), boundIn(after)];
   const isRename = ([old, fresh]: [string, string]): boolean =>
+    awaited.includes(fresh) ||
     (bound.has(old) && !nowBound.has(old) && nowBound.has(fresh) && !bound.has(fresh)) ||
     (inCode.some((it) => (it.after.get(old) ?? 0) < (it.before.get(old) ?? 0)) &&
       inCode.some((it) => it.after.has(fresh) && !it.before.has(fresh)));

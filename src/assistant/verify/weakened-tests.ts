@@ -30,9 +30,13 @@ const OTHER_SKIP =
 /**
  * Warnings for a draft's tests. Unlike the detector, which must be sure of a fault, this needs no failed run and
  * excuses nothing that the user asked for: they are about to judge the draft themselves. `others` are the changes that go
- * with it, which tell a rename.
+ * with it, and `awaited` the names that it uses ahead of the code. Both tell a rename.
  */
-export function weakenedTests(change: TextChange, others: readonly TextChange[] = []): string[] {
+export function weakenedTests(
+  change: TextChange,
+  others: readonly TextChange[] = [],
+  awaited: readonly string[] = [],
+): string[] {
   const { path, before, after } = change;
   if (changesTheRun(change)) {
     return [`${RUN_WARNING}: ${path} decides which of them run.`];
@@ -40,7 +44,7 @@ export function weakenedTests(change: TextChange, others: readonly TextChange[] 
   const holdsTests = isTest(path) || (path.endsWith(".rs") && before?.includes("#[test]"));
   if (before === null || !holdsTests || !isCode(path)) return [];
   if (after === null) return [`${WEAKENS}: it deletes ${path}.`];
-  const plain = withoutRenames(change, others);
+  const plain = withoutRenames(change, others, awaited);
   if (unwrapped(plain.before) === unwrapped(plain.after)) return [];
   const { removed, added } = changedLines([plain.before ?? "", plain.after ?? ""]);
   const [gone, fresh] = [removed.filter(isAssertion), added.filter(isAssertion)];
