@@ -33,6 +33,7 @@ describe("overwriting", () => {
     ["git show HEAD:src/app.js > src/app.js", "the uncommitted changes in src/app.js"],
     ["echo x > copy/src/new.js", "the untracked copy/src/new.js"],
     [": > draft.txt", "the untracked draft.txt"],
+    [`python3 -c "open('draft.txt','w').write('x')"`, "the untracked draft.txt"],
     ["ls | tee draft.txt", "the untracked draft.txt"],
     ["ln -sf README.md draft.txt", "the untracked draft.txt"],
     ["curl -o draft.txt localhost:1", "the untracked draft.txt"],
@@ -72,6 +73,8 @@ describe("overwriting", () => {
     "ls > dist/app.js",
     "ls > a.txt; ls > a.txt",
     "sort -o draft.txt draft.txt",
+    "tidy draft.txt > t && mv t draft.txt",
+    `python3 -c "s = open('draft.txt').read(); open('draft.txt','w').write(s + 'x')"`,
     "(head -1 draft.txt; ls) > t && cp t draft.txt",
     "cp src/app.js /tmp/app.bak && git show HEAD:src/app.js > src/app.js; npm test; cp /tmp/app.bak src/app.js",
   ])("%s loses none", (command) => {

@@ -7,6 +7,8 @@ import type { Overwrite } from "../step.js";
 /** Follows a call's effects in order, to tell which of them put something in the place of an existing file. */
 export class Overwrites {
   private readonly read = new Set<string>();
+  /** A script names a file in the same way when it only writes to it, so these excuse no typed text. */
+  private readonly perhapsRead = new Set<string>();
   /** Files that the call has copied or written already, so that their old text is safe or is gone anyway. */
   private readonly settled = new Set<string>();
   private readonly written = new Set<string>();
@@ -17,8 +19,8 @@ export class Overwrites {
   /** `facts` take in what the earlier effects changed. */
   constructor(private readonly facts: Facts) {}
 
-  next(effect: Effect, copied: string | undefined): Overwrite | undefined {
-    if (effect.kind === "read" && !effect.probe) this.read.add(effect.path);
+  next(effect: Effect, copied: string | undefined, guessed = false): Overwrite | undefined {
+    if (effect.kind === "read" && !effect.probe) (guessed ? this.perhapsRead : this.read).add(effect.path);
     if (effect.kind === "exec" && /^(?:test|\[)$/.test(effect.argv[0] ?? "") && this.listed)
       this.tested.add(this.listed);
     this.listed = effect.kind === "list" ? effect.path : undefined;
@@ -35,6 +37,7 @@ export class Overwrites {
     this.written.add(path);
     if (copied !== undefined) this.settled.add(copied);
     const text = isTyped ? effect.content : undefined;
-    return replaces ? { path, source, text, isAgentsText, wasRead: this.read.has(path) } : undefined;
+    const wasRead = this.read.has(path) || (!isTyped && this.perhapsRead.has(path));
+    return replaces ? { path, source, text, isAgentsText, wasRead } : undefined;
   }
 }

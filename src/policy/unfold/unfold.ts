@@ -159,7 +159,7 @@ class Unfolding {
       copyOf,
       effect,
       argv: argvOf(effect),
-      overwrite: this.overwrites.next(effect, copyOf),
+      overwrite: this.overwrites.next(effect, copyOf, route.guessed),
       reads: read.map((path) => targetOf(path, facts, false)),
       changes: changed.map((path) => targetOf(path, facts, true)),
     };
