@@ -28,6 +28,36 @@ test("a command's draft says what it will overwrite, and a key press doesn't run
   expect(repo.read("NOTES.md")).toBe("Mine.\nAll mine.\n");
 });
 
+test("git writes over an ignored file only after a typed yes, and undo brings it back", async () => {
+  const repo = repository({ ".gitignore": "*.local\n", "a.md": "" });
+  repo.git("switch", "-qc", "old");
+  repo.write("app.local", "shared\n");
+  repo.git("add", "-f", "app.local");
+  repo.commit("Share the settings");
+  repo.git("switch", "-q", "main");
+  repo.write("app.local", "mine\n");
+  const commands = [
+    "git merge old",
+    "git checkout -b new -",
+    "git checkout old -- a.md",
+    "git switch -c new",
+  ];
+  const declining = await chat(repo, commands.map(shell), { answer: decline });
+  await declining.send("Go");
+  const sentence = "This will let git overwrite the ignored app.local.";
+  expect(declining.drafts().map((it) => it.restatement)).toEqual([sentence, sentence, undefined, undefined]);
+
+  const session = await chat(repo, []);
+  const { report } = await session.turn("Go", shell("git switch old"));
+  expect(report.changed).toContain("changed app.local");
+  expect(report.left).not.toContain("pushed");
+  await session.undo();
+  expect([repo.read("app.local"), repo.git("status", "-sb")]).toEqual(["mine\n", "## main...origin/main"]);
+
+  const unforeseen = await session.turn("Go", shell("git branch new old && git switch new"));
+  expect(unforeseen.report.changed).toContain("changed app.local");
+});
+
 test.each([
   [".venv/bin/pip install x", true],
   [".venv/bin/python3.12 -m pip -q install x", true],

@@ -11,10 +11,10 @@ import type { SideEffectEvent } from "../events.js";
 import { listed } from "../report.js";
 import { discardsWrites } from "../verify/discarding-run.js";
 import { isWeakened, withMovesFollowed } from "../verify/weakened-tests.js";
-import { checkGit } from "./git-command.js";
+import { checkGit, ignoredInTheWay } from "./git-command.js";
 import { savedVersion } from "./own-changes.js";
 import { ownSteps, runsOutside, usesNetwork } from "./placement.js";
-import type { Project } from "./project.js";
+import { type Project, raised } from "./project.js";
 import type { ActionResult, Proposal } from "./proposal.js";
 import { aimsOf, type CommandInput, commits, type ReadCommand, readCommand } from "./read-command.js";
 import { isOnly, runShell } from "./shell.js";
@@ -27,8 +27,12 @@ export async function proposeCommand(
   awaited: readonly string[] = [],
 ): Promise<Proposal> {
   const read = readCommand(project, input);
-  const { command, effects, steps, decision, scripts } = read;
+  const { command, effects, steps, scripts } = read;
   const { git } = project;
+  const buried = await ignoredInTheWay(project, read);
+  const action = `let git overwrite the ignored ${listed(buried)}`;
+  const overwrite = { rule: "overwrite-work", reason: "Git has no copy of an ignored file.", action };
+  const decision = buried.length > 0 ? raised(read.decision, overwrite) : read.decision;
   const dirty = await git.dirtyFiles();
   const outside = read.pieces !== undefined || runsOutside(project, read);
   const warnings = [
@@ -38,7 +42,7 @@ export async function proposeCommand(
     ...(outside ? [placeWarning(project, read)] : []),
     ...(await project.files.unsavedWarnings()),
   ];
-  const paths = pathsOf(read);
+  const paths = [...pathsOf(read), ...buried];
   const gitState = async (): Promise<unknown[]> => [
     dirty?.map(({ path }) => [path, savedVersion(project, path)]),
     await git.ask("for-each-ref"),
@@ -56,7 +60,7 @@ export async function proposeCommand(
   return {
     subject,
     title: `Run ${quoted(command)}`,
-    decision: { ...decision, reason: reasonFor(read, aims) },
+    decision: { ...decision, reason: reasonFor({ ...read, decision }, aims) },
     paths,
     warnings,
     basis: [
@@ -66,7 +70,7 @@ export async function proposeCommand(
       await git.commitOf("HEAD"),
       (steps.some((step) => step.git) || decision.tier === 3) && (await gitState()),
     ],
-    run: (signal) => runApproved(project, read, signal),
+    run: (signal) => runApproved(project, read, paths, signal),
   };
 }
 
@@ -92,9 +96,13 @@ export async function withSideEffects<T>(
   return result;
 }
 
-async function runApproved(project: Project, read: ReadCommand, signal: AbortSignal): Promise<ActionResult> {
+async function runApproved(
+  project: Project,
+  read: ReadCommand,
+  named: readonly string[],
+  signal: AbortSignal,
+): Promise<ActionResult> {
   const { command, effects, steps, decision } = read;
-  const named = pathsOf(read);
   const look = await project.watcher.watchProject(named);
   const result = await runShell(project, read, signal).catch(
     (error): ToolResult => ({ output: String(error.message), isError: true }),

@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
 import { hookRemovedBy, hooksSkippedBy } from "../../behavior/hook-bypass.js";
 import { commitOptions, gitOptions } from "../../policy/git/git-options.js";
 import type { GitEffect } from "../../policy/git/git-view.js";
@@ -82,6 +83,32 @@ function reachable(effects: readonly GitEffect[], dirty: readonly DirtyFile[]): 
   };
   const reached = dirty.filter((file) => file.staged || effects.some((effect) => takes(effect, file)));
   return [...new Set(reached.map(({ path }) => path))];
+}
+
+/** Git refuses to write over an untracked file, but replaces an ignored one without a word. */
+export async function ignoredInTheWay({ root, git }: Project, { steps }: JudgedCommand): Promise<string[]> {
+  const incoming: string[] = [];
+  for (const { effect } of steps) {
+    const range = effect.kind === "git" && effect.changesFiles && (await incomingRange(git, effect));
+    const diff = ["diff", "--name-only", "-z", "--relative", "--no-renames", "--diff-filter=d"];
+    if (range) incoming.push(...((await git.ask(...diff, range, "--"))?.split("\0").slice(0, -1) ?? []));
+  }
+  const present = [...new Set(incoming)].filter((path) => existsSync(join(root, path)));
+  if (present.length === 0) return [];
+  const { stdout } = await git.run(["check-ignore", "-z", "--stdin"], { input: present.join("\0") });
+  return stdout.toString().split("\0").slice(0, -1);
+}
+
+/** What a command brings into the working tree. For a pull, that is as far as it has been fetched. */
+async function incomingRange(git: Git, { op, args }: GitEffect): Promise<string | undefined> {
+  if (!/^(?:switch|checkout|reset|rebase|merge|pull|cherry-pick)$/.test(op)) return undefined;
+  const { operands } = gitOptions(args, "", op === "merge" ? "-m -s -X" : "-b -B -c -C -s -X");
+  const [name, path] = op === "pull" ? [operands.join("/") || "@{upstream}"] : operands;
+  if (name === undefined || path !== undefined) return undefined;
+  const commit =
+    (await git.commitOf(name === "-" ? "@{-1}" : name)) ?? (await git.commitOf(`origin/${name}`));
+  const from = op === "cherry-pick" ? `${commit}^..` : op === "merge" || op === "pull" ? "HEAD..." : "HEAD..";
+  return commit && from + commit;
 }
 
 /** The pushed commits that this would take off the branch. */

@@ -66,7 +66,10 @@ export async function gitStanding(project: Project): Promise<GitStanding | undef
   const made = log.events.filter(isChange).flatMap((event) => {
     const moved = event.checkpoint?.git;
     if (moved === undefined) return "sha" in event ? [event.sha] : [];
-    return moved.before.head === moved.after.head ? [] : [moved.after.head];
+    // A switch finds the other branch's commits there.
+    const draft = event.type === "executed" ? event.draft : undefined;
+    const switches = draft?.kind === "command" && draft.aims?.every((aim) => aim === "git switch");
+    return switches || moved.before.head === moved.after.head ? [] : [moved.after.head];
   });
   const local =
     remotes && made.length > 0 ? await git.ask("rev-list", "HEAD", "--not", "--remotes", "--") : "";

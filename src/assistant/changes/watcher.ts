@@ -121,7 +121,7 @@ export class ChangeWatcher {
       const written = (path: string): boolean =>
         (orNothing(() => lstatSync(join(this.root, path)))?.ctimeMs ?? start) >= start;
       const ignored = [...new Set([...present, ...remaining])].filter(
-        (path) => !before.has(path) && !after.has(path) && !changes.some((it) => it.path === path),
+        (path) => !before.has(path) && !changes.some((it) => it.path === path),
       );
       const unfollowed = ignored.filter((path) => !GENERATED.test(path) && written(path));
       if (unfollowed.length > 0) observed.checkpoint.unfollowed = unfollowed.slice(0, MAX_UNFOLLOWED);
