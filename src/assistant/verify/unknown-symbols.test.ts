@@ -33,6 +33,7 @@ test.each([
   ["a.js", "export const a = slugify('a');", "slugify"],
   ["a.ts", "import a from 'datewizard';", "datewizard"],
   ["a.ts", "import a from './basket.js';", "./basket.js"],
+  ["tax.test.js", "import a from './tax.js';", "./tax.js"],
   ["a.ts", "import { steep } from 'typed';", "steep"],
   ["a.ts", "import { joined } from 'node:path';", "joined"],
   ["a.ts", "export const f = (user: { id: string }) => user.email;", "email"],

@@ -40,7 +40,9 @@ function missingFile(path: string, specifier: string, drafts: string[]): Missing
   const drafted = drafts.filter((it) => dirname(it) === dirname(path)).map((it) => basename(it));
   const names = [...entriesOf(dirname(path)).map((entry) => entry.name), ...drafted];
   const wanted = stem(basename(path));
-  if (names.some((name) => name === wanted || name.startsWith(`${wanted}.`))) return undefined;
+  // `a.d.ts` or `a.ios.js` may stand for `a`, but its test doesn't.
+  const endings = names.filter((name) => name.startsWith(wanted)).map((name) => name.slice(wanted.length));
+  if (endings.some((it) => /^$|^\.(?!test\.|spec\.)/.test(it))) return undefined;
   const ending = basename(path).slice(wanted.length);
   return { kind: "member", choices: names.map((name) => `${dirname(specifier)}/${stem(name)}${ending}`) };
 }
