@@ -76,11 +76,14 @@ export class EditBatch {
     this.warn(shown);
     // An edit may have been accepted before one that it needs.
     const early = async (): Promise<void> => {
-      for (const { call, draft, needs } of shown)
-        if (gate.isApproved(draft) && needs.every(({ applied }) => applied)) await this.settle(call);
+      for (const edit of shown)
+        if (gate.isApproved(edit.draft) && isReady(edit)) await this.settle(edit.call);
     };
+    // Tier 2 comes first, as one question, but no edit before one that it needs.
+    const rank = ({ draft, needs }: Edit): number =>
+      Math.max(draft.tier, ...needs.map((it) => it.draft.tier));
     await gate.ask(
-      shown.map(({ draft }) => draft).sort((a, b) => a.tier - b.tier),
+      shown.toSorted((a, b) => rank(a) - rank(b)).map(({ draft }) => draft),
       signal,
       early,
     );
@@ -100,7 +103,8 @@ export class EditBatch {
   async settle(call: ToolCall): Promise<ToolResult> {
     if (this.declined.has(call)) return denied(NOT_RUN.declined);
     const edit = this.editFor(call);
-    edit.result ??= this.gate.carryOut(edit.draft, () => this.propose(edit), this.signal);
+    const why = isReady(edit) ? undefined : "it builds on an edit that was not applied";
+    edit.result ??= this.gate.carryOut(edit.draft, () => this.propose(edit), this.signal, why);
     const result = await edit.result;
     const note = edit.applied && (this.notes.get(edit.draft.path) ?? this.draftFor(call).note);
     return note ? { ...result, output: `${result.output}\n${note}` } : result;
@@ -166,9 +170,9 @@ export class EditBatch {
   /** The draft as it was shown, which then runs on the file as its siblings have left it. */
   private async propose(edit: Edit): Promise<Proposal> {
     const { project } = this;
-    const { call, draft, needs } = edit;
+    const { call, draft } = edit;
     const real = await proposeEdit(project, call);
-    if (real.subject.before !== this.expected.get(draft.path) || !needs.every(({ applied }) => applied))
+    if (real.subject.before !== this.expected.get(draft.path) || !isReady(edit))
       throw new ToolError("The file has changed.");
     const run: Proposal["run"] = async (signal) => {
       const outcome = await real.run(signal);
@@ -180,6 +184,10 @@ export class EditBatch {
       real.subject.before === draft.before ? real : await proposeEdit(project, call, draft.before);
     return { ...shown, run };
   }
+}
+
+function isReady({ needs }: Edit): boolean {
+  return needs.every(({ applied }) => applied);
 }
 
 function changesOf(edits: readonly Edit[]): (TextChange & { call: string })[] {

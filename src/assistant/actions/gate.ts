@@ -80,8 +80,13 @@ export class Gate {
     return allowance !== undefined;
   }
 
-  /** The action is worked out a second time, and runs only if it is still the one that was approved. */
-  async carryOut(draft: Draft, propose: Propose, signal: AbortSignal): Promise<ToolResult> {
+  /** The action is worked out a second time, and runs only if it is still the one that was approved. `why` it may not be. */
+  async carryOut(
+    draft: Draft,
+    propose: Propose,
+    signal: AbortSignal,
+    why = `${STALE[draft.kind]} changed after it was drafted`,
+  ): Promise<ToolResult> {
     const { answer, words } = this.consents.get(draft) ?? { answer: "cancelled" };
     this.consents.delete(draft);
     if (answer !== "approved") return denied(NOT_RUN[answer] + quoted(words));
@@ -92,7 +97,7 @@ export class Gate {
     if (signal.aborted) return denied("The user stopped the turn before this ran.");
     const { hash, title } = draft;
     if (fresh === undefined || proposalHash(fresh) !== hash) {
-      const detail = `"${title}" was not run: ${STALE[draft.kind]} changed after it was drafted.`;
+      const detail = `"${title}" was not run: ${why}.`;
       this.log.emit({ type: "lapsed", hash, detail });
       return denied(`${detail} Look at how things stand now, and draft it again.`);
     }

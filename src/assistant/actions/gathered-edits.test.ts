@@ -190,3 +190,12 @@ test("one edit of a file doesn't make up for another that was rejected in the sa
   const { report } = await session.turn("Go", edit("ci/a.yml", "one", "1"), edit("ci/a.yml", "two", "2"));
   expect(report.left).toContain("Edit ci/a.yml (declined)");
 });
+
+test("an edit is asked about after one that it builds on, and says why it can't go in alone", async () => {
+  const repo = repository(FILES);
+  repo.write("a.md", "mine\n");
+  const session = await reviewing(repo, (it) => (it.tier === 3 ? { typed: "no" } : agree(it)));
+  await session.turn("Go", write("a.md", "all new\n"), edit("a.md", "all", "quite"));
+  expect([session.asked, repo.read("a.md")]).toEqual([[["Rewrite a.md"], ["Edit a.md"]], "mine\n"]);
+  expect(session.of("lapsed")[0].detail).toContain("builds on an edit that was not applied");
+});
