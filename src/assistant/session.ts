@@ -106,13 +106,13 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     log.emit({ type: "result", id, thread, output, isError: true, status: "unknown" });
   }
   if (isUnended(log.events)) {
+    log.emit({ type: "stop", reason: "interrupted" });
     const outcomes = heldOutcomes(log.request).join("; ");
     if (outcomes !== "") {
       const text = `Forge was closed in the middle of that turn. ${outcomes}.`;
       log.emit({ type: "notice", text });
       log.emit({ type: "feedback", text: `[Forge] ${text} Read a file before you rely on it.` });
     }
-    log.emit({ type: "stop", reason: "interrupted" });
   }
   messages = historyOf(log.events);
   if (stored?.damaged)

@@ -58,7 +58,8 @@ test("a turn's drafts wait together, and are answered in any order, with a reaso
   const editor = await connect([first, edit("b.md", "two", "2"), "Done."]);
   const turn = editor.send("Use digits.");
   await editor.waiting(2);
-  expect(editor.shown()[1].text).toBe("First.\n\nDone.");
+  const shown = editor.shown().map(({ text, question }) => text ?? question.title);
+  expect(shown).toEqual(["Use digits.", "First.", "Done.", "Edit a.md", "Edit b.md"]);
   editor.reply(1, { choice: "accept" });
   editor.reply(0, { choice: "reject", reason: "Words read better here" });
   await turn;
@@ -114,6 +115,7 @@ test("a draft that waited at a crash comes back as not answered", async () => {
   expect((await editor.reloaded()).shown().slice(2)).toMatchObject([
     { status: "skipped", question: { state: "void" } },
     { type: "notice", text: "Stopped." },
+    { type: "notice", text: expect.stringContaining("Edit b.md: not applied") },
   ]);
 });
 
