@@ -58,6 +58,8 @@ const actions = fc.oneof(
 );
 /** A user who doesn't type the yes of tier 3 must never lose anything. */
 const typesYes = fc.constantFrom(false, false, true);
+/** There, the edits of a turn wait for one review. */
+const inEditor = fc.boolean();
 const steps = fc.oneof(
   {
     weight: 6,
@@ -75,7 +77,11 @@ const steps = fc.oneof(
   fc.record({ kind: fc.constantFrom("user-commit", "user-stash") }),
   {
     weight: 2,
-    arbitrary: fc.record({ kind: fc.constant("restart"), resume: fc.constantFrom(true, true, false) }),
+    arbitrary: fc.record({
+      kind: fc.constant("restart"),
+      resume: fc.constantFrom(true, true, false),
+      inEditor,
+    }),
   },
 );
 
@@ -118,12 +124,12 @@ class Run {
   typesYes = false;
   confirmed = false;
 
-  async open(resume) {
+  async open(resume, reviewsTurns) {
     const answer = (question) => {
       this.confirmed ||= this.typesYes && question.tier === 3;
       return (this.typesYes ? agree : approve)(question);
     };
-    this.session = await chat(this.repo, [], { answer, resume });
+    this.session = await chat(this.repo, [], { answer, resume, reviewsTurns });
   }
 
   userEdit(path) {
@@ -152,7 +158,7 @@ class Run {
     else if (step.kind === "undo") await this.undo(before);
     else if (step.kind === "restart") {
       const resumes = step.resume && session.events.length > 0;
-      await this.open(resumes ? session.id : undefined);
+      await this.open(resumes ? session.id : undefined, step.inEditor);
       if (!resumes) [this.earlier, this.commits, this.stashes] = [[], [], []];
     } else {
       if (step.kind === "user-edit") this.userEdit(step.path);
@@ -234,12 +240,16 @@ class Run {
 }
 
 test("through random turns, restarts and undos, no work is lost and the report matches the disk and git", async () => {
-  const property = fc.asyncProperty(fc.array(steps, { minLength: 8, maxLength: 12 }), async (played) => {
-    const run = new Run();
-    for (const path of ["notes.txt", "b.txt", "todo.local"]) run.userEdit(path);
-    await run.open();
-    for (const step of played) await run.take(step);
-  });
+  const property = fc.asyncProperty(
+    fc.array(steps, { minLength: 8, maxLength: 12 }),
+    inEditor,
+    async (played, reviewsTurns) => {
+      const run = new Run();
+      for (const path of ["notes.txt", "b.txt", "todo.local"]) run.userEdit(path);
+      await run.open(undefined, reviewsTurns);
+      for (const step of played) await run.take(step);
+    },
+  );
   const { FORGE_SEED = 1, FORGE_RUNS = THOROUGH ? 40 : 4 } = process.env;
   await fc.assert(property, { seed: Number(FORGE_SEED), numRuns: Number(FORGE_RUNS), endOnFailure: true });
 }, 900_000);

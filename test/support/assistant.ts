@@ -72,7 +72,7 @@ export const approve = ({ drafts }) => ({ approved: drafts.map(({ hash }) => has
 export const agree = (question) => (question.tier === 3 ? { typed: "yes" } : approve(question));
 
 /** A session with a scripted model. `answer: null` leaves nobody to ask. Where there is no sandbox, tests are allowed. */
-export async function chat(repo, replies, { answer = agree, ...options } = {}) {
+export async function chat(repo, replies, { answer = agree, reviewsTurns = false, ...options } = {}) {
   const model = scriptedModel(replies);
   const questions = [];
   const events = [];
@@ -85,7 +85,7 @@ export async function chat(repo, replies, { answer = agree, ...options } = {}) {
     root: repo.root,
     env: repo.env,
     model,
-    user: answer ? { channel: "test", ask } : undefined,
+    user: answer ? { channel: "test", reviewsTurns, ask } : undefined,
     onEvent: (event) => events.push(event),
     ...options,
   });
