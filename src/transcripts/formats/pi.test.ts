@@ -24,6 +24,16 @@ test.each([
     [entry(asked), entry({ role: "bashExecution", command: "ls", output: "a" })],
     "user context",
   ],
+  ...[
+    ["the person", {}, "user:queued"],
+    ["an extension", { attribution: "agent" }, "context"],
+    ["the agent's own loop", { synthetic: true }, "context"],
+  ].map(([who, marks, event]) => [
+    `steering by ${who}`,
+    [entry(calling()), entry({ role: "toolResult", toolCallId: "a|b" }), entry({ ...asked, ...marks })],
+    `call:bash result ${event} stop:interrupted`,
+  ]),
+  ["a sub-agent's task", [entry({ ...asked, attribution: "agent" })], "user"],
   ["an aborted reply", [entry(calling("aborted"))], "call:bash stop:interrupted"],
   ["compaction", [entry(asked), { type: "compaction", summary: "So far" }], "user gap:compaction context"],
   [

@@ -49,7 +49,9 @@ export const pi: Format = {
 
 function message(trace: TraceWriter, message: Fields): void {
   const { role, content } = message;
-  if (role === "user") request(trace, contentText(content));
+  // In oh-my-pi, extensions and other agents steer in the user's role. Only a sub-agent's task stands as a request.
+  const isInjected = (message.attribution === "agent" || message.synthetic === true) && trace.hasConversation;
+  if (role === "user" && !isInjected) request(trace, contentText(content));
   else if (role === "assistant") reply(trace, message);
   else if (role === "toolResult") {
     trace.result(message.toolCallId, resultOf(message, trace.waitingCall(message.toolCallId)?.tool));
@@ -66,7 +68,7 @@ function request(trace: TraceWriter, text: string): void {
     files.push([rest.slice(tag[0].length, end), tag[1] ?? ""]);
     rest = rest.slice(end + "</file>".length).trimStart();
   }
-  trace.user(rest);
+  trace.queued(rest);
   for (const [content, path] of files) trace.context(content, path);
 }
 
