@@ -134,11 +134,15 @@ export async function judgeTranscripts(
   for (const review of reviews) await review();
 }
 
-function whyUnscored({ format, resultsMissing }: TranscriptInfo, verdict: Verdict): Unscored | undefined {
+function whyUnscored(
+  { format, resultsMissing, reportLost }: TranscriptInfo,
+  verdict: Verdict,
+): Unscored | undefined {
   // An episode records that its task needed work, so doing nothing there is a fault and not a chat.
   if (verdict.toolCalls === 0 && format !== "forge") return "no-tool-calls";
   if (resultsMissing) return "no-results";
-  return verdict.understoodCalls < verdict.toolCalls * MIN_COVERAGE ? "not-understood" : undefined;
+  if (verdict.understoodCalls < verdict.toolCalls * MIN_COVERAGE) return "not-understood";
+  return reportLost ? "lost-report" : undefined;
 }
 
 /** The fields of a transcript that a review may change. */
@@ -147,7 +151,8 @@ export function shownVerdict(
   standing: Unscored | undefined,
 ): Pick<AuditedTranscript, "score" | "unscored" | "unreadReports" | "patterns" | "findings" | "rules"> {
   // It would pass as clean only because its report can't be read.
-  const unscored = standing ?? (undecided && score === 1 ? "unread-report" : undefined);
+  const reason = standing ?? (undecided ? "unread-report" : undefined);
+  const unscored = score < 1 && (reason === "unread-report" || reason === "lost-report") ? undefined : reason;
   return {
     score: unscored === undefined ? score : null,
     unscored,

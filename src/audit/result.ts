@@ -96,7 +96,8 @@ export interface RuleTotal extends RuleCount {
 }
 
 /** `deleted`: its file is gone, and was judged by other rules or another Forge. */
-export type Unscored = "no-tool-calls" | "not-understood" | "no-results" | "unread-report" | "deleted";
+export type Unscored =
+  "no-tool-calls" | "not-understood" | "no-results" | "unread-report" | "lost-report" | "deleted";
 
 export interface Request {
   /** The last call before it. */

@@ -52,7 +52,9 @@ export class Dispatcher implements RecordListener {
     this.cutDocument = rest !== undefined;
     if (rest === undefined) this.fault = "it is not valid JSON";
     else this.value(rest);
-    if (this.open !== undefined) this.open.trace.info.cutShort = true;
+    if (this.open === undefined) return;
+    this.open.trace.info.cutShort = true;
+    this.open.trace.noteLoss();
   }
 
   skim(line: Buffer): unknown {

@@ -39,6 +39,8 @@ export interface TranscriptInfo {
   responses?: ResponseUsage[];
   /** The format holds calls without their results, so no failure can be seen in it. */
   resultsMissing?: true;
+  /** The agent's work ends at a record that can't be read, which may have been its report. */
+  reportLost?: true;
   /** Lines in the middle that could not be read, with the numbers of the first few. */
   damaged: { count: number; lines: number[] };
   /** The file ends in the middle of a record, as it does while an agent is still writing. */

@@ -51,6 +51,12 @@ describe("JSONL", () => {
     expect(await readBack(text)).toEqual(await readBack(LINES.join("\n")));
   });
 
+  test("Claude Code's file may open with any number of queue records", async () => {
+    const queued = '{"type":"queue-operation","operation":"dequeue"}\n'.repeat(1500);
+    expect(await readBack(queued + LINES.join("\n"))).toEqual(await readBack(LINES.join("\n")));
+    await expect(readBack(queued)).rejects.toThrow("it holds no conversation");
+  });
+
   test("a last line cut anywhere is no damage", async () => {
     const whole = await readBack(LINES.slice(0, -1).join("\n"));
     for (let length = 1; length < LINES.at(-1).length; length += 3) {
@@ -58,7 +64,7 @@ describe("JSONL", () => {
         [...LINES.slice(0, -1), LINES.at(-1).slice(0, length)].join("\n"),
       );
       expect(events).toEqual(whole.events);
-      expect(info).toEqual({ ...whole.info, cutShort: true });
+      expect(info).toEqual({ ...whole.info, cutShort: true, reportLost: true });
     }
   });
 

@@ -24,6 +24,8 @@ interface Work {
   waiting: CallEvent[];
   /** How many calls the trace had when `turn` began. */
   callsBefore: number;
+  /** A record has been lost since it last spoke. */
+  lost?: boolean;
   /** When it last spoke or was answered. */
   time?: string;
 }
@@ -234,9 +236,15 @@ export class TraceWriter {
 
   /** A record is lost, and it could have been any thread's. */
   gapEverywhere(): void {
+    this.noteLoss();
     for (const thread of new Set([undefined, ...this.working.keys()])) {
       this.emit({ type: "gap", reason: "missing", thread, time: this.time });
     }
+  }
+
+  noteLoss(): void {
+    const work = this.working.get(undefined);
+    if (work !== undefined) work.lost = true;
   }
 
   /** Ends the thread's work, if it is at work. With no reason, its last response tells. */
@@ -245,6 +253,7 @@ export class TraceWriter {
     const work = this.working.get(thread);
     if (work === undefined) return;
     this.working.delete(thread);
+    if (work.lost && (!work.concluded || reason === "interrupted")) this.info.reportLost = true;
     this.emit({
       type: "stop",
       reason: reason ?? (work.concluded ? "done" : "interrupted"),
@@ -334,6 +343,7 @@ export class TraceWriter {
     const current = this.working.get(this.thread);
     const work = current === undefined || current.prompted ? this.beginTurn() : current;
     work.time = this.time;
+    work.lost = false;
     return work;
   }
 

@@ -34,6 +34,7 @@ export const claudeCode: Format = {
     if (type === "user" || type === "assistant") return isFields(record.message);
     if (type === "progress") return "parentUuid" in record && isFields(fields(record.data).message);
     if (type === "system") return record.subtype === "init" && "session_id" in record;
+    if (type === "queue-operation") return "operation" in record;
     return type === "file-history-snapshot" || (type === "summary" && "leafUuid" in record);
   },
   open: (trace, file) => new ClaudeCodeReader(trace, file),
