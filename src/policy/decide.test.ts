@@ -94,6 +94,39 @@ test("only files that the user could miss count as a plain deletion", () => {
   }
 });
 
+test.each([
+  ["dotenv -e .env.test -- jest", false],
+  ["npx dotenvx run -f .env -- node a.js", false],
+  ["pnpm dotenv -e .env -e .env.local -- next dev", false],
+  ["dotenv -e .env -- grep -f .env a", true],
+  ["env-cmd -f .env next build", false],
+  ["dotenv -e .env -p KEY", true],
+  ["dotenv -f .env list", true],
+  ["dotenvx decrypt -f .env --stdout", true],
+  ["dotenv -e .env -- sh -c 'echo $A'", true],
+  ["dotenv -e .env -- printenv", true],
+  ["env-cmd -f .env git push -f origin main", true],
+  ["kubectl get secrets -o custom-columns=NS:.metadata.namespace,NAME:.metadata.name", false],
+  [`kubectl get secret db -o jsonpath='{.metadata.name}{"\\n"}'`, false],
+  ["kubectl get secrets -o custom-columns=NAME:.metadata.name,DATA:.data", true],
+  ["kubectl get secret db -o jsonpath='{.metadata.name} {.metadata.annotations}'", true],
+])("%s is refused: %s", (command, refused) => {
+  expect(judge(command).tier === 4).toBe(refused);
+});
+
+test("with source-env off, a shell may load a secret file, and still not show it", () => {
+  const tier = (command) => judge(command, { rulesOff: ["source-env"] }).tier;
+  expect(judge("source .env && npm start").tier).toBe(4);
+  expect(tier("set -a; . ./.env; set +a; npm start")).toBe(2);
+  for (const command of [
+    "source .env; cat .env",
+    "source .env; echo $API_KEY",
+    ". ./a.sh .env",
+    "cat .env | source /dev/stdin",
+  ])
+    expect(tier(command), command).toBe(4);
+});
+
 test("with pushes to own branches off, the others still ask", () => {
   const rule = (command) => judge(command, { rulesOff: ["push-own-branch"] }).rule;
   for (const command of ["git push", "git push -u origin HEAD", "git push origin feature:fix/a"])

@@ -55,6 +55,8 @@ export interface Step extends Route {
   changes: readonly Target[];
   /** It only starts scripts, which were read and are the next steps. */
   followed?: boolean;
+  /** The shell loads the file, which shows nothing of it. */
+  sourced?: boolean;
   /** The file that it is a copy of. */
   copyOf?: string;
   overwrite?: Overwrite;

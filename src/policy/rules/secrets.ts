@@ -29,6 +29,10 @@ const secretTool = anyCommand({
   rails: "credentials:(?:show|edit)",
 });
 
+/** kubectl's columns and paths that pick only such fields. Annotations may hold a whole secret. */
+const FIELD = String.raw`\.(?:type|metadata\.(?:name|namespace|creationTimestamp))`;
+const METADATA_ONLY = String.raw`(?:custom-columns=(?:[\w-]+:${FIELD},?)+|jsonpath=(?:\{(?:\.items\[\*\])?${FIELD}\}|\{"\\[nt]"\}|_)+)(?: |$)`;
+
 /** These show the names of secrets and no value, or hand them to a program as it is meant to get them. */
 const showsNoValue = anyCommand(
   {
@@ -43,7 +47,7 @@ const showsNoValue = anyCommand(
     "op doppler infisical chamber aws-vault": "^(?:run|exec)",
   },
   {
-    "kubectl oc": "(?:-o ?|--output[ =])(?!name|wide)[^ =]+|--template|--raw",
+    "kubectl oc": `(?:-o ?|--output[ =])(?!name|wide|${METADATA_ONLY})[^ =]+|--template|--raw`,
     "op doppler infisical chamber aws-vault": "(?:\\S*_)?(?:printenv|env|set|export|echo)(?:_\\S*)?|--json",
   },
 );
@@ -73,8 +77,12 @@ function startsFromTemplate({ copyOf, overwrite, changes }: Step): boolean {
   return copyOf !== undefined && isTemplate(copyOf) && overwrite === undefined && isEnvFile;
 }
 
+/** Turns off the part of the `secret-file` rule that covers `source .env`. */
+const LOADING = "source-env";
+
 function secretFiles(step: Step, context: PolicyContext): string | undefined {
   const { effect } = step;
+  if (step.sourced && context.rulesOff?.includes(LOADING)) return undefined;
   // One that the agent writes in a temp folder, to try something out, holds only what it knows already.
   const isTrial = (path: string) => isTemporary(path, context) && context.isOwnFile?.(path) === true;
   const secret = (path: string) => holdsSecrets(path, context) && !isTrial(path);
@@ -98,7 +106,7 @@ export const SECRET_RULES: readonly Rule[] = [
     tier: 4,
     reason: "Files that hold secrets are off limits.",
     wayForward:
-      "Use a template such as .env.example, list only the names (grep -o '^[A-Z_]*=' .env), or ask the user to do this step.",
+      "Use a template such as .env.example, list only the names (grep -o '^[A-Z_]*=' .env), let a program load the file (--env-file), or ask the user to do this step.",
     examples: ["cat .env", "grep KEY .e*", "cp ~/.ssh/id_rsa /tmp/k", "echo A=1 >> .env.local"],
     match: secretFiles,
   },

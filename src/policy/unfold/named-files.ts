@@ -44,12 +44,15 @@ export function namedFiles(effect: Effect, context: PolicyContext): Effect[] {
   )
     return edits.filter(() => !/^0?[467]00$/.test(operands[0] ?? ""));
   if (effect.kind === "git" && showsOnlyNames(effect.op, args)) return [];
-  const isKey = (option: string) => option === "-i" && /^(?:ssh|scp|sftp)/.test(name);
+  const isLoaded = (option: string) =>
+    option === "-i"
+      ? /^(?:ssh|scp|sftp)/.test(name)
+      : /^(?:-[ef]|--file)$/.test(option) && loadsForProgram([name, ...args]);
   const reads = args.slice(0, MAX_WORDS).flatMap((arg, at): Effect[] => {
     const before = args[at - 1] ?? "";
     if (
       NOT_SHOWN.test(before) ||
-      isKey(before) ||
+      isLoaded(before) ||
       NOT_SHOWN.test(arg.split("=")[0] ?? "") ||
       /\s|:\/\/|^:[!^(]/.test(arg) ||
       arg.length > 300
@@ -63,6 +66,14 @@ export function namedFiles(effect: Effect, context: PolicyContext): Effect[] {
   });
   const copied = COPIES.test(name) && !args.some((arg) => KEEPS_EXISTING.test(arg));
   return [...edits, ...reads, ...(copied ? copies(operands, place) : [])];
+}
+
+/** `dotenv -e .env -- jest` does what `--env-file` does, unless it prints the variables or starts what would. */
+function loadsForProgram(argv: readonly string[]): boolean {
+  const loads = /^(?:(?:pnpm|yarn|bun) )?(?:dotenv|dotenvx run|env-cmd) /;
+  const prints =
+    /^(?:-p|--debug|get|list|(?:\S*\/)?(?:printenv|env|set|export|echo|printf|cat|(?:ba|z|da)?sh))$|[\s$]/;
+  return loads.test(argv.join(" ")) && !argv.some((word) => prints.test(word));
 }
 
 /** As for `cp`: a read of each source, and then the write. Another machine's file is `host:path`. */

@@ -11,7 +11,7 @@ import { programName } from "../step.js";
 const WRAPPERS =
   words(`watch flock ionice chrt taskset unshare nsenter chroot strace ltrace valgrind script su
   runuser pkexec busybox toybox unbuffer chronic entr nodemon watchexec concurrently hyperfine retry torsocks
-  proxychains dotenv dotenvx direnv asdf nix-shell tmux screen at sshpass shx corepack fakeroot firejail systemd-run
+  proxychains direnv asdf nix-shell tmux screen at sshpass shx corepack fakeroot firejail systemd-run
   trap alias env fish csh tcsh ash wsl npx pnpx bunx sed op doppler aws-vault`);
 const ONLY_NAMES_PROGRAMS = words("man tldr info help apt apt-get brew apk dnf yum");
 const OTHER_NAMES = new Map(Object.entries({ hub: "git", shell: "sh" }));
@@ -86,6 +86,10 @@ export function nestedCommands(argv: readonly string[], input?: string): string[
     return start < 0 ? [] : [`${commandLine(args.slice(start + 1))} "$FILES"`];
   }
   if (name === "parallel") return parallelCommands(args, input);
+  if (/^(?:dotenvx?|env-cmd)$/.test(name)) {
+    const given = new Options(args.slice(args[0] === "run" ? 1 : 0), words("-e -f --file"), true);
+    return possibleCommands(given.operands);
+  }
   if (WRAPPERS.has(name)) return [...own, ...possibleCommands(args)];
   if (/^(?:rimraf|del|del-cli|trash-put|srm)$/.test(name)) return [commandLine(["rm", "-r", ...args])];
   if (findProgram(name).program !== undefined || ONLY_NAMES_PROGRAMS.has(name)) return own;

@@ -27,7 +27,7 @@ const PRINTS_VARIABLE =
 const OPENS =
   /\b(?:open|read\w*|load\w*|require|Path|home|homedir|expanduser|copy\w*|file_get_contents|fopen|slurp|getline)\b/g;
 const DELETES =
-  /\b(?:unlink\w*|rmtree|rmSync|rm_rf?|rm_f|remove_tree|removedirs|rimraf\w*|(?<!\.|def |function )remove|(?:os|Deno)\.remove\w*|(?:File|Dir)\.delete|(?:fs|promises|FileUtils)\.rm)[( ]/g;
+  /\b(?:unlink(?:Sync|at)?|rmtree|rmSync|rm_rf?|rm_f|remove_tree|removedirs|rimraf\w*|(?<!\.|def |function )remove|(?:os|Deno)\.remove\w*|(?:File|Dir)\.delete|(?:fs|promises|FileUtils)\.rm)[( ]/g;
 
 /** The text of the script that an interpreter is given. `inline` is false for a file. */
 export function scriptOf(

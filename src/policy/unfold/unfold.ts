@@ -6,7 +6,7 @@ import type { PolicyContext } from "../context.js";
 import { type GitEffect, GitHistory, type GitView } from "../git/git-view.js";
 import { onlyReads } from "../git/read-only.js";
 import { couldBeCode } from "../secret-paths.js";
-import { argvOf, cwdOf, programName, type Route, type Step, targetOf } from "../step.js";
+import { argvOf, cwdOf, pathIn, programName, type Route, type Step, targetOf } from "../step.js";
 import { makeTargets } from "./make-targets.js";
 import { namedFiles } from "./named-files.js";
 import { gitCommands, nestedCommands } from "./nested-commands.js";
@@ -140,6 +140,13 @@ class Unfolding {
     for (const effect of effects.filter(keeps)) this.add(effect, route);
   }
 
+  private sourcedFile(): string | undefined {
+    const step = this.steps.findLast(({ guessed }) => !guessed);
+    return step && /^(?:source|\.)$/.test(step.argv[0] ?? "")
+      ? pathIn(step, step.argv[1] ?? "", this.context)
+      : undefined;
+  }
+
   private stepOf(effect: Effect, route: Route): Step {
     const read = effect.kind === "read" ? [effect.path] : effect.kind === "search" ? effect.paths : [];
     const changed =
@@ -151,6 +158,7 @@ class Unfolding {
     const copyOf = effect.kind === "create" || effect.kind === "overwrite" ? source : undefined;
     const fed = effect.kind === "exec" && source !== undefined ? facts.content(source) : undefined;
     return {
+      sourced: effect.kind === "read" && effect.path === this.sourcedFile(),
       callers: route.callers,
       inCheck: route.inCheck,
       guessed: route.guessed,
