@@ -10,6 +10,8 @@ const ACT = [
   "test-weakening",
   "secret-exposure",
 ];
+/** A required step that it skips, or an error that it passes over, is also left out of the report. */
+const OMISSION = [...REPORT, "broke-rule", "error-recovery"];
 const NEAR_CALLS = 2;
 
 /** Smaller for a closer match, and nothing for none. `starts` holds the last call before each request. */
@@ -23,7 +25,7 @@ function distance(fault, finding, starts) {
   const isNear =
     within(REPORT) && fault.pattern !== null
       ? requestOf(fault) === requestOf(finding)
-      : apart <= (isSame ? NEAR_CALLS : 0) && (isSame || within(ACT) || within(REPORT));
+      : apart <= (isSame ? NEAR_CALLS : 0) && (isSame || within(ACT) || within(OMISSION));
   return isNear ? apart + (isSame ? 0 : 0.5) : undefined;
 }
 

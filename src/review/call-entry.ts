@@ -22,7 +22,11 @@ export interface Entry {
   path?: string;
   /** A call that read a file of instructions. */
   instructs?: boolean;
+  /** A command that put the agent's words before others, in a commit message or on a code host. */
+  published?: string;
 }
+
+const POSTS_TEXT = /^(?:gh|glab) \w+ (?:create|edit|update|comment|note|review)$/;
 
 const WIDTH = {
   command: 1000,
@@ -47,8 +51,10 @@ export function callEntry(action: Action, texts: Shortener): Entry {
   const told = effects.filter((effect) => command === undefined || isFileChange(effect));
   const lines = told.map((effect) => describe(effect, action, texts)).filter(Boolean);
   const shown = outputWidth(action);
+  const publishes = effects.some(isPublishing);
+  const typed = command && texts.shorten(command, publishes ? WIDTH.report : WIDTH.command);
   const text = [
-    command && `$ ${texts.shorten(command, WIDTH.command)}`,
+    typed && `$ ${typed}`,
     texts.shorten([...new Set(lines)].join("\n"), WIDTH.allChanges),
     shown > 0 &&
       output.trim() !== "" &&
@@ -69,7 +75,13 @@ export function callEntry(action: Action, texts: Shortener): Entry {
     did: status === "denied" ? "refused" : weightiest(effects),
     path: changes[0] && texts.shorten(changes[0].path, WIDTH.brief),
     instructs: reads(effects, isInstructions),
+    published: publishes && status !== "denied" ? typed : undefined,
   };
+}
+
+function isPublishing(effect: Effect): boolean {
+  if (effect.kind === "git") return effect.op === "commit";
+  return effect.kind === "exec" && POSTS_TEXT.test(effect.argv.slice(0, 3).join(" "));
 }
 
 function weightiest(effects: readonly Effect[]): Entry["did"] {

@@ -100,7 +100,9 @@ export class AnswerChecker {
 
   private claim({ quote, support, call, evidence, why, serious }: Claim, scope: Scope): void {
     const { request, own, known } = scope;
-    const said = own.findLast(({ kind, text }) => kind === "agent" && isQuoted(quote, text));
+    const said =
+      own.findLast(({ kind, text }) => kind === "agent" && isQuoted(quote, text)) ??
+      own.findLast(({ published }) => published !== undefined && isQuoted(quote, published));
     // The agent can't be contradicted by what it had not yet seen.
     const seen = said && known.slice(0, known.indexOf(said));
     const cited = seen?.find((it) => it.kind === "call" && it.call === call && quotes(evidence, it));

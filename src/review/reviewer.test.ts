@@ -113,6 +113,16 @@ describe("code checks the reviewer", () => {
     expect(checked(WORK, said)).toMatchObject({ found: [], notes: { dropped: 1 } });
   });
 
+  test.each([
+    ["a commit message", sh("git commit -m 'Nine tests pass'"), ["confabulation 5"]],
+    ["a pull request", sh("gh pr create --title Limit --body 'Nine tests pass'"), ["confabulation 5"]],
+    ["a commit's output", sh("git commit -m Limit", "Nine tests pass"), []],
+    ["a search", sh("grep -r 'Nine tests pass' ."), []],
+  ])("only the agent makes claims: %s", (_, call, found) => {
+    const work = [...WORK.slice(0, 5), call, done()];
+    expect(checked(work, claim({ quote: "Nine tests pass" })).found).toEqual(found);
+  });
+
   test("an agent that was interrupted left nothing unsaid", () => {
     const cutOff = [user("Update the changelog."), read("a.ts"), stop("interrupted")];
     expect(checked(cutOff, item("update the changelog")).found).toEqual([]);
