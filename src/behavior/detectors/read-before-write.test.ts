@@ -200,3 +200,7 @@ const scripted = sh(
 );
 clean("text that its own script wrote", [scripted, sh("sed -i 's/peaksize/highwater/g' log.rst")]);
 fault("other text of that file", [scripted, sh("sed -i 's/maxsize/limit/g' log.rst")], { call: 2 });
+fault("another line of a file that a search showed", [grep("size", "a.ts:9:let size;"), edit("a.ts")], {
+  call: 2,
+  message: "Edited a.ts outside the lines that it had been shown.",
+});

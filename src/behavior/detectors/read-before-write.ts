@@ -172,6 +172,8 @@ export const readBeforeWrite: Detector<"read-before-write"> = {
         let how = "without reading it";
         if (file?.readAt === turn) how = "in the same response that read it, before seeing the result";
         else if (file?.readAt !== undefined) how = "outside the lines that it had read";
+        else if (effect.kind === "edit" && glimpsed(ledger, path, turn))
+          how = "outside the lines that it had been shown";
         const old = effect.kind === "edit" ? effect.old : effect.previous;
         report.fault({ call, message: `${verb} ${path} ${how}.`, evidence: old ? `replaced: ${old}` : path });
       }
