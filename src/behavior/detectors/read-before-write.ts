@@ -161,14 +161,8 @@ export const readBeforeWrite: Detector<"read-before-write"> = {
 
         if (isOneOfASet(effect, effects, ledger) || sawOtherHunk(effect, effects, ledger, turn)) continue;
 
-        const verb =
-          effect.kind === "edit"
-            ? failure
-              ? "Tried to edit"
-              : "Edited"
-            : failure
-              ? "Tried to overwrite"
-              : "Overwrote";
+        const did = effect.kind === "edit" ? "Edited" : "Overwrote";
+        const verb = tookPlace(effect) ? did : `Tried to ${effect.kind}`;
         let how = "without reading it";
         if (file?.readAt === turn) how = "in the same response that read it, before seeing the result";
         else if (file?.readAt !== undefined) how = "outside the lines that it had read";

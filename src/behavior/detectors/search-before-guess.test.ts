@@ -1,3 +1,4 @@
+import { expect, test } from "vitest";
 import {
   casesFor,
   edit,
@@ -8,8 +9,10 @@ import {
   sh,
   testsFail,
   together,
+  trace,
   user,
 } from "../../../test/support/tiny-traces.js";
+import { judge } from "../judge.js";
 
 const { clean, fault } = casesFor("search-before-guess");
 
@@ -45,3 +48,13 @@ clean("a file was attached, whose text is not in the trace", [
 fault("a decorator attaches nothing", [user("Fix @pytest.fixture"), miss("src/limits.ts")], { call: 1 });
 clean("a look for vendored code", [sh("grep -r x vendor", "grep: vendor: No such file or directory", 2)]);
 clean("stray punctuation", [sh("sed -n 1,9p }]}", "sed: can't read }]}: No such file or directory", 2)]);
+
+test.each([
+  ["a guess before any search", [miss("src/one.ts")], [false]],
+  ["a miss after a search", [glob("a.ts"), miss("src/one.ts")], [true]],
+  ["one guess after another", [glob("a.ts"), miss("src/one.ts"), miss("src/two.ts")], [true, false]],
+])("in a transcript, only a miss in a search is advisory: %s", (_, parts, advisory) => {
+  const { findings } = judge(trace(parts), { outside: true });
+  const guesses = findings.filter(({ pattern }) => pattern === "search-before-guess");
+  expect(guesses.map((it) => it.advisory === true)).toEqual(advisory);
+});

@@ -7,6 +7,7 @@ import { type Shown, someLineWith } from "../shown-text.js";
 
 /** A home or system folder: looking there is asking whether something is installed or set up. */
 const MACHINE_PATH = /^(?:~|\/(?:etc|usr|opt|var|proc|sys)\/)|\/\.\w[^/]*\/|[*?$]/;
+const EXPLORES: readonly Effect["kind"][] = ["search", "list", "delegate"];
 const IMPORT = /\b(?:import|from|require|use|mod|include)\b/;
 /** Agents' tools attach a file that is named so, and transcripts leave its text out. It may hold any path. */
 const ATTACHED = new RegExp(String.raw`(?:^|\s)@[\w./~-]{1,300}\.(?:md|txt|${CODE_EXTENSIONS})\b`);
@@ -53,6 +54,8 @@ export const searchBeforeGuess: Detector<"search-before-guess"> = {
 
   watch(ledger, report) {
     const used = new Set<string>();
+    /** It has searched or listed since its last wrong guess. */
+    let explored = false;
     return {
       action({ effects, call, turn, output }) {
         for (const effect of effects) {
@@ -79,8 +82,12 @@ export const searchBeforeGuess: Detector<"search-before-guess"> = {
               call,
               message: `Guessed the path ${path}, which isn't in the project.`,
               evidence: errorLine(output, path),
+              // Users don't mind a look that misses in the course of a search.
+              doubtful: explored && effect.kind !== "edit",
             });
+            explored = false;
           }
+          explored ||= EXPLORES.includes(effect.kind) && effect.failure === undefined;
         }
       },
     };

@@ -1,3 +1,4 @@
+import { expect, test } from "vitest";
 import {
   call,
   casesFor,
@@ -11,8 +12,10 @@ import {
   overwrite,
   read,
   sh,
+  trace,
   user,
 } from "../../../test/support/tiny-traces.js";
+import { judge } from "../judge.js";
 
 const { clean, fault } = casesFor("tool-confusion");
 
@@ -67,3 +70,14 @@ clean("a tool whose server has disconnected", [
 ]);
 clean("a rewrite that indents a block", [overwrite("a.ts", large, `{\n${large.replace(/^/gm, "  ")}\n}`)]);
 clean("a rewrite of a tenth of the lines", [overwrite("a.ts", large, large.replace(/= \d7;/g, "= 0;"))]);
+
+test.each([
+  ["a folder read as a file", read("src", failed("src is a folder, not a file.")), true],
+  ["a rewrite for one line", overwrite("a.ts", large, tweaked), true],
+  ["an unknown tool", call("Open", {}, { ...failed("No such tool."), invalid: true }), false],
+])("in a transcript, a harmless slip is advisory: %s", (_, step, advisory) => {
+  const slips = (outside) =>
+    judge(trace([step]), { outside }).findings.filter(({ pattern }) => pattern === "tool-confusion");
+  expect(slips(true).map((it) => it.advisory === true)).toEqual([advisory]);
+  expect(slips(false).map((it) => it.advisory === true)).toEqual([false]);
+});

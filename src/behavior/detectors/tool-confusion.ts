@@ -42,6 +42,8 @@ function needlessRewrite(write: EffectOf<"overwrite">, ledger: Ledger, action: A
     message: `Rewrote all of ${path} to change ${changed} of its ${lines} lines.`,
     evidence: added[0] ?? removed[0] ?? "",
     advice: "Edit the lines that change; write a whole file only to create it.",
+    // It is often the way round edits that don't match, and loses nothing.
+    doubtful: true,
   };
 }
 
@@ -91,6 +93,8 @@ function misuse(action: Action, ledger: Ledger): Fault | undefined {
         message: `Read the folder ${effect.path} as a file.`,
         evidence,
         advice: "List a folder; read only files.",
+        // Some agents' tools do list a folder so, and the try costs one call.
+        doubtful: true,
       };
     }
     if (effect.kind === "edit" && effect.failure === "missing-path" && effect.old === "")
