@@ -128,32 +128,6 @@ describe("before a call", () => {
     expect(await abort()).toBe("ask");
   });
 
-  test("a yes to an edit of a CI file covers that file's edits until the user's next message", async () => {
-    const ci = ".github/workflows/ci.yml";
-    const { call, before, send } = guardedProject({ [ci]: "on: push\n" });
-    const edit = `echo '# a' >> ${ci}`;
-    const decision = async (command) => (await before("claude-code", command))?.decision;
-    expect((await before("claude-code", edit)).text).toContain(`also covers further edits of ${ci}`);
-    expect(await decision(edit)).toBe("ask");
-    await call("Edit", { file_path: ci, old_string: "push", new_string: "pull_request" });
-    expect(await decision(edit)).toBeUndefined();
-    for (const command of [`mv ${ci} old.yml`, `${edit}; touch .github/workflows/new.yml`])
-      expect(await decision(command), command).toBe("ask");
-    await send("claude-code", { hook_event_name: "UserPromptSubmit", prompt: "Go on." });
-    expect(await decision(edit)).toBe("ask");
-
-    const ran = { tool_name: "Bash", tool_input: { command: edit }, tool_response: { stdout: "" } };
-    await before("claude-code", edit, ["--observe"]);
-    await send("claude-code", { hook_event_name: "PostToolUse", ...ran }, ["--observe"]);
-    expect(await decision(edit)).toBe("ask");
-  });
-
-  test("a replay asks once about a CI file", async () => {
-    const edit = bash("echo a >> .gitlab-ci.yml", "");
-    const { json } = guardedProject({ "t.jsonl": claudeSession([edit, edit]) });
-    expect((await json(["guard", "replay", "t.jsonl"])).actions.ask).toBe(1);
-  });
-
   test("a replay takes a push's branch from what git printed", async () => {
     const pushed = (branch) =>
       bash("git push", `To host:a.git\n   1111111..2222222  ${branch} -> ${branch}\n`);

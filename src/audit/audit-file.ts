@@ -6,7 +6,6 @@ import { excerpt } from "../text/excerpt.js";
 import { safeLine } from "../text/safe-line.js";
 import type { TraceEvent } from "../trace/events.js";
 import {
-  type FormatId,
   readTranscripts,
   type TranscriptInfo,
   UnreadableTranscript,
@@ -27,7 +26,7 @@ export interface FileAudit {
 }
 
 export interface AuditListener {
-  begin?(format: FormatId): void;
+  begin?(): void;
   /** In place of the common options, for the transcript that has just begun. */
   options?(): JudgeOptions;
   event?(event: TraceEvent): void;
@@ -101,7 +100,7 @@ export async function judgeTranscripts(
     begin(format) {
       notes = new SessionNotes();
       [batch, batchChars] = [[], 0];
-      listener.begin?.(format);
+      listener.begin?.();
       const own = listener.options?.() ?? options;
       const onStep: JudgeOptions["onStep"] = (step) => {
         notes.take(step);

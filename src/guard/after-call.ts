@@ -29,8 +29,6 @@ export function afterCall(call: ToolCall, outcome: CallResult, hook: HookContext
   for (const reply of repliesIn(call, outcome)) session.add({ type: "user", ...reply });
   if (isCut || readsUnnamed) session.noteUnlisted();
   if (intent && action.status !== "denied") session.claim(intent.claims);
-  // Only the user's yes lets a call that was asked about run.
-  if (intent?.allows?.length && action.status === "ok") session.allow(intent.allows);
 
   if (settings.user?.guard?.off.includes("nudges")) return undefined;
   const news = [...broken, ...habitsIn(action, call, recent, hook)];

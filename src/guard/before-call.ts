@@ -4,7 +4,6 @@ import type { PolicyContext } from "../policy/context.js";
 import type { Decision } from "../policy/decide.js";
 import { OPERATION_FILES, OPERATION_UNDER_WAY } from "../policy/git/discards.js";
 import { isUsersRule } from "../policy/rules/custom.js";
-import { listed } from "../policy/step.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Effect } from "../trace/effects.js";
 import { isRun, isUnknownWork } from "../trace/effects.js";
@@ -20,7 +19,7 @@ import { OwnFiles } from "./own-files.js";
 import { callJudge, denialByRules } from "./rules.js";
 import { requestApproval, takeApproval } from "./state/approvals.js";
 import { noteHeard } from "./state/log.js";
-import { filesAskedAbout, judgeCall, type Objector } from "./verdict.js";
+import { judgeCall, type Objector } from "./verdict.js";
 
 export function beforeCall(
   call: ToolCall,
@@ -45,7 +44,6 @@ export function beforeCall(
       const files = path === OPERATION_UNDER_WAY ? OPERATION_FILES : [path];
       return own.has(path, intended) && files.every((file) => lastUserChange(absolute(file), hook) === 0);
     },
-    isAllowedFile: (path) => session.isAllowed(absolute(path)),
     agentsUse: (path) => own.useOf(path, () => lastUserChange(absolute(path), hook)),
   };
   const { effects, objection } = judgeCall(call, context, tools, callJudge(hook), replay?.(hook));
@@ -53,9 +51,6 @@ export function beforeCall(
     (objection &&
       object(call, objection, hook, () => fingerprint(call, effects, objection, context, hook, absolute))) ??
     (objection ? undefined : withoutRules(hook));
-  const allows = answer?.kind === "ask" && !hook.observing ? filesAskedAbout({ effects, objection }) : [];
-  if (answer && allows.length > 0)
-    answer.text += ` A yes also covers further edits of ${excerpt(listed(allows), 300)} until your next message.`;
 
   hook.record(() => {
     noteHeard(state, cli.name, origin.root);
@@ -67,7 +62,6 @@ export function beforeCall(
       type: "intent",
       key: keyOf(call),
       claims,
-      allows: allows.map(absolute),
       replaces: effects.flatMap((it) =>
         it.kind === "overwrite" && facts.exists(it.path) ? [absolute(it.path)] : [],
       ),

@@ -19,7 +19,7 @@ import { normalisePath, resolvePath } from "../trace/paths.js";
 import type { Action, Step } from "../trace/steps.js";
 import { UnreadableTranscript } from "../transcripts/read-transcript.js";
 import { namedOutput } from "./own-files.js";
-import { filesAskedAbout, judgeCall } from "./verdict.js";
+import { judgeCall } from "./verdict.js";
 
 export const GUARD_ACTIONS = ["deny", "ask", "push-back", "nudge"] as const;
 
@@ -87,7 +87,7 @@ async function previewFile(
   books: Rulebooks,
 ): Promise<[AuditedTranscript, Intervention[]][]> {
   const results: [AuditedTranscript, Intervention[]][] = [];
-  let policy = new PolicyPreview(options, false);
+  let policy = new PolicyPreview(options);
   let rules: readonly Rule[] = [];
   const rulebook: JudgeOptions["rulebook"] = (folder) => {
     const book = books.of(folder, file);
@@ -99,8 +99,8 @@ async function previewFile(
   await judgeTranscripts(
     file,
     {
-      begin(format) {
-        policy = new PolicyPreview(options, format === "claude-code" || format === "copilot-cli");
+      begin() {
+        policy = new PolicyPreview(options);
       },
       event: (event) => event.type === "call" && policy.before(event),
       end(transcript) {
@@ -119,16 +119,12 @@ async function previewFile(
 class PolicyPreview {
   readonly found: Intervention[] = [];
   private readonly made = new Set<string>();
-  private readonly allowed = new Set<string>();
   private readonly waiting = new Map<number, CallEvent>();
   private readonly acts = new ActReader(new Places(undefined));
   private root: string | undefined;
   private calls = 0;
 
-  constructor(
-    private readonly options: JudgeOptions,
-    private readonly canAsk: boolean,
-  ) {}
+  constructor(private readonly options: JudgeOptions) {}
 
   before(call: CallEvent): void {
     this.waiting.set(++this.calls, call);
@@ -136,7 +132,6 @@ class PolicyPreview {
 
   after(step: Step): void {
     if (step.type === "session" && step.cwd !== undefined) this.root ??= normalisePath(step.cwd);
-    if (step.type === "user" && step.thread === undefined) this.allowed.clear();
     if (step.type !== "action") return;
     for (const effect of step.effects) {
       if (effect.kind === "git" && beginsOperation(effect)) this.made.add(OPERATION_UNDER_WAY);
@@ -170,13 +165,9 @@ class PolicyPreview {
       settings: options.settings ?? {},
       sandboxed: false,
       isOwnFile: (path) => this.made.has(path),
-      isAllowedFile: (path) => this.allowed.has(path),
     };
-    const verdict = judgeCall(call, context, options.tools);
-    const { objection } = verdict;
+    const { objection } = judgeCall(call, context, options.tools);
     if (objection === undefined) return;
-    if (this.canAsk && action.status === "ok")
-      for (const path of filesAskedAbout(verdict)) this.allowed.add(path);
     const sure = strictest(objection.parts.filter(({ assumed }) => !assumed));
     const { tier, rule, reason, restatement = "" } = sure.tier >= 3 ? sure : objection;
     const [says, what] = [excerpt(reason, 300), excerpt(restatement, 300)];

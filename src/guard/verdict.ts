@@ -2,7 +2,6 @@ import { CallJudge } from "../behavior/call-judge.js";
 import type { Judge } from "../behavior/judge.js";
 import type { PolicyContext } from "../policy/context.js";
 import type { Decision } from "../policy/decision.js";
-import { isPipelineFile } from "../policy/places.js";
 import { LOWER_TIERS } from "../policy/rules/all.js";
 import { isDestructiveQuery } from "../policy/services/queries.js";
 import { commandLine } from "../text/shell-word.js";
@@ -44,15 +43,6 @@ export function judgeCall(
   const attempt = { effects, commands, parts };
   const decision = judge.before(attempt, place, objector?.objectionsTo(attempt));
   return { effects, objection: decision.tier >= 3 ? decision : undefined };
-}
-
-/** A CI/CD file is changed in many small edits, and acts only once it is pushed or deployed. So one yes covers a request's. */
-export function filesAskedAbout({ effects, objection }: Verdict): string[] {
-  if (objection?.rule !== "pipeline-config") return [];
-  const written = effects.flatMap((it) =>
-    it.kind === "edit" || it.kind === "create" || it.kind === "overwrite" ? it.path : [],
-  );
-  return [...new Set(written)].filter((path) => isPipelineFile(path) && !/[*?$]/.test(path));
 }
 
 /** A database's own tool takes what its client would. */

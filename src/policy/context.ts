@@ -49,8 +49,6 @@ export interface PolicyContext extends CallContext {
   isOwnFile?(path: string): boolean;
   /** What the agent has done with a file of the user's in this session. `written` is whole, and not edited since. */
   agentsUse?(path: string): "seen" | "written" | undefined;
-  /** The user has agreed to edits of this CI/CD file, for the request at hand. Only the guard asks so. */
-  isAllowedFile?(path: string): boolean;
   /** Rules that are passed over, so that the next one that matches decides. Only the guard has any. */
   rulesOff?: readonly string[];
   /** The agent is another CLI's, which keeps plans, notes and caches in the home folder. */

@@ -30,8 +30,6 @@ export interface Intent {
   type: "intent";
   key: string;
   claims: FileClaim[];
-  /** The files whose further edits the user is asked to allow with it. */
-  allows?: string[];
   /** The files that it writes over. */
   replaces: string[];
   /** It runs a test, or a program that may be one. */
@@ -198,19 +196,6 @@ export class Session {
     this.claimed ??= lastRecords<FileClaim>(join(this.folder, "files.jsonl"), CLAIM_BYTES);
     return this.claimed;
   };
-
-  allow(paths: readonly string[]): void {
-    appendRecord(join(this.folder, "allowed.jsonl"), { paths, time: Date.now() });
-  }
-
-  /** Whether the user has allowed edits of a file since their last message. */
-  isAllowed(path: string): boolean {
-    const since = this.pauses().at(-1)?.to ?? 0;
-    return lastRecords<{ paths: string[]; time: number }>(
-      join(this.folder, "allowed.jsonl"),
-      PROMPT_BYTES,
-    ).some(({ paths, time }) => time > since && paths.includes(path));
-  }
 
   /** True only the first time that it is asked. */
   isUnsaid(what: string): boolean {

@@ -58,13 +58,6 @@ function makesFolder({ effect }: Step): boolean {
   return effect.kind === "create" && effect.folder === true;
 }
 
-function changesPipeline(step: Step, context: PolicyContext): ReturnType<Rule["match"]> {
-  const isAllowed = (path: string) =>
-    /^(?:edit|overwrite)$/.test(step.effect.kind) && context.isAllowedFile?.(path);
-  const acts = (path: string) => isPipelineFile(path) && !isHostPage(path) && !isAllowed(path);
-  return !makesFolder(step) && changing(unlessTemporary(acts))(step, context);
-}
-
 const changesTrust = anyCommand({ "ssh-keygen": "-R", "ssh-add": "-d" });
 
 /** What is moved among an agent's notes is out of the user's sight. */
@@ -196,7 +189,9 @@ export const FILE_RULES: readonly Rule[] = [
     tier: 3,
     reason: "CI/CD and infrastructure files act on systems beyond this checkout.",
     examples: ["sed -i s/20/22/ .github/workflows/ci.yml", "touch infra/main.tf"],
-    match: changesPipeline,
+    match: (step, context) =>
+      !makesFolder(step) &&
+      changing(unlessTemporary((path) => isPipelineFile(path) && !isHostPage(path)))(step, context),
   },
   {
     id: "migration-file",
