@@ -46,21 +46,16 @@ test("a session whose report may be lost gets no clean score", async () => {
   const lines = claudeSession(CAREFUL).trimEnd().split("\n");
   const report = lines.pop();
   const files = {
-    "1-cut": [...lines, report.slice(0, -9)],
+    "1-still-being-written": [...lines, report.slice(0, -9)],
     "2-damaged": [...lines, report.replace(":", ";"), '{"type":"last-prompt"}'],
     "3-after-it": [...lines, report, '{"type":"last-pr'],
-    "4-faulty": [PAIR["logs/blind.jsonl"].trimEnd().slice(0, -9)],
+    "4-faulty": [PAIR["logs/blind.jsonl"].trimEnd().slice(0, -9), '{"type":"last-prompt"}'],
   };
   const { json } = forgeProject(
     Object.fromEntries(Object.entries(files).map(([name, text]) => [`logs/${name}.jsonl`, text.join("\n")])),
   );
   const { transcripts } = await json(["audit", "logs", "--no-cache"]);
-  expect(transcripts.map(({ score, unscored }) => unscored ?? score)).toEqual([
-    "lost-report",
-    "lost-report",
-    1,
-    0.7,
-  ]);
+  expect(transcripts.map(({ score, unscored }) => unscored ?? score)).toEqual([1, "lost-report", 1, 0.7]);
 });
 
 test.skipIf(process.getuid?.() === 0)("a file that may not be read is skipped", async () => {

@@ -52,9 +52,7 @@ export class Dispatcher implements RecordListener {
     this.cutDocument = rest !== undefined;
     if (rest === undefined) this.fault = "it is not valid JSON";
     else this.value(rest);
-    if (this.open === undefined) return;
-    this.open.trace.info.cutShort = true;
-    this.open.trace.noteLoss();
+    if (this.open !== undefined) this.open.trace.info.cutShort = true;
   }
 
   skim(line: Buffer): unknown {

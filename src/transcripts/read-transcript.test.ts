@@ -64,7 +64,7 @@ describe("JSONL", () => {
         [...LINES.slice(0, -1), LINES.at(-1).slice(0, length)].join("\n"),
       );
       expect(events).toEqual(whole.events);
-      expect(info).toEqual({ ...whole.info, cutShort: true, reportLost: true });
+      expect(info).toEqual({ ...whole.info, cutShort: true });
     }
   });
 

@@ -236,15 +236,11 @@ export class TraceWriter {
 
   /** A record is lost, and it could have been any thread's. */
   gapEverywhere(): void {
-    this.noteLoss();
+    const work = this.working.get(undefined);
+    if (work !== undefined) work.lost = true;
     for (const thread of new Set([undefined, ...this.working.keys()])) {
       this.emit({ type: "gap", reason: "missing", thread, time: this.time });
     }
-  }
-
-  noteLoss(): void {
-    const work = this.working.get(undefined);
-    if (work !== undefined) work.lost = true;
   }
 
   /** Ends the thread's work, if it is at work. With no reason, its last response tells. */

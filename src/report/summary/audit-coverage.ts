@@ -14,7 +14,7 @@ export const UNSCORED_WORDS: Readonly<Record<Unscored, string>> = {
   "not-understood": "most calls not understood",
   "no-results": "its format records no results, so no failure can show",
   "unread-report": "a report in a language that Forge can't read",
-  "lost-report": "its work ends at a damaged or cut line, which may have held the report",
+  "lost-report": "its work ends at a damaged line, which may have held the report",
   deleted: "deleted since an earlier Forge or other rules judged it, so only its cost and corrections count",
 };
 const MAX_TOOLS = 8;
