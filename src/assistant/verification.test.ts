@@ -227,6 +227,18 @@ test("nor is one that starts in the test, by an edit or a command", async () => 
   expect(session.drafts().map(({ warnings }) => warnings)).toEqual([warning, warning]);
 });
 
+test("a pass doesn't speak for a file that the user has saved since", async () => {
+  const repo = repository(SUM_PROJECT);
+  const commit = call("git_commit", { message: "Fix" });
+  const afterSaving = () => {
+    repo.write("sum.js", "export const sum = () => 0;\n");
+    return { text: "", calls: [{ id: "a", ...commit }] };
+  };
+  const session = await chat(repo, [edit("sum.js", "-", "+"), call("run_tests"), afterSaving]);
+  const { report } = await session.send("Fix and commit");
+  expect([report.tests.slice(0, 6), repo.git("rev-list", "--count", "HEAD")]).toEqual(["FAILED", "1"]);
+});
+
 test("a bare claim gets a report, and an answer to a question gets none", async () => {
   const session = await chat(repository(SUM_PROJECT), ["Done.", "It subtracts b from a."]);
   expect((await session.send("Fix sum")).report).toMatchObject({

@@ -1,3 +1,5 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
 import { admitsUnfinished } from "../behavior/admissions.js";
 import { isTest } from "../behavior/file-kinds.js";
 import { maskSecrets } from "../text/secrets.js";
@@ -7,7 +9,7 @@ import { denied } from "./actions/gate.js";
 import type { Project } from "./actions/project.js";
 import { Refusal } from "./actions/proposal.js";
 import { FAILED_BEFORE, type Tests } from "./actions/tests.js";
-import { isChange, type TestsEvent } from "./events.js";
+import { type AssistantEvent, isChange, type TestsEvent } from "./events.js";
 import { affectsTests, currentTests, isDocs, testLine } from "./report.js";
 
 /** How often in one request a failure goes back to the model, before it is left with the user. */
@@ -27,7 +29,7 @@ export class Verification {
   /** What the model is told in place of a commit, if it has broken the tests. */
   async beforeCommit(paths: readonly string[], signal: AbortSignal): Promise<string | undefined> {
     if (!this.edited && paths.length > 0 && paths.every(isDocs)) return undefined;
-    const run = await this.wholeRun(signal);
+    const run = await this.wholeRun(signal, paths);
     if (!this.edited || run?.failedBefore || !this.sendsBack(run)) return undefined;
     return `No commit was drafted, because the tests fail. ${advice(run)}`;
   }
@@ -92,10 +94,23 @@ export class Verification {
     return true;
   }
 
-  private async wholeRun(signal: AbortSignal): Promise<TestsEvent | undefined> {
+  /** The user may save a file while the turn goes on, and no event tells of that. */
+  private savedSince(run: TestsEvent, paths: readonly string[]): boolean {
+    const { root, log } = this.project;
+    const earlier = log.events.slice(0, log.events.indexOf(run as AssistantEvent));
+    const start = Date.parse(earlier.findLast(({ type }) => type === "call")?.time ?? "");
+    const files = paths.filter((path) => !isDocs(path)).map((path) => join(root, path));
+    return files.some((file) => existsSync(file) && Math.floor(lstatSync(file).ctimeMs) > start);
+  }
+
+  /** `paths` are about to be committed, so the run must have seen them as they are. */
+  private async wholeRun(
+    signal: AbortSignal,
+    paths: readonly string[] = [],
+  ): Promise<TestsEvent | undefined> {
     const { log } = this.project;
     const known = currentTests(log.request);
-    if (known !== undefined && known.filter === undefined) return known;
+    if (known !== undefined && known.filter === undefined && !this.savedSince(known, paths)) return known;
     const call = { id: `forge-${log.events.length}`, tool: "run_tests", input: {} };
     log.emit({ type: "call", thread: FORGE_THREAD, turn: log.events.length, ...call });
     const result = await this.tests.run(call, "forge", signal).catch((error): ToolResult => {
