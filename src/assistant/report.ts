@@ -27,6 +27,8 @@ export interface GitStanding {
   others: string[];
   /** Commits that no remote has, if this conversation made one of them. */
   unpushed: number;
+  /** It made such a commit on a branch that is no longer checked out. */
+  unpushedElsewhere: boolean;
   /** The names of the stash's entries that this conversation made. */
   stashed: string[];
   underWay?: string;
@@ -225,18 +227,19 @@ function stopped(events: readonly AssistantEvent[]): string[] {
 
 function nextSteps(
   events: readonly AssistantEvent[],
-  { own, others, unpushed, stashed }: GitStanding,
+  { own, others, unpushed, unpushedElsewhere, stashed }: GitStanding,
 ): string[] {
   const committed = events.some(
     (event) => event.type === "executed" && aimsOf(event.draft).includes("commit"),
   );
+  const changedFiles = events.some((event) => isChange(event) && event.paths.length > 0);
   const rest = [...own, ...others];
   const steps: string[] = [];
   if (committed && rest.length > 0) steps.push(`not committed: ${listed(rest)}`);
-  else if (own.length > 0)
-    steps.push(`${events.some(isChange) ? "the" : "an earlier"} change is not committed`);
+  else if (own.length > 0) steps.push(`${changedFiles ? "the" : "an earlier"} change is not committed`);
   if (stashed.length > 0) steps.push(`work is stashed in ${listed(stashed)}`);
   if (unpushed > 0)
     steps.push(unpushed === 1 ? "the commit is not pushed" : `${unpushed} commits are not pushed`);
+  if (unpushedElsewhere) steps.push("a commit on another branch is not pushed");
   return steps;
 }

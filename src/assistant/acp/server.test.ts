@@ -119,7 +119,7 @@ test("an edit that waits for the turn's review has a line at once, which becomes
   const { toolCallId } = editor.permissions[0].toolCall;
   const lines = editor.updates.filter(({ status }) => status);
   expect(lines.slice(0, 4).map((it) => [it.toolCallId === toolCallId, it.title, it.status])).toEqual([
-    [true, "Edit notes.md (waits for the review)", "pending"],
+    [true, "Edit notes.md (drafted for the review)", "pending"],
     [false, "Read notes.md", "in_progress"],
     [false, "Read notes.md", "completed"],
     [true, "Edit notes.md", "pending"],

@@ -68,7 +68,7 @@ export class ToolCalls {
 
   hold({ call: id, tool, title }: Pick<Draft, "call" | "tool" | "title">): void {
     const call = this.add(id, tool, visible(title), this.held);
-    this.update(call, { title: `${call.label.title} (waits for the review)`, status: "pending" });
+    this.update(call, { title: `${call.label.title} (drafted for the review)`, status: "pending" });
   }
 
   drafted(draft: Draft): void {

@@ -140,6 +140,13 @@ test("a command is allowed word for word, by the user, and its changes can still
   expect([session.questions.length - asked, repo.read("n.md")]).toEqual([0, "xx"]);
 });
 
+test("the report keeps a commit that the turn left behind on a branch", async () => {
+  const commit = call("git_commit", { message: "Add" });
+  const replies = [shell("git switch -c topic"), write("a.md", "x"), commit, shell("git switch main")];
+  const { report } = await (await chat(repository({}), replies)).send("Commit it on a branch");
+  expect(report.left).toBe("a commit on another branch is not pushed");
+});
+
 test("a failure that was mended leaves the report, and one that wasn't stays", async () => {
   const repo = repository({
     "gen.cjs": "require('fs').readFileSync('in.md')",

@@ -71,9 +71,12 @@ export async function gitStanding(project: Project): Promise<GitStanding | undef
     const switches = draft?.kind === "command" && draft.aims?.every((aim) => aim === "git switch");
     return switches || moved.before.head === moved.after.head ? [] : [moved.after.head];
   });
-  const local =
-    remotes && made.length > 0 ? await git.ask("rev-list", "HEAD", "--not", "--remotes", "--") : "";
-  const commits = local ? local.split("\n") : [];
+  const local = async (...range: string[]): Promise<string[]> => {
+    const found =
+      remotes && made.length > 0 && (await git.ask("rev-list", ...range, "--not", "--remotes", "--"));
+    return found ? found.split("\n") : [];
+  };
+  const [commits, elsewhere] = await Promise.all([local("HEAD"), local("--branches", "^HEAD")]);
   const stashed = log.events.filter(isChange).flatMap(({ checkpoint }) => {
     const { before = {}, after = {} } = checkpoint?.git ?? {};
     return stashesOf(after).filter((entry) => !stashesOf(before).includes(entry));
@@ -83,6 +86,7 @@ export async function gitStanding(project: Project): Promise<GitStanding | undef
     own,
     others: dirty.filter((path) => !own.includes(path)),
     unpushed: commits.some((commit) => made.includes(commit)) ? commits.length : 0,
+    unpushedElsewhere: elsewhere.some((commit) => made.includes(commit)),
     underWay: position.underWay,
   };
 }

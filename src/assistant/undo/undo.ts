@@ -66,7 +66,7 @@ function passingOver({ turn, passed }: UndoPlan): string | undefined {
 function warningsFor({ turn, passed, leftAlone, index, rewind }: UndoPlan): string[] {
   const warnings = leftAlone.map((why) => `Left as it is: ${why}`);
   const later = passed.flatMap(({ actions }) => actions.map(({ summary }) => summary)).filter(Boolean);
-  if (later.length > 0) warnings.push(`This came later, and stays: ${listed(later, "; ")}.`);
+  if (later.length > 0) warnings.push(`This came later, and stays: ${listed([...new Set(later)], "; ")}.`);
   if (index.length > 0 && !rewind)
     warnings.push(`It puts back what was staged of ${listed(index.map(({ path }) => path))}.`);
   for (const action of turn.actions) {
