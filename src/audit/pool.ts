@@ -17,8 +17,8 @@ export interface PoolOptions extends JudgeSetup<string> {
 const BYTES_WORTH_A_THREAD = 16 << 20;
 /** While a thread warms up, its compiler keeps a second core busy. That core is worth taking only for a long job. */
 const BYTES_WORTH_A_BUSY_CORE = 64 << 20;
-/** Each thread has a heap of its own, so memory would otherwise grow with the number of cores. */
-const MAX_THREADS = 4;
+/** Each thread takes about 55 MB, and a fourth would take a gigabyte's audit past 300 MB. */
+const MAX_THREADS = 3;
 const WORKER_HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1024 };
 export const WORKER = new URL("./audit-worker.js", import.meta.url);
 
@@ -50,12 +50,15 @@ export async function auditFiles(
   const queue = queueOf(ordered, { config, tools, detectors, rules });
   const count = Math.min(threads ?? threadsFor(total - (ordered[0]?.bytes ?? 0)), files.length);
   const workers = Array.from({ length: count - 1 }, () => startWorker(queue, keep(ordered)));
+  const allExited = Promise.all(workers.map(({ exited }) => exited));
   try {
     await drain(queue, keep(ordered), books);
-    await Promise.race([finished, Promise.all(workers.map(({ exited }) => exited))]);
+    await Promise.race([finished, allExited]);
   } finally {
     for (const { worker } of workers) void worker.terminate();
   }
+  // Summing up takes memory too, so theirs is given back first.
+  await allExited;
 
   // A worker that ran out of memory leaves its file to this thread, whose heap may be larger.
   const left = ordered.filter((file) => !audited.has(file));

@@ -61,7 +61,7 @@ export function define(command: Command): void {
     .option("--fail-on <list>", "exit 1 on any of: serious, a pattern's id or a rule's id", commaList)
     .option(...RULES_OPTION)
     .option("--examples <n>", "how many findings to print", wholeNumber(0), 5)
-    .option("--threads <n>", "how many threads read files (default: up to 4)", wholeNumber(1, MAX_THREADS))
+    .option("--threads <n>", "how many threads read files (default: up to 3)", wholeNumber(1, MAX_THREADS))
     .option("--config <file>", "read this settings file instead of yours and the project's")
     .option(
       "--prices <file>",
@@ -81,7 +81,7 @@ async function run(paths: string[], flags: AuditFlags): Promise<void> {
   const hasPrices = flags.prices !== undefined || existsSync(pricesFile);
   const prices = hasPrices ? (await import("../audit/prices-file.js")).readPricesFile(pricesFile) : undefined;
   const rules = await namedRules(flags.rules);
-  spareTheCompiler();
+  tuneV8();
   const progress = progressLine();
   const review = ReviewCommand.of(flags, progress.clear);
   const result = await audit({
@@ -139,11 +139,12 @@ function timesOf(flags: AuditFlags): { since?: Date; until?: Date; splitAt?: Dat
   return { since, until, splitAt: splitAt === undefined ? undefined : parseSplit(splitAt, folder) };
 }
 
-/**
- * An audit's time is spread over hundreds of functions. Node 20 has only its slow optimiser for them, and inlining
- * or optimising early there costs more than it wins back. The setting holds for the whole process, so the library leaves it alone.
- */
-function spareTheCompiler(): void {
+/** These settings hold for the whole process, so the library leaves them alone. */
+function tuneV8(): void {
+  // V8 lets garbage grow to three times what is live, and every session's result is live until the end.
+  setFlagsFromString("--heap-growing-percent=25");
+  // The time is spread over hundreds of functions. Node 20 has only its slow optimiser for them, and inlining or
+  // optimising early there costs more than it wins back.
   if (process.versions.node.startsWith("20."))
     setFlagsFromString("--no-turbo-inlining --interrupt-budget=1000000");
 }
