@@ -233,6 +233,7 @@ test("credentials that only their place gives away are in no output, the page an
     `mysql -p${secret}`,
     `AccountKey=${secret}`,
     `Cookie: session=${secret}`,
+    `echo sessionid: ${secret}`,
   ];
   const table = `| User | Role | Password |\n|---|---|---|\n| admin | owner | ${secret} |`;
   texts.push(`echo '| Password | ${secret} |'`, `cat > users.md <<EOF\n${table}\nEOF`);

@@ -15,7 +15,7 @@ export function safeValue<T>(value: T, name = ""): T {
 
 function safeString(text: string, name: string): string {
   const safe = maskSecrets(printable(text));
-  if (!/pass|pwd|secret|token|key|cred|auth|cookie/i.test(name)) return safe;
+  if (!/pass|pwd|secret|token|key|cred|auth|cookie|sess(?:ion)?id/i.test(name)) return safe;
   // In `{"password": "…"}` only the name gives the value away.
   const label = `${maskSecrets(name)}="`;
   const masked = maskSecrets(label + safe).slice(label.length);

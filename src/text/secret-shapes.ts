@@ -184,6 +184,19 @@ export const LOOSE_SHAPES: readonly Shape[] = [
   // A token in place of a user's name, and a password with a slash that should have been escaped.
   shape("url-password", "@", raw`://(?<value>(?=[\w-]{0,200}\d)[\w-]{20,200})(?=@)`),
   shape("url-password", "@", raw`://\w{1,100}:(?!\d{1,5}/)(?<value>[^\s"'@]{1,200})(?=@\w)`),
+  // A session cookie outside its header. Agents call their own sessions `sessionId` or `session_id`, and give them
+  // a UUID, a date or a prefix.
+  shape(
+    "cookie",
+    "sessionid|sessid|.sid",
+    raw`(?:sessionid|SESS(?:ION)?ID|\.sid)${ASSIGNS}(?:${QUOTE})?(?<value>(?=[\w%.:+/-]{0,200}\d)[\w%.:+/=-]{6,400})`,
+  ),
+  shape(
+    "cookie",
+    "session|sid",
+    raw`(?:session(?:[-_ ]?(?:id|cookie))?|\bsid)(?:${ASSIGNS}| is )(?:${QUOTE})?(?<value>(?=[a-z]{0,200}\d)(?=\d{0,200}[a-z])[a-z\d]{24,400})(?![\w./-]\w)`,
+    "gi",
+  ),
   // A line of `.pgpass`, and a password's hash.
   shape("password", ":5432:", raw`:5432:[\w*-]{1,64}:[\w*-]{1,64}:(?<value>[^\s"'\\]{1,200})`),
   shape("password", "$", raw`(?<value>\$(?:[156y]|2[aby]|apr1|argon2i?d?)\$[\w=,./+$]{30,200})`),

@@ -123,6 +123,22 @@ test.each([
   ["https://§@github.com/a/b", KEY],
   ["postgres://app:§@db/x", "sword/fish"],
   ["db:5432:shop:app:§", "swordfish"],
+  ["the password is §", "hunter"],
+  ["The password for the staging database is §, so try that.", "hunter"],
+  ["my sudo password is `§` by the way", "hunter"],
+  ["I changed the admin password to § and it works", "hunter"],
+  ["Log in as alice with password §.", "hunter"],
+  ["Use username alice and password **§** there", "hunter"],
+  ["Login: alice / §", "hunter"],
+  ["Default credentials are `admin` / `§`", "hunter"],
+  ["creds: admin:§", "hunter"],
+  ["Sign in to Grafana with admin / §.", "hunter"],
+  ["try ops@acme.io / §", "hunter22"],
+  ["admin / §", PASSWORD],
+  ["sessionid: §", "k3j5h2g8f9d0s1a7"],
+  ['cookies={"JSESSIONID": "§"}', "1A530637289A03B07199A44E8D531427"],
+  ["connect.sid=§", "s%3Aq7Rv2LmX.9zTb4NcK8"],
+  ["session_id = §", KEY],
   ["tls.pem: §", btoa(pem(KEY))],
 ])("%j with %j is masked, also inside JSON text", (template, value) => {
   const text = template.replaceAll("§", value);
@@ -163,6 +179,21 @@ test.each([
   "git push -u origin main:main",
   "npm_config_registry_address",
   "https://h.io:8080/a@b",
+  "The password is incorrect.",
+  "Password is required",
+  "the password is stored in the keychain",
+  "Your password is too short, and the old password was wrong.",
+  "Fails if the password is garbage.",
+  "the password is $DB_PASSWORD",
+  "Set the password to null.",
+  "Login: email / password",
+  "Sign in with Google / GitHub.",
+  "Roles: admin / editor",
+  "the login page is in admin/pages",
+  "credentials: src/auth",
+  "session_id: 3f2a9c1d-7e5b-4a60-8c9d-1e2f3a4b5c6d",
+  '"sessionID": "ses_3f2a9c1d7e5bq7Rv2LmX9zTb4N"',
+  "sessionid = request.session_key",
   "password: [masked]",
 ])("%j stays as it is", (text) => {
   expect(maskSecrets(text)).toBe(text);
@@ -176,6 +207,11 @@ test("in JSON data, a field's name or the words before it give a value away", ()
     headers: { Cookie: "a=[masked]; b=[masked]" },
     password: "[masked]",
   });
+});
+
+test("a session cookie is masked under its field's name, and an agent's own session id is not", () => {
+  const sessionId = "3f2a9c1d-7e5b-4a60-8c9d-1e2f3a4b5c6d";
+  expect(safeValue({ sessionid: "k3j5h2g8", sessionId })).toEqual({ sessionid: "[masked]", sessionId });
 });
 
 test("whatever is found stands at its index, and is masked", () => {
@@ -196,7 +232,18 @@ test("whatever is found stands at its index, and is masked", () => {
   );
 });
 
-test.each(["password ", "|password", "key=a1 ", "a,password\n", "://a:", "echo a ", "$6$"])(
+test.each([
+  "password ",
+  "|password",
+  "key=a1 ",
+  "a,password\n",
+  "://a:",
+  "echo a ",
+  "$6$",
+  "login: a / ",
+  "set password is ",
+  "sid=a",
+])(
   "%j repeated through a megabyte is got through",
   (piece) => {
     expect(maskSecrets(`${piece.repeat(1e6 / piece.length)}1 @ passwd`)).toContain("passwd");

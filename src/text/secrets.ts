@@ -1,6 +1,7 @@
 import { allMatches } from "./all-matches.js";
 import { hinted } from "./secret-hints.js";
 import { valuesNearNames } from "./secret-neighbours.js";
+import { valuesInSentences } from "./secret-sentences.js";
 import { LOOSE_SHAPES, type SecretKind, SHAPES, type Shape } from "./secret-shapes.js";
 import { valuesInTables } from "./secret-tables.js";
 import { looksRandom, REFERENCE, TYPE_OR_CONSTANT } from "./secret-values.js";
@@ -30,7 +31,12 @@ const allShapes = hinted([...SHAPES, ...LOOSE_SHAPES]);
 export function maskSecrets(text: string): string {
   let masked = "";
   let done = 0;
-  const hidden = [...candidatesIn(text, allShapes), ...valuesNearNames(text), ...valuesInTables(text)];
+  const hidden = [
+    ...candidatesIn(text, allShapes),
+    ...valuesNearNames(text),
+    ...valuesInTables(text),
+    ...valuesInSentences(text),
+  ];
   for (const { index, value } of hidden.sort((one, other) => one.index - other.index)) {
     if (index >= done) masked += text.slice(done, index) + MASK;
     done = Math.max(done, index + value.length);
