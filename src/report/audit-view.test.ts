@@ -145,6 +145,15 @@ test("a difference is named only when there are transcripts enough to show it", 
   );
 });
 
+test("what has no price or was not recorded is not shown as zero", () => {
+  const spent = { tokens: { input: 9000, output: 0, cacheRead: 0, cacheWrite: 0, total: 9000 }, cost: 2 };
+  const waste = [{ cause: "undone", calls: 1, tokens: 900, cost: 0 }];
+  const known = transcript([], { model: "a", ...spent, models: { a: spent }, seconds: 60, waste });
+  const text = report([known, transcript([], { model: "b" })], { by: "model", width: 120 });
+  expect(text).toContain("900 tokens (10%) went on faults");
+  expect(text).toMatch(/^b .* n\/a +n\/a +n\/a +100%$/m);
+});
+
 test("many skipped files are counted by their reasons", () => {
   const skipped = [
     ...times(30, { file: "a.png", reason: "the file is binary" }),

@@ -57,7 +57,10 @@ function valuesIn(text: string, fromStore: boolean): Value[] {
       : []),
     ...findSecrets(start)
       .filter(({ kind }) => (fromStore ? kind !== "cookie" : UNMISTAKABLE.has(kind)))
-      .map(({ kind, value }) => ({ label: `a ${kind.replace("-", " ")}`, value })),
+      .map(({ kind, value }) => ({
+        label: kind === "authorization" ? "an authorization header" : `a ${kind.replace("-", " ")}`,
+        value,
+      })),
   ];
 }
 

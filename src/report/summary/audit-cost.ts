@@ -63,7 +63,7 @@ export function costSections({ totals, transcripts, since }: AuditResult, contex
 function wasteItem({ waste, cost, tokens }: Totals): Figure[] {
   if (waste.length === 0) return [];
   const amount = (spent: { cost: number; tokens: number }): string =>
-    cost ? dollars(spent.cost) : `${roughly(spent.tokens)} tokens`;
+    spent.cost ? dollars(spent.cost) : `${roughly(spent.tokens)} tokens`;
   const all = waste.reduce(
     (sum, each) => ({ cost: sum.cost + each.cost, tokens: sum.tokens + each.tokens }),
     { cost: 0, tokens: 0 },
@@ -72,7 +72,7 @@ function wasteItem({ waste, cost, tokens }: Totals): Figure[] {
     (each) =>
       `${CAUSES[each.cause] ?? patternOf(each.cause)?.label ?? each.cause}: ${amount(each)} in ${plural(each.calls, "call")}`,
   );
-  const share = rateWords(cost ? all.cost / cost : all.tokens / tokens.total);
+  const share = rateWords(cost && all.cost ? all.cost / cost : all.tokens / tokens.total);
   return [
     {
       text: `${amount(all)} (${share}) went on faults and on work that was thrown away`,

@@ -133,8 +133,8 @@ export function groupTable(
       found(findings, "faulty"),
       countFigure(corrections, { ...entries, outcome: "corrected" }),
       { text: dollars(cost), value: cost ?? -1 },
-      { text: roughly(tokens.total), value: tokens.total },
-      { text: duration(seconds), value: seconds },
+      { text: tokens.total > 0 ? roughly(tokens.total) : "n/a", value: tokens.total },
+      { text: seconds > 0 ? duration(seconds) : "n/a", value: seconds },
       { text: score === null ? "n/a" : percent(score), value: score ?? -1 },
     ];
     return { label: { text: nameOf(group) }, cells };
@@ -198,7 +198,7 @@ export function splitSections({ split }: AuditResult): Section[] {
     ),
     row(
       "Time a session",
-      each(({ seconds }) => seconds, duration),
+      each(({ seconds }) => seconds || null, duration),
     ),
     ...found.map((id) =>
       row(id, ({ patterns }, entries) =>
