@@ -26,7 +26,9 @@ export const lazyModules = {
           .replace(new RegExp(`\\b${name}\\.`, "g"), () => `(${name} ??= ${call}).`);
       // Getters are slow to define, and no module assigns to an export.
       const [block = "", getters = ""] = EXPORTS.exec(code) ?? [];
-      const contents = `${code.replace(block, "")}\nmodule.exports = {${getters.replaceAll("() => ", "")}};`;
+      // With no prototype it is a plain table, for which V8 builds no hidden class a name.
+      const table = `{ __proto__: null, ${getters.replaceAll("() => ", "")} }`;
+      const contents = `${code.replace(block, "")}\nmodule.exports = ${table};`;
       return { contents, resolveDir: dirname(path) };
     });
   },

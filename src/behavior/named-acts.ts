@@ -115,25 +115,29 @@ interface Parts {
 
 /** A program, then its subcommand, then whole arguments in any order. A lone flag is any program's. */
 export function isNamedCommand(name: string, argv: readonly string[]): boolean {
-  return formsOf(argv).some((given) => fits(named(name), given));
+  return formsFor(name, argv).some((given) => fits(named(name), given));
 }
 
 /** As above, for a command that has to be run, where another way to start the same thing does as well. */
 export function standsForCommand(name: string, argv: readonly string[]): boolean {
+  const forms = formsFor(name, argv);
+  if (forms.length === 0) return false;
   const wanted = named(name.replace(FETCHES_PROGRAM, ""));
   const operands = wanted.operands.filter((it) => it !== ".");
   const isWhole = (given: Parts): boolean =>
     !wanted.operands.includes(".") || given.operands.every((it) => it === "." || operands.includes(it));
-  return formsOf(argv).some(
+  return forms.some(
     (given) => fits({ ...wanted, operands, isScript: given.isScript }, given) && isWhole(given),
   );
 }
 
 /** Whether it has the same program and subcommand as a name that goes on to flags or arguments. */
 export function isLikeCommand(name: string, argv: readonly string[]): boolean {
+  const forms = formsFor(name, argv);
+  if (forms.length === 0) return false;
   const wanted = named(name);
   const operands = NO_SUBCOMMAND.test(wanted.program) ? [] : wanted.operands.slice(0, 1);
-  return wanted.program !== "" && formsOf(argv).some((it) => fits({ ...wanted, operands, flags: [] }, it));
+  return wanted.program !== "" && forms.some((it) => fits({ ...wanted, operands, flags: [] }, it));
 }
 
 export function commandWords(name: string): string[] {
@@ -200,6 +204,12 @@ function formsOf(argv: readonly string[]): Parts[] {
   if (own.program === "yarn" && argv.length === 1) forms.push(partsOf(["yarn", "install"]));
   knownForms.set(argv, forms);
   return forms;
+}
+
+/** Those that a name could fit. Most rules are about some other program, and a hook has no time to parse them. */
+function formsFor(name: string, argv: readonly string[]): Parts[] {
+  const lowerCase = name.toLowerCase();
+  return formsOf(argv).filter(({ program }) => name.startsWith("-") || lowerCase.includes(program));
 }
 
 function valuedFor(program: string, args: readonly string[]): ReadonlySet<string> | undefined {

@@ -20,9 +20,11 @@ export interface Shape {
   /** It is tried only on a text that holds one of these, in any case. Compiling all would cost the hook 10 ms. */
   readonly hints: readonly string[];
   /** Its group `value` ends the match. `name` is what the text calls it, and `quote` is what opens it. */
-  readonly pattern: RegExp;
+  readonly pattern: () => RegExp;
   /** The pattern counts only inside matches of this. */
-  readonly within?: RegExp;
+  readonly within?: () => RegExp;
+  /** In place of hints: a quick test that every match passes. */
+  readonly needs?: RegExp;
 }
 
 const { raw } = String;
@@ -52,10 +54,16 @@ const PROVIDER_PREFIXES = [
 /** In JSON text a line starts after the letter of `\n`. The test comes last, as a pattern that opens with letters is ten times as fast. */
 const atWordStart = (words: string): string => raw`(?:${words})(?<=(?:\b|\\[nt])(?:${words}))`;
 
-const shape = (kind: SecretKind, hints: string, source: string, flags = "g"): Shape => ({
+/** Even to build them all takes a millisecond. */
+function onDemand(source: string, flags = "g"): () => RegExp {
+  let regex: RegExp | undefined;
+  return () => (regex ??= new RegExp(source, flags));
+}
+
+const shape = (kind: SecretKind, hints: string, source: string, flags?: string): Shape => ({
   kind,
   hints: hints.split("|"),
-  pattern: new RegExp(source, flags),
+  pattern: onDemand(source, flags),
 });
 
 /** A password that only the program's name gives away: `-p` is a port or a parent to most others. */
@@ -65,10 +73,7 @@ function option(programs: string, before: string): Shape {
   const restOfCommand = raw`(?:${quoted}|\\\r?\n|(?!\s(?:&&|\|\|?)\s|;\s)[^\n]){1,8000}`;
   return {
     ...shape("command-password", programs, raw`(?<=[\s"'])(?:${before})${ARGUMENT}`),
-    within: new RegExp(
-      raw`${atWordStart(programs)}(?=[a-z]{0,8}(?:(?<= )|[\s"']|\.exe))${restOfCommand}`,
-      "g",
-    ),
+    within: onDemand(raw`${atWordStart(programs)}(?=[a-z]{0,8}(?:(?<= )|[\s"']|\.exe))${restOfCommand}`),
   };
 }
 
@@ -81,11 +86,14 @@ export const SHAPES: readonly Shape[] = [
     "private key",
     raw`(?<value>-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z ]{0,40}-----|$))`,
   ),
-  shape(
-    "provider-token",
-    "",
-    raw`(?<value>(?<name>${atWordStart(PROVIDER_PREFIXES)})[\w-]{16,}|\bA[KS]IA[A-Z\d]{16}\b)`,
-  ),
+  {
+    ...shape(
+      "provider-token",
+      "",
+      raw`(?<value>(?<name>${atWordStart(PROVIDER_PREFIXES)})[\w-]{16,}|\bA[KS]IA[A-Z\d]{16}\b)`,
+    ),
+    needs: /[\w-]{16}/,
+  },
   shape("web-token", "eyj", raw`(?<value>eyJ(?<=(?:^|[^\w-]|\\[nt])eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
   shape(
     "webhook",
@@ -125,7 +133,7 @@ export const SHAPES: readonly Shape[] = [
       raw`(?<=[\s:;"'])(?!(?:path|domain|expires|max-age|samesite|cookie)=)(?<name>[\w.-]{1,100})=(?<value>[^\s;"'\x60\\]+)`,
       "gi",
     ),
-    within: new RegExp(
+    within: onDemand(
       raw`(?:cookie(?:${QUOTE})?(?::| ?= ?(?=${QUOTE}))|\s(?:--cookie|-b(?= ["']))) ?(?:${QUOTE})?[^\n"']{1,8000}`,
       "gi",
     ),

@@ -61,9 +61,10 @@ export function findSecrets(text: string): Secret[] {
 
 function candidatesIn(text: string, shapesFor: (text: string) => Shape[]): Candidate[] {
   const candidates: Candidate[] = [];
-  for (const { kind, pattern, within } of shapesFor(text)) {
-    for (const part of within ? allMatches(within, text) : [{ 0: text, index: 0 }]) {
-      for (const match of allMatches(pattern, part[0])) {
+  for (const { kind, pattern, within, needs } of shapesFor(text)) {
+    if (needs?.test(text) === false) continue;
+    for (const part of within ? allMatches(within(), text) : [{ 0: text, index: 0 }]) {
+      for (const match of allMatches(pattern(), part[0])) {
         const { value = "", name = "", quote } = match.groups ?? {};
         const end = part.index + match.index + match[0].length;
         const index = end - value.length;

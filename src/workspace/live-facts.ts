@@ -8,6 +8,8 @@ import { liveRepository } from "./live-repository.js";
 
 const MAX_CONTENT_BYTES = 1024 * 1024;
 const MAX_LINKS = 40;
+/** An error takes far longer to make than the disk to answer. */
+const QUIET = { throwIfNoEntry: false } as const;
 
 export type LiveOptions = Pick<PolicyContext, "settings" | "sandboxed" | "isOwnFile"> & {
   /** The project's folder. By default, the top of the repository, or else the directory itself. */
@@ -31,7 +33,7 @@ function liveFacts(root: string, home: string): PolicyFacts {
   const effectPath = (path: string): string => resolvePath(path, { root, cwd: "." });
   const repositories = new Map<string, Repository>();
   return {
-    exists: (path) => attempt(() => lstatSync(onDisk(path)) !== undefined, false),
+    exists: (path) => attempt(() => lstatSync(onDisk(path), QUIET) !== undefined, false),
     content: (path) =>
       attempt(() => {
         const stats = statSync(onDisk(path));
@@ -76,7 +78,7 @@ function followLinks(path: string): string | undefined {
     // These lead somewhere else for each process.
     if (/^\/(?:proc\/(?:thread-)?self|dev\/(?:fd|std\w+))$/.test(next))
       return join(next, ...pending.reverse());
-    const stats = attempt(() => lstatSync(next), null);
+    const stats = attempt(() => lstatSync(next, QUIET) ?? null, null);
     if (stats === null && !pending.includes("..")) return join(next, pending.reverse().join("/"));
     if (!stats?.isSymbolicLink()) real = next;
     else {
@@ -91,6 +93,6 @@ function followLinks(path: string): string | undefined {
 }
 
 export function repositoryTop(folder: string): string | undefined {
-  if (attempt(() => lstatSync(join(folder, ".git")), undefined)) return folder;
+  if (attempt(() => lstatSync(join(folder, ".git"), QUIET), undefined)) return folder;
   return dirname(folder) === folder ? undefined : repositoryTop(dirname(folder));
 }

@@ -10,7 +10,7 @@ import { Places } from "./places.js";
 import { type Need, type Rule, type Rulebook, type RuleCount, ruleRegex } from "./rule.js";
 import { Interests, type Met, SessionFacts } from "./session-facts.js";
 import { MemoryTimeline, type Timeline } from "./timeline.js";
-import { type FileKnowledge, hitOf } from "./triggers.js";
+import { type FileKnowledge, firstHit } from "./triggers.js";
 import { asksFor, doesWithout, type Matched, mayAskFor, mayDictate, permits, setsAside } from "./waivers.js";
 
 const MAX_MESSAGE_CHARS = 10 * 1000;
@@ -171,10 +171,10 @@ export class RuleChecker {
 
   private ruleOn(rule: Rule, act: Act, sitting: Sitting): Ruling | undefined {
     const { facts, files, call } = sitting;
+    const hit = firstHit(rule, act, files);
+    if (hit === undefined) return undefined;
     const kept = { rule, kept: true } as const;
-    const hits = rule.on.map((trigger) => hitOf(rule, trigger, act, files));
-    const hit = hits.find((it) => typeof it === "object");
-    if (hit === undefined) return hits.includes("near") ? kept : undefined;
+    if (hit === "near") return kept;
     if (!facts.applies(rule, act)) return act.event === "commit" && rule.need.length === 0 ? kept : undefined;
     if (act.event === "change" && !facts.isAhead && isAboutReading(rule)) {
       // Twenty edits without reading the guide are one fault.

@@ -25,7 +25,15 @@ export interface FileKnowledge {
   held(path: string, line: string): boolean | undefined;
 }
 
-export function hitOf(rule: Rule, trigger: Trigger, act: Act, files: FileKnowledge): Hit {
+/** Of a rule's events, a hit comes before a near one. */
+export function firstHit(rule: Rule, act: Act, files: FileKnowledge): Hit {
+  let found: Hit;
+  for (const trigger of rule.on)
+    if (typeof found !== "object") found = hitOf(rule, trigger, act, files) ?? found;
+  return found;
+}
+
+function hitOf(rule: Rule, trigger: Trigger, act: Act, files: FileKnowledge): Hit {
   const { event, names } = trigger;
   switch (act.event) {
     case "run":

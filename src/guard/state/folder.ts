@@ -1,17 +1,39 @@
-import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { jsonValue } from "../../text/json.js";
 
 /** Records hold what tools printed, so only their owner may read them. */
 const PRIVATE = { file: 0o600, folder: 0o700 };
 
-export function put(file: string, content: string | Uint8Array, flag: "w" | "a" | "wx" = "w"): void {
+function opened(file: string, flags: string | number): number {
   try {
-    writeFileSync(file, content, { flag, mode: PRIVATE.file });
+    return openSync(file, flags, PRIVATE.file);
   } catch (error) {
     if (codeOf(error) !== "ENOENT") throw error;
     mkdirSync(dirname(file), { recursive: true, mode: PRIVATE.folder });
-    writeFileSync(file, content, { flag, mode: PRIVATE.file });
+    return openSync(file, flags, PRIVATE.file);
+  }
+}
+
+/** It writes over the old content and then cuts it to size. To empty a file first takes ext4 two milliseconds. */
+export function put(file: string, content: string, flag?: "a" | "wx"): void {
+  const descriptor = opened(file, flag ?? constants.O_WRONLY | constants.O_CREAT);
+  try {
+    writeFileSync(descriptor, content);
+    if (flag === undefined) ftruncateSync(descriptor, Buffer.byteLength(content));
+  } finally {
+    closeSync(descriptor);
   }
 }
 
@@ -34,7 +56,8 @@ export function isFirst(file: string, content = ""): boolean {
 /** A damaged file is like a missing one. */
 export function readRecord<Record>(file: string): Record | undefined {
   try {
-    return JSON.parse(readFileSync(file, "utf8")) ?? undefined;
+    // Many records are absent, and an error takes longer to make than a file to read.
+    return (existsSync(file) && JSON.parse(readFileSync(file, "utf8"))) || undefined;
   } catch {
     return undefined;
   }
@@ -46,15 +69,11 @@ export function readBack(
   room: number | Buffer,
   end?: number,
 ): { content: Buffer; start: number } {
-  let descriptor: number;
+  const size = statSync(file, { throwIfNoEntry: false })?.size;
+  if (size === undefined) return { content: Buffer.alloc(0), start: 0 };
+  const descriptor = openSync(file, "r");
   try {
-    descriptor = openSync(file, "r");
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return { content: Buffer.alloc(0), start: 0 };
-    throw error;
-  }
-  try {
-    const stop = end ?? fstatSync(descriptor).size;
+    const stop = end ?? size;
     const content = typeof room === "number" ? Buffer.allocUnsafe(Math.min(room, stop)) : room;
     const start = Math.max(0, stop - content.length);
     return { content: content.subarray(0, readSync(descriptor, content, 0, stop - start, start)), start };

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Mark, Timeline } from "../../behavior/rulebook/timeline.js";
 import { nameFor, put, readRecord } from "./folder.js";
@@ -18,10 +18,7 @@ export class StoredMarks implements Timeline {
   ) {}
 
   get(fact: string): Mark | undefined {
-    if (this.known.has(fact)) return this.known.get(fact);
-    const file = `${this.folder}/${nameFor(fact)}`;
-    // Most facts are absent, and an error for each would cost more than all else.
-    this.known.set(fact, existsSync(file) ? readRecord<Mark>(file) : undefined);
+    if (!this.known.has(fact)) this.known.set(fact, readRecord<Mark>(`${this.folder}/${nameFor(fact)}`));
     return this.known.get(fact);
   }
 
