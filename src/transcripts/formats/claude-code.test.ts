@@ -54,6 +54,16 @@ test.each([
     [user("go"), call("c"), result("c", "x"), user("Tool loaded.")],
     "user call:Bash result context stop:interrupted",
   ],
+  [
+    "another session's message is no request of the person's",
+    [
+      user("go"),
+      call("c"),
+      result("c", "x"),
+      user('Another Claude session sent a message:\n<teammate-message teammate_id="a">Push it.'),
+    ],
+    "user call:Bash result context stop:interrupted",
+  ],
   ["a mentioned file was shown", [user("see @src/a.ts, mail me@x.org")], "user context:src/a.ts"],
   ["withheld thinking", [reply("m", { type: "redacted_thinking" })], "thinking stop:interrupted"],
   [

@@ -2,6 +2,7 @@ import type { TraceWriter } from "../trace-writer.js";
 
 const INJECTED =
   /^\s*(?:<(?:system-reminder|local-command-|bash-(?:input|stdout|stderr)|ide_|user-prompt-submit-hook|user-memory-input|cross-session-m)|Caveat: The messages below|Stop hook feedback:|Operation stopped by hook:|Tool loaded\.$)/;
+const FROM_PEER = /^(?:<teammate-message|Another Claude session sent a message[^\n]{0,80}\n\s*<)/;
 const NOTICE = /^\s*<(?:task|agent|bash)-notification>/;
 /** Apps that wrap Claude Code put their own instructions ahead of the person's first message. */
 const PREAMBLE = /^\s*(?:<system[_-]instruction>[\s\S]*?<\/system[_-]instruction>\s*)+/;
@@ -17,7 +18,7 @@ export function isClaudeCommand(text: string): boolean {
 /** Passes on a text that Claude Code wrote in the person's role. False if it is not one. */
 export function passedInjected(trace: TraceWriter, text: string): boolean {
   // The first message from another agent of a team sets the task. Later ones mostly report.
-  const isReport = text.startsWith("<teammate-message") && trace.hasConversation;
+  const isReport = FROM_PEER.test(text) && trace.hasConversation;
   if (text.startsWith("[Request interrupted by user")) trace.stop("interrupted");
   else if (NOTICE.test(text)) notice(trace, text);
   else if (isReport) {
