@@ -272,6 +272,7 @@ test.each([
   ["audit logs --since 2026-03-02 --until 2026-03-01", "Swap them"],
   ["audit logs --split-at v9", "Give a commit"],
   ["audit logs --project shopp", 'did you mean "shop"'],
+  ["audit logs --project .", "no session is of the project in"],
   ["audit logs --prices absent.json", "absent.json"],
   ["audit logs --by day", "model, project, week, format"],
   ["audit logs --config logs/blind.jsonl", "logs/blind.jsonl:2: bad JSON"],

@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
-import { unknownChoice } from "../input/input-error.js";
+import { InputError, unknownChoice } from "../input/input-error.js";
 import type { ReviewOptions } from "../review/batch.js";
 import { judgeOptions } from "../rules/judge-setup.js";
 import { inOrder } from "../text/in-order.js";
@@ -188,7 +189,12 @@ function ofProject(
 ): AuditedTranscript[] {
   const wanted = repositoriesNamed(project, all);
   const names = new Set(all.flatMap(({ repository }) => (repository ? [lastName(repository)] : [])));
-  if (wanted.size === 0 && names.size > 0 && !mayBeEmpty)
-    throw unknownChoice("project", project, [...names].sort());
+  if (wanted.size === 0 && names.size > 0 && !mayBeEmpty) {
+    const known = [...names].sort();
+    if (!existsSync(project)) throw unknownChoice("project", project, known);
+    throw new InputError(
+      `no session is of the project in ${resolve(project)}. Choose from: ${known.join(", ")}.`,
+    );
+  }
   return all.filter(({ repository }) => wanted.has(repository));
 }
