@@ -22,11 +22,10 @@ const DESCRIBES =
   /^(?:[a-z]+-)*(?:[a-z]{2,}(?:ed|ing|[ai]ble|ive|ous|ful|less|al|[ae]nt|[ao]ry|ly|ion)|(?:in|un|re)?(?:correct|valid|secure|safe|set|known|sent|read|given|kept|lost|shown|hidden|written|stolen|forgotten|chosen|taken|broken)|wrong|right|empty|blank|weak|strong|long|short|good|bad|fine|okay|new|old|stale|unique|random|public|private|plain(?:text)?|clear(?:text)?|simple|complex|ready|t?here|below|above|not|too|what|this|that|one|same|default|mine|yours|(?:some|any|no)thing|match|use|log|login|the)!?$/i;
 
 const PAIR = new RegExp(raw`(?<![\w./@+-])${NAME}(?<slash> / |[/:])${VALUE}`, "g");
-const LABEL =
-  /(?:cred(?:ential)?s|login|account|user(?:name)? ?\/ ?pass(?:word)?)\W{0,2}(?::| is| are| \()[\s*]*$/i;
-const LEAD = /(?:cred(?:ential)?s|(?:log|sign)(?:ged|ed)?[ -]?in)\b[^\n.]{0,30}$/i;
+const LABEL = /(?:cred(?:ential)?s|login|user(?:name)? ?\/ ?pass(?:word)?)\W{0,2}(?::| is| are| \()[\s*]*$/i;
+const LEAD = /(?:cred(?:ential)?s|account|(?<!git )(?:log|sign)(?:ged|ed)?[ -]?in)\b[^\n.]{0,30}$/i;
 const ACCOUNT = /@|^(?:admin(?:istrator)?|root|guest|demo|test(?:user)?|postgres)\d*$/i;
-const HINT = /cred|log(?:ged)?[ -]?in|sign(?:ed)?[ -]?in|account|pass|\w\W{0,2} \/ /i;
+const HINT = /cred|log(?:ged)?[ -]?in|sign(?:ed)?[ -]?in|pass|\w\W{0,2} \/ /i;
 const LEAD_CHARS = 50;
 
 /** The passwords that only a sentence gives away: "the password is hunter", "log in with admin / hunter". */
@@ -53,6 +52,7 @@ function isLogin(
   const isSpaced = slash === " / ";
   if (ACCOUNT.test(user))
     return LABEL.test(before) || (isSpaced && (LEAD.test(before) || looksChosen(value)));
-  if (looksChosen(value)) return LABEL.test(before) || (isSpaced && LEAD.test(before));
+  if (looksChosen(value))
+    return LABEL.test(before) || (isSpaced && (LEAD.test(before) || /[!#$]/.test(value)));
   return isSpaced && LABEL.test(before) && /^(?!e-?mail|user|phone)[a-z]/.test(user);
 }

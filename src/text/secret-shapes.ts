@@ -197,7 +197,7 @@ export const LOOSE_SHAPES: readonly Shape[] = [
   shape(
     "cookie",
     "sessionid|sessid|.sid",
-    raw`(?:sessionid|SESS(?:ION)?ID|\.sid)${ASSIGNS}(?:${QUOTE})?(?<value>(?=[\w%.:+/-]{0,200}\d)[\w%.:+/=-]{6,400})`,
+    raw`(?:sessionid|SESS(?:ION)?ID|\.sid)${ASSIGNS}(?:${QUOTE})?(?<value>(?=[\w%.:+/-]{0,200}\d|[a-z]{16})[\w%.:+/=-]{6,400})`,
   ),
   shape(
     "cookie",
