@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { excerpt } from "../text/excerpt.js";
 import { InputError, messageOf } from "./input-error.js";
@@ -6,6 +6,7 @@ import { type Issue, type Path, schemaFault } from "./schema-fault.js";
 import { readSmallText } from "./small-text.js";
 
 const QUOTE_HINT = "a value that starts with {{ needs quotes";
+const STAR_HINT = "a glob that starts with * needs quotes";
 
 export interface YamlFile<T> {
   value: T;
@@ -37,11 +38,21 @@ export function openYamlFile<Schema extends z.ZodType>(
     throw fail(fault.pos[0], `bad YAML: ${cause}${hintFor(line)}`);
   }
 
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document) === undefined)
+        throw fail(
+          alias.range?.[0] ?? 0,
+          `bad YAML: *${excerpt(alias.source, 80)} names no anchor; ${STAR_HINT}`,
+        );
+    },
+  });
+
   const validate = () => {
     try {
       return schema.safeParse(document.toJS() ?? {}, { reportInput: true });
     } catch (error) {
-      // Aliases that lead nowhere or multiply without end only show here.
+      // Aliases that multiply without end only show here.
       throw fail(0, `bad YAML: ${excerpt(messageOf(error), 200)}`);
     }
   };
@@ -62,6 +73,8 @@ export function openYamlFile<Schema extends z.ZodType>(
 function hintFor(line: string): string {
   if (line.startsWith("```")) return "; remove the Markdown fence";
   if (line.includes("\u00a0")) return "; this line holds a no-break space, so retype its spaces";
+  if (/"[^"]*\\[^"nt\\]/.test(line)) return "; text with a backslash, such as a regex, goes in single quotes";
+  if (/[:,[-] ?\*[*.]/.test(line)) return `; ${STAR_HINT}`;
   return /[:-] \{\{/.test(line) ? `; ${QUOTE_HINT}` : "";
 }
 

@@ -16,13 +16,18 @@ test.each([
   ["on: [push, { chnage: a }]", '5: unknown event "chnage"; did you mean "change"?'],
   ["on: push\n    need:\n      - run: a\n      - raed: b", '8: unknown need "raed"; did you mean "read"?'],
   ["on: { add: '(' }", "5: the regex ( is not valid: Unterminated group"],
+  ["on: { change: *.ts }", /5: bad YAML.*a glob that starts with \* needs quotes/],
+  ["on: push\n    in: **/*.{ts,js}", /6: bad YAML.*needs quotes/],
+  ['on: { add: "console\\.log" }', /5: bad YAML.*single quotes/],
   ["on: { run: a && b }", "5: write one command"],
   ["on: { run: [] }", '5: "run" must not be empty'],
   ["on: finish\n    need: { matches: a }", '6: "matches" and "lacks" are for commit'],
   ["live: deny", '3: a rule needs "on"'],
   ["on: push\n  - { id: a, says: b, on: pr }", '6: an earlier rule has the id "a"'],
 ])("%s gives its line and cause", (fields, cause) => {
-  expect(() => readRulesFile("rules.yaml", withRule(fields))).toThrow(`rules.yaml:${cause}`);
+  expect(() => readRulesFile("rules.yaml", withRule(fields))).toThrow(
+    typeof cause === "string" ? `rules.yaml:${cause}` : cause,
+  );
 });
 
 test("a newer version is named before any field that it brought", () => {
