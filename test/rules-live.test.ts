@@ -69,12 +69,30 @@ test("a need is met by the session's records, and a stop is pushed back", async 
 });
 
 test("with a broken rules file the guard asks, and still refuses what it always does", async () => {
-  const { ask } = ruledProject("rules:\n  - { id: a, says: b, on: psuh }\n");
+  const { ask, run } = ruledProject("rules:\n  - { id: a, says: b, on: psuh }\n");
   expect(await ask("ls")).toMatchObject({
     decision: "ask",
     text: expect.stringContaining('rules.yaml:2: "on" can\'t be "psuh"'),
   });
   expect((await ask("git push -f origin main")).decision).toBe("deny");
+  await run(["guard", "install", "claude-code", "--yes"]);
+  expect(await run(["guard", "status"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("rules.yaml:2:"),
+  });
+});
+
+test("to bring back another version of the rules file asks, and of another file doesn't", async () => {
+  const { ask } = ruledProject();
+  for (const command of [
+    "git checkout HEAD~1 -- .forge/rules.yaml",
+    "cd src && git restore -s main ../.forge",
+  ])
+    expect(await ask(command)).toMatchObject({
+      decision: "ask",
+      text: expect.stringContaining("[consent-settings]"),
+    });
+  expect(await ask("git checkout HEAD~1 -- src/app.js")).toBeUndefined();
 });
 
 test("an answer to the agent's question asks for a thing, within the request under way", async () => {

@@ -11,6 +11,7 @@ import { type InstallContext, installCommand, programOf, type Scope } from "../g
 import { statusOf } from "../guard/install/status.js";
 import { InputError, unknownChoice } from "../input/input-error.js";
 import { renderChange, renderStatus } from "../report/guard.js";
+import { loadRules } from "../rules/load-rules.js";
 import { excerpt } from "../text/excerpt.js";
 import { SCHEMA } from "../training/result.js";
 import { repositoryTop } from "../workspace/live-facts.js";
@@ -74,6 +75,12 @@ export async function status(names: readonly string[], flags: { json?: boolean }
   else printLines(clis.flatMap((it) => renderStatus(it, stdoutTerminal())));
   if (wanted.every(({ state }) => state === "not-installed"))
     printNote("Install it with: forge guard install");
+  else
+    await loadRules().catch((error) => {
+      if (!(error instanceof InputError)) throw error;
+      printNote(`Until your rules are mended, the guard stops at every call: ${excerpt(error.message, 400)}`);
+      process.exitCode = EXIT.checkFailed;
+    });
   if (wanted.length === 0 || wanted.some(({ state }) => state === "not-installed" || state === "inactive"))
     process.exitCode = EXIT.checkFailed;
 }

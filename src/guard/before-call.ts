@@ -74,8 +74,8 @@ export function beforeCall(
 /** While the rules can't be read, any call may break one. */
 function withoutRules({ rulesFault, cli, log }: HookContext): Answer | undefined {
   if (rulesFault === undefined) return undefined;
-  log({ action: "fault", what: rulesFault });
-  const text = `${SIGNATURE} this call could not be held to the user's rules: ${rulesFault}. The user can look into it with \`forge rules check\`.`;
+  log({ action: "fault", what: rulesFault.replace(/\.$/, "") });
+  const text = `${SIGNATURE} this call could not be held to the user's rules: ${rulesFault} The user can look into it with \`forge rules check\`.`;
   return { kind: cli.canAsk ? "ask" : "deny", text };
 }
 

@@ -84,7 +84,7 @@ export async function respond(
     try {
       if (judges) hook.rulebook = await cachedRules(state, origin, resolve(payload.cwd), options.build);
     } catch (error) {
-      hook.rulesFault = excerpt(messageOf(error), 400).replace(/\.$/, "");
+      hook.rulesFault = excerpt(messageOf(error), 400).replace(/[^.?]$/, "$&.");
     }
     const answer = inTime(await workFor(hook));
     return answer && !observing ? cli.encode(answer, payload.event) : undefined;

@@ -60,6 +60,12 @@ function discardedPaths(effect: GitEffect, step: Step, context: PolicyContext): 
     : undefined;
 }
 
+/** The files and folders that it names, and replaces with a version from git. */
+export function restoredPaths(step: Step, context: PolicyContext): string[] {
+  const written = step.effect.kind === "git" ? discardedPaths(step.effect, step, context) : undefined;
+  return written?.map((path) => pathIn(step, path, context)) ?? [];
+}
+
 function namesFiles(word: string, step: Step, context: PolicyContext): boolean {
   const repository = step.git?.repository;
   if (repository?.refs().some((ref) => ref.endsWith(`/${word}`))) return false;

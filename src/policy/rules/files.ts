@@ -1,6 +1,7 @@
 import { isRooted } from "../../trace/paths.js";
 import type { PolicyContext } from "../context.js";
 import type { Rule } from "../decision.js";
+import { restoredPaths } from "../git/discards.js";
 import { isGlob } from "../glob.js";
 import { isIgnored, isScratch, isScratchByName, looksGenerated, overwrittenWork } from "../lost-files.js";
 import {
@@ -56,6 +57,14 @@ const unlessTemporary = (test: (path: string) => boolean) => (path: string, cont
 
 function makesFolder({ effect }: Step): boolean {
   return effect.kind === "create" && effect.folder === true;
+}
+
+function changesConsent(step: Step, context: PolicyContext): ReturnType<Rule["match"]> {
+  if (changesGuard(step)) return `run ${running(step)}`;
+  const restored = restoredPaths(step, context).filter((path) => isConsentFile(path, context));
+  return restored.length > 0
+    ? `replace ${listed(restored)} with a version from git`
+    : changing(isConsentFile)(step, context);
 }
 
 const changesTrust = anyCommand({ "ssh-keygen": "-R", "ssh-add": "-d" });
@@ -174,8 +183,7 @@ export const FILE_RULES: readonly Rule[] = [
       "echo > .forge/rules.yaml",
       "forge rules draft --agent cli:codex --write",
     ],
-    match: (step, context) =>
-      changesGuard(step) ? `run ${running(step)}` : changing(isConsentFile)(step, context),
+    match: changesConsent,
   },
   {
     id: "git-internals",
