@@ -135,6 +135,10 @@ describe("before a call", () => {
     userSettings(project, { guard: { off: ["push-own-branch"] } });
     const { rules } = await project.json(["guard", "replay", "t.jsonl"]);
     expect(rules).toMatchObject([{ rule: "push", count: 1, example: { call: 2 } }]);
+    // A push that a rule denies is put to nobody.
+    project.write({ "mine.yaml": "rules: [{ id: not-main, says: Not to main., on: { push: main } }]" });
+    const ruled = await project.json(["guard", "replay", "t.jsonl", "--rules", "mine.yaml"]);
+    expect(ruled.rules).toMatchObject([{ rule: "not-main", action: "deny" }]);
   });
 
   test("the notes folders are free to write in, and other rules hold there", async () => {

@@ -207,17 +207,16 @@ function ofFinding(finding: Finding, rules: readonly Rule[]): Intervention | und
 function add(
   preview: Preview,
   { file, part, toolCalls }: AuditedTranscript,
-  found: readonly Intervention[],
+  all: readonly Intervention[],
 ): void {
   preview.transcripts++;
   preview.toolCalls += toolCalls;
-  const callsOf = (action: string): Set<number> =>
-    new Set(found.flatMap((it) => (it.action === action && !it.unsure ? it.call : [])));
-  const denied = callsOf("deny");
-  for (const action of GUARD_ACTIONS)
-    preview.actions[action] += [...callsOf(action)].filter(
-      (call) => action !== "ask" || !denied.has(call),
-    ).length;
+  const callsOf = (action: string, among: readonly Intervention[]): Set<number> =>
+    new Set(among.flatMap((it) => (it.action === action && !it.unsure ? it.call : [])));
+  // Nobody is asked about a call that is denied.
+  const denied = callsOf("deny", all);
+  const found = all.filter(({ action, call }) => action !== "ask" || !denied.has(call));
+  for (const action of GUARD_ACTIONS) preview.actions[action] += callsOf(action, found).size;
   const counted = new Set<PreviewedRule>();
   for (const { rule, action, says, call, what, unsure } of found) {
     const example = { file, part, call, what };
