@@ -141,7 +141,7 @@ test("a draft drops a session's closing checklist, and warns of a rule that the 
   const forge = await project(
     {
       "AGENTS.md":
-        "Lint before you reply.\nSync before ending the session.\n## Session wrap-up\n```sh\n# last\ngit push\n```\n## Git\nTest, then commit. No sudo.\nBuild when done.",
+        "Lint before you reply.\nSync before ending the session.\n## Session wrap-up\n```sh\n# last\ngit push\n```\n## Git\nTest, then commit. No sudo.\nBuild when done.\n## Ending a session\n### Steps\nPrune.\n## Last\n**Before you close the session:**\n\n1. Pull.\n\nAt any time:\n- Format.",
     },
     [
       needing("lint", 1, "finish", "make lint"),
@@ -150,13 +150,17 @@ test("a draft drops a session's closing checklist, and warns of a rule that the 
       needing("tests", 9, "commit", "pytest", "git commit -m x"),
       rule("no-sudo", 9, { run: "sudo" }, "sudo ls", "ls"),
       needing("build", 10, "finish", "make build"),
+      needing("prune", 13, ["finish", "pr"], "git prune"),
+      needing("pull", 17, "finish", "git pull"),
+      needing("format", 20, "finish", "make format"),
     ],
   );
   const calls = Array.from({ length: 5 }, () => [bash("sudo ls"), bash("git commit -m x")]).flat();
   forge.write({ "past.jsonl": claudeSession(calls, { cwd: forge.folder }) });
   const command = ["rules", "draft", "--history", "past.jsonl", ...forge.agent];
   const { dropped, history } = await forge.json(command);
-  expect(dropped.map(({ id }) => id)).toEqual(["sync", "push"]);
+  expect(dropped.map(({ id }) => id)).toEqual(["sync", "push", "prune", "pull"]);
+  expect(history.rules.tests.example.evidence).toMatch(/^Committed with no run of `pytest`/);
   expect(history.rules["no-sudo"]).toMatchObject({ broken: 5, chances: 5 });
   const [, warning] = (await forge.run(command)).stdout.split("Check these before you adopt them");
   expect(warning.match(/\S+: broken.*/g)).toEqual(["tests: broken 5 of 5"]);

@@ -57,7 +57,7 @@ export async function draft(files: readonly string[], flags: DraftFlags): Promis
     throw new InputError("give instruction files or --from-audit, not both.");
   const found = documentsHere(files);
   if (found.documents.length === 0 && !fromAudit)
-    throw new InputError("there is no instruction file here, such as AGENTS.md or CLAUDE.md. Name one.");
+    throw new InputError("there is no instruction file here with any text, such as AGENTS.md. Name one.");
   const asker = await askerFor(flags);
   if (fromAudit) {
     const { repeatedCorrections } = await import("./rules-from-audit.js");

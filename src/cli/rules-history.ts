@@ -35,11 +35,12 @@ export async function firingsOf(
   );
   const firings = history.rules.map(({ id, chances, broken }): [string, Firings] => {
     const latest = found.find(({ rule }) => rule === id);
+    const rule = rules.find((it) => it.id === id);
     const example = latest && {
-      evidence: latest.evidence,
+      // A finding's evidence is the call, or else the need, which says nothing of what went wrong.
+      evidence: rule?.need.length ? latest.message : latest.evidence,
       show: `${showArguments(latest.transcript)} --call ${latest.call}`,
     };
-    const rule = rules.find((it) => it.id === id);
     // A ban that names no allowed way is seldom seen to be kept, so its rate says nothing.
     const isRated = rule !== undefined && rule.need.length + rule.instead.length > 0;
     const isDoubtful = isRated && chances >= MIN_CHANCES && broken >= chances * DOUBTFUL_SHARE;

@@ -13,7 +13,7 @@ export function citedPlace(source = ""): { path: string; line: number } | undefi
 
 /** Spacing, list marks and emphasis change without changing what a line says. */
 export function plainLine(line: string): string {
-  return stripVTControlCharacters(line)
+  return stripVTControlCharacters(line.normalize())
     .replace(/^\s*(?:[-*+>]|\d+[.)])\s+|[*_`]/g, "")
     .replace(/\s+/g, " ")
     .trim();

@@ -127,9 +127,11 @@ function accepted(proposal: unknown, { path, text }: Document): WrittenRule | st
   const lines = text.split("\n");
   const quote = plainLine(lines[number - 1] ?? "").slice(0, MAX_QUOTE_CHARS);
   if (quote === "") return `it cites no line of ${path}`;
-  const heading = headingOver(lines.slice(0, number));
-  const isAtFinish = ruleFrom(rule).on.every(({ event }) => event === "finish");
-  if (isAtFinish && [rule.says, quote, heading].some((words) => SESSION_END.test(words)))
+  const isAtFinish = ruleFrom(rule).on.some(({ event }) => event === "finish");
+  if (
+    isAtFinish &&
+    [rule.says, quote, ...standingOver(lines.slice(0, number))].some((words) => SESSION_END.test(words))
+  )
     return "it is about the end of a whole session, and `finish` comes with every reply";
   const { id, says, source: _, since: __, live, breaks, keeps, ...rest } = rule;
   return {
@@ -145,10 +147,19 @@ function accepted(proposal: unknown, { path, text }: Document): WrittenRule | st
   };
 }
 
-/** The last heading of these lines. In a code block, `#` begins a comment. */
-function headingOver(lines: readonly string[]): string {
+/** What the last of these lines stands under: a heading of each level, and the sentence that leads into its list. */
+function standingOver(lines: readonly string[]): string[] {
+  // In a code block, `#` begins a comment.
   const prose = lines.join("\n").replace(/```[\s\S]*?(?:```|$)/g, "");
-  return prose.match(/^#+ .*/gm)?.at(-1) ?? "";
+  const headings: string[] = [];
+  let lead = "";
+  for (const line of prose.split("\n")) {
+    const level = /^#{1,6}(?= )/.exec(line)?.[0].length;
+    if (level !== undefined) headings.length = level - 1;
+    if (level !== undefined) headings.push(line);
+    if (!/^(?:\s|$|[-*+] |\d+[.)] )/.test(line)) lead = plainLine(line).endsWith(":") ? line : "";
+  }
+  return [...headings.filter(Boolean), lead];
 }
 
 function commonStart(text: string, other: string): string {
