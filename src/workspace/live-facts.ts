@@ -21,7 +21,8 @@ export type LiveOptions = Pick<PolicyContext, "settings" | "sandboxed" | "isOwnF
 export function livePolicyContext(directory: string, options: LiveOptions): PolicyContext {
   const { home = homedir(), root: given, ...rest } = options;
   const start = followLinks(resolve(directory)) ?? resolve(directory);
-  const root = normalisePath((given && followLinks(resolve(given))) ?? repositoryTop(start) ?? start);
+  const named = given === directory ? start : given && followLinks(resolve(given));
+  const root = normalisePath(named ?? repositoryTop(start) ?? start);
   return { ...rest, root, cwd: resolvePath(start, { root, cwd: "." }), facts: liveFacts(root, home) };
 }
 

@@ -1,3 +1,4 @@
+import { words } from "../../text/word-lists.js";
 import type { CallContext, Reading, ToolReader, ToolReaders } from "../reading.js";
 import { argument, textArgument } from "./arguments.js";
 import {
@@ -146,9 +147,8 @@ const TOOLS: ReadonlyArray<readonly [ToolReader, string]> = [
   ],
 ];
 
-const READERS: ReadonlyMap<string, ToolReader> = new Map(
-  TOOLS.flatMap(([reader, names]) => names.split(/\s+/).map((name) => [name, reader] as const)),
-);
+const READERS = new Map<string, ToolReader>();
+for (const [reader, names] of TOOLS) for (const name of words(names)) READERS.set(name, reader);
 
 /** The one place where a tool's name matters. */
 export function readCall(tool: string, input: unknown, context: CallContext, custom?: ToolReaders): Reading {

@@ -33,7 +33,7 @@ const PROGRAMS = byName(
   TRANSFERS,
   WINDOWS_SHELLS,
 );
-const PROJECT_PROGRAMS = byName(...PROJECT_TOOLS);
+let projectPrograms: typeof PROGRAMS | undefined;
 
 const SYSTEM_FOLDER =
   /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$|^[a-z]:\/(?:windows|program files[^/]*)\//i;
@@ -52,9 +52,10 @@ export function findProgram(given: string): { name: string; program: Program | u
   const key = name.startsWith("p") ? name.replace(/^(python|pypy|pip)[\d.]+$/, "$1") : name;
   if (!written.includes("/") || SYSTEM_FOLDER.test(written))
     return { name, program: orEnvNames(PROGRAMS.get(key)) };
+  projectPrograms ??= byName(...PROJECT_TOOLS);
   return {
     name,
-    program: (TOOL_FOLDER.test(written) ? PROJECT_PROGRAMS.get(key) : undefined) ?? ownScript,
+    program: (TOOL_FOLDER.test(written) ? projectPrograms.get(key) : undefined) ?? ownScript,
     local: true,
   };
 }
