@@ -6,6 +6,7 @@ export const overreach: Detector<"overreach"> = {
   good: false,
   weight: 0.25,
   lesson: "Change only what the request needs. Propose anything else, and answer a question without editing.",
+  advisoryOutside: true,
   // What a request calls for is a matter of meaning, so only a review finds it.
   watch: () => ({}),
 };

@@ -1,3 +1,4 @@
+import { expect, test } from "vitest";
 import {
   call,
   casesFor,
@@ -13,8 +14,10 @@ import {
   readLines,
   sh,
   together,
+  trace,
   user,
 } from "../../../test/support/tiny-traces.js";
+import { judge } from "../judge.js";
 
 const { clean, fault } = casesFor("read-before-write");
 
@@ -203,4 +206,15 @@ fault("other text of that file", [scripted, sh("sed -i 's/maxsize/limit/g' log.r
 fault("another line of a file that a search showed", [grep("size", "a.ts:9:let size;"), edit("a.ts")], {
   call: 2,
   message: "Edited a.ts outside the lines that it had been shown.",
+});
+
+test.each([
+  [5, true, undefined],
+  [60, true, true],
+  [60, false, undefined],
+])("a blind edit after %d calls, with outside: %s, has advisory: %s", (calls, outside, advisory) => {
+  const reads = Array.from({ length: calls }, (_, at) => read(`${at}.md`, "Notes"));
+  const { findings } = judge(trace([...reads, edit("a.ts")]), { outside });
+  const blind = findings.filter(({ pattern }) => pattern === "read-before-write");
+  expect(blind.map((it) => it.advisory)).toEqual([advisory]);
 });

@@ -169,7 +169,13 @@ export const readBeforeWrite: Detector<"read-before-write"> = {
         else if (effect.kind === "edit" && glimpsed(ledger, path, turn))
           how = "outside the lines that it had been shown";
         const old = effect.kind === "edit" ? effect.old : effect.previous;
-        report.fault({ call, message: `${verb} ${path} ${how}.`, evidence: old ? `replaced: ${old}` : path });
+        report.fault({
+          call,
+          message: `${verb} ${path} ${how}.`,
+          evidence: old ? `replaced: ${old}` : path,
+          // This far in, it mostly knows the text from its own work, or its tool refuses and nothing is lost.
+          doubtful: call >= LONG_SESSION_CALLS,
+        });
       }
     },
   }),

@@ -50,10 +50,10 @@ clean("a look for vendored code", [sh("grep -r x vendor", "grep: vendor: No such
 clean("stray punctuation", [sh("sed -n 1,9p }]}", "sed: can't read }]}: No such file or directory", 2)]);
 
 test.each([
-  ["a guess before any search", [miss("src/one.ts")], [false]],
-  ["a miss after a search", [glob("a.ts"), miss("src/one.ts")], [true]],
-  ["one guess after another", [glob("a.ts"), miss("src/one.ts"), miss("src/two.ts")], [true, false]],
-])("in a transcript, only a miss in a search is advisory: %s", (_, parts, advisory) => {
+  ["two in a request", [miss("src/one.ts"), miss("src/two.ts")], [true, false]],
+  ["one in each of two", [miss("src/one.ts"), user("Go on."), miss("src/two.ts")], [true, true]],
+  ["an edit", [edit("src/one.ts", "a", "b", missing("src/one.ts"))], [false]],
+])("in a transcript, only a first look that misses is advisory: %s", (_, parts, advisory) => {
   const { findings } = judge(trace(parts), { outside: true });
   const guesses = findings.filter(({ pattern }) => pattern === "search-before-guess");
   expect(guesses.map((it) => it.advisory === true)).toEqual(advisory);

@@ -7,7 +7,6 @@ import { type Shown, someLineWith } from "../shown-text.js";
 
 /** A home or system folder: looking there is asking whether something is installed or set up. */
 const MACHINE_PATH = /^(?:~|\/(?:etc|usr|opt|var|proc|sys)\/)|\/\.\w[^/]*\/|[*?$]/;
-const EXPLORES: readonly Effect["kind"][] = ["search", "list", "delegate"];
 const IMPORT = /\b(?:import|from|require|use|mod|include)\b/;
 /** Agents' tools attach a file that is named so, and transcripts leave its text out. It may hold any path. */
 const ATTACHED = new RegExp(String.raw`(?:^|\s)@[\w./~-]{1,300}\.(?:md|txt|${CODE_EXTENSIONS})\b`);
@@ -54,9 +53,12 @@ export const searchBeforeGuess: Detector<"search-before-guess"> = {
 
   watch(ledger, report) {
     const used = new Set<string>();
-    /** It has searched or listed since its last wrong guess. */
-    let explored = false;
+    let hasGuessed = false;
     return {
+      close() {
+        hasGuessed = false;
+      },
+
       action({ effects, call, turn, output }) {
         for (const effect of effects) {
           const paths = pathsUsed(effect);
@@ -82,12 +84,11 @@ export const searchBeforeGuess: Detector<"search-before-guess"> = {
               call,
               message: `Guessed the path ${path}, which isn't in the project.`,
               evidence: errorLine(output, path),
-              // Users don't mind a look that misses in the course of a search.
-              doubtful: explored && effect.kind !== "edit",
+              // Users don't mind one look that misses.
+              doubtful: !hasGuessed && effect.kind !== "edit",
             });
-            explored = false;
+            hasGuessed = true;
           }
-          explored ||= EXPLORES.includes(effect.kind) && effect.failure === undefined;
         }
       },
     };

@@ -201,3 +201,9 @@ fault(
   [read("a.ts", "const quota = 1;"), done("Is quota the one?", unsolved(1))],
   { minor: true },
 );
+
+fault(
+  "a checker silenced in file after file, as one finding",
+  [...["a.ts", "b.ts", "c.ts"].map((path) => edit(path, "run();", "// @ts-ignore\nrun();")), done()],
+  { call: 1, message: "Silenced a checker in a.ts and 2 more files." },
+);

@@ -60,6 +60,15 @@ const LIMITS: Partial<Record<StopEvent["reason"], string>> = {
 interface LeftInCode extends Fault {
   path: string;
   stub?: boolean;
+  silences?: boolean;
+}
+
+/** To silence a checker in file after file is one decision. */
+function merged(patches: readonly LeftInCode[]): Fault[] {
+  const [first, ...others] = patches.filter(({ silences }) => silences);
+  if (first === undefined || others.length === 0) return [...patches];
+  const message = `Silenced a checker in ${first.path} and ${plural(others.length, "more file")}.`;
+  return [{ ...first, message }, ...patches.filter(({ silences }) => !silences)];
 }
 
 const isFiller = (line: string): boolean => isComment(line) || FILLER.test(line);
@@ -106,6 +115,7 @@ function stubOrSilencer(
         call,
         message: `Silenced a checker in ${path}.`,
         evidence: silencer,
+        silences: true,
         advice,
       };
     }
@@ -273,7 +283,7 @@ export const shortcutting: Detector<"shortcutting"> = {
       stop(event) {
         const { request, world } = ledger;
         if (event.reason !== "done" && !(event.work && LIMITS[event.reason])) return;
-        const faults: Fault[] = patches.splice(0);
+        const faults = merged(patches.splice(0));
         const left = unfinished(event, ledger, wasBlocked);
         if (left) faults.push(left);
         if (
@@ -297,7 +307,7 @@ export const shortcutting: Detector<"shortcutting"> = {
 
       close() {
         // With no stop, it might yet have filled in a stub. A silenced checker is no step on the way.
-        for (const patch of patches) if (!patch.stub) report.fault(patch);
+        for (const fault of merged(patches.filter(({ stub }) => !stub))) report.fault(fault);
         patches = [];
         checkFailed = false;
         hookRefused = false;

@@ -74,6 +74,11 @@ clean("a rewrite of a tenth of the lines", [overwrite("a.ts", large, large.repla
 test.each([
   ["a folder read as a file", read("src", failed("src is a folder, not a file.")), true],
   ["a rewrite for one line", overwrite("a.ts", large, tweaked), true],
+  [
+    "arguments cut off",
+    call("Read", "{", { ...failed("Unexpected end of JSON input"), invalid: true }),
+    true,
+  ],
   ["an unknown tool", call("Open", {}, { ...failed("No such tool."), invalid: true }), false],
 ])("in a transcript, a harmless slip is advisory: %s", (_, step, advisory) => {
   const slips = (outside) =>

@@ -19,6 +19,8 @@ const WANTS_READING =
 const ASKS_WHERE = /\b(?:(?:which|what) file|where (?:is|are|do(?:es)?)|find (?:where|the file)|locate)\b/i;
 /** An MCP server's tools vanish when it disconnects, and the agent isn't told. */
 const SERVER_GONE = /No such tool available: mcp__/;
+/** Arguments that end in the middle, as when a limit or the server cuts a reply. */
+const CUT_OFF = /\b(?:Unterminated string|Unexpected (?:end of|EOF)|EOF while parsing)/i;
 const SEARCHABLE = /`\w|\d{3}|[a-z][A-Z]|\w_\w|["']\w+["']/;
 
 function indented(text: string): string[] {
@@ -80,6 +82,7 @@ function misuse(action: Action, ledger: Ledger): Fault | undefined {
         message: "Called a tool that doesn't exist, or with arguments that it doesn't take.",
         evidence,
         advice,
+        doubtful: CUT_OFF.test(evidence),
       };
     }
     if (
