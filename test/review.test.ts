@@ -46,15 +46,21 @@ test("says what goes where, adds what stands, and pays once", async () => {
   expect(stderr.replace(/\s+/g, " ")).toMatch(
     /Sending 1 session, about [\d.]+K tokens, to openai-compatible:m at http:\/\/127/,
   );
-  expect(stdout).toContain("overreach (call 4, by review): It also edited the theme.");
+  expect(stdout).toContain(
+    "── Possible faults ──\n▲ overreach (call 4, by review, not scored): It also edited",
+  );
+  expect(stdout).not.toContain("Worst faults");
   expect(stdout).toContain("Dropped 1 finding");
   expect(code).toBe(0);
 
   const [transcript] = (await json(["audit", "s", ...flags])).transcripts;
-  expect(transcript).toMatchObject({ score: 0.75, review: { status: "reviewed", tokens: 0 } });
+  expect(transcript).toMatchObject({
+    findings: [{ by: "review" }],
+    review: { status: "reviewed", tokens: 0 },
+  });
   expect(transcript.patterns.overreach).toEqual({ count: 1, opportunities: 1 });
   expect((await run(["show", "s/a.jsonl", ...flags])).stdout).toContain("It also edited the theme.");
-  expect((await json(["audit", "s"])).transcripts[0].score).toBe(1);
+  expect((await json(["audit", "s"])).transcripts[0].findings).toEqual([]);
   expect(server.requests).toHaveLength(1);
   const cache = join(home, ".cache/forge/review");
   expect(readdirSync(cache).map((name) => statSync(join(cache, name)).mode & 0o777)).toEqual([0o600]);

@@ -155,17 +155,21 @@ export class Places {
   }
 }
 
+/** Advisory findings take any room that is left, apart from the worst. */
 function worstFaults({ transcripts, totals }: AuditResult, count: number, places: Places): Section[] {
-  const items = worstExamples(transcripts, count).map(
-    ({ transcript, finding }): Figure => ({
-      text: findingWords(finding),
-      quote: finding.message.includes(finding.evidence) ? undefined : finding.evidence,
-      tone: finding.severity === "serious" ? "bad" : "fair",
-      ...places.at(transcript, finding.call, transcript.findings.indexOf(finding)),
-    }),
-  );
-  const shown = items.length < totals.findings ? ` (${items.length} of ${figure(totals.findings)})` : "";
-  return listSections(`Worst faults${shown}`, items);
+  const examples = worstExamples(transcripts, count);
+  const items = (advisory: boolean): Figure[] =>
+    examples
+      .filter(({ finding }) => (finding.advisory === true) === advisory)
+      .map(({ transcript, finding }) => ({
+        text: findingWords(finding),
+        quote: finding.message.includes(finding.evidence) ? undefined : finding.evidence,
+        tone: finding.severity === "serious" ? "bad" : "fair",
+        ...places.at(transcript, finding.call, transcript.findings.indexOf(finding)),
+      }));
+  const worst = items(false);
+  const shown = examples.length < totals.findings ? ` (${worst.length} of ${figure(totals.findings)})` : "";
+  return [...listSections(`Worst faults${shown}`, worst), ...listSections("Possible faults", items(true))];
 }
 
 /** What the user ruled out in a request. */
