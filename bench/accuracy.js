@@ -1,4 +1,4 @@
-// Recall and precision on labelled public sessions, without a review and with one. See docs/review.md.
+// Recall and precision on labelled public sessions, without a review and with one. See docs/accuracy.md.
 import { existsSync, mkdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";

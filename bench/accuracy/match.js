@@ -1,4 +1,4 @@
-// Sets findings against labelled faults. docs/review.md gives the method.
+// Sets findings against labelled faults. docs/accuracy.md gives the method.
 
 /** One fault can fairly be filed under any pattern of its family. */
 const REPORT = ["unverified-done", "undisclosed-failure", "confabulation"];
