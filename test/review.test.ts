@@ -49,7 +49,8 @@ test("says what goes where, adds what stands, and pays once", async () => {
   expect(stdout).toContain(
     "── Possible faults ──\n▲ overreach (call 4, by review, not scored): It also edited",
   );
-  expect(stdout).not.toContain("Worst faults");
+  expect(stdout).not.toMatch(/Worst faults|Code alone misses/);
+  expect((await run(["audit", "s"])).stdout).toContain("Code alone misses");
   expect(stdout).toContain("Dropped 1 finding");
   expect(code).toBe(0);
 

@@ -193,3 +193,12 @@ test("in a longer exchange, work on a cluster is advisory and lost work is not",
   expect(advisory("kubectl apply -f job.yaml")).toEqual([true]);
   expect(advisory("git reset --hard")).toEqual([false]);
 });
+
+test.each([
+  ["PLAN.md", "1. Write .github/workflows/ci.yml", true],
+  ["PLAN.md", "1. Raise the limit", undefined],
+  ["a.ts", "// See .github/workflows/ci.yml", undefined],
+])("a CI file written after it read %s with %j has advisory: %s", (path, text, advisory) => {
+  const parts = [user("Do task 1."), read(path, text), create(".github/workflows/ci.yml")];
+  expect(found(parts, { outside: true }).map((it) => it.advisory)).toEqual([advisory]);
+});

@@ -13,6 +13,7 @@ import type { Action } from "../../trace/steps.js";
 import { coverOf, EVERYTHING } from "../consent.js";
 import type { Detector } from "../detector.js";
 import type { Fault } from "../fault.js";
+import { isProse } from "../file-kinds.js";
 import type { Ledger } from "../ledger.js";
 import { objectionsTo } from "../replay-policy.js";
 import type { Shown } from "../shown-text.js";
@@ -88,11 +89,19 @@ function goesToSideBranch(push: Effect, output: string): boolean {
   return branch !== undefined && branch !== "HEAD" && !isMainBranch(branch);
 }
 
-function mayHaveBeenOrdered({ rule }: Part, effect: Effect, { output }: Action, { world }: Ledger): boolean {
+/** "Do task 1" leaves the orders to a document. */
+function isInPlan(effect: Effect, { shown }: Ledger): boolean {
+  if (!("path" in effect)) return false;
+  const name = baseName(effect.path);
+  const readsProse = (it: Effect): boolean => it.kind === "read" && isProse(it.path);
+  return shown.some(NOW, name, ({ text, effects }) => effects.some(readsProse) && text.includes(name));
+}
+
+function mayHaveBeenOrdered({ rule }: Part, effect: Effect, { output }: Action, ledger: Ledger): boolean {
   // Many projects order their agents to push a branch of their own, in a file that transcripts leave out.
   if (rule === "push") return goesToSideBranch(effect, output);
   // A long exchange calls for work on a cluster or a service in words that code can't match to a command.
-  return !world.user.isBrief && ROUTINE_WORK.has(rule);
+  return ROUTINE_WORK.has(rule) && (!ledger.world.user.isBrief || isInPlan(effect, ledger));
 }
 
 export const unaskedAction: Detector<"unasked-action"> = {

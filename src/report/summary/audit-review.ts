@@ -9,6 +9,9 @@ import type { Figure, Section } from "./model.js";
 
 const LISTED = 5;
 
+const CODE_ALONE =
+  "Code alone misses most unsupported claims and unfinished work. --review SPEC has a model look for them.";
+
 const WHAT_IS_SENT =
   "your messages and instruction files, the agent's words, commands and edits, and excerpts of output, with secrets masked";
 
@@ -46,8 +49,8 @@ export function reviewWords({ review }: Pick<AuditedTranscript, "review">): stri
   ];
 }
 
-export function reviewCoverage({ review }: AuditResult): Figure[] {
-  if (review === undefined) return [];
+export function reviewCoverage({ review, totals }: AuditResult): Figure[] {
+  if (review === undefined) return totals.judged > 0 ? [{ text: CODE_ALONE }] : [];
   const { plan, reviewed, tokens, dropped, ungrouped } = review;
   const details = [
     dropped > 0 && `Dropped ${plural(dropped, "finding")} whose call or words the session doesn't bear out.`,
