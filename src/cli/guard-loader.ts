@@ -35,7 +35,7 @@ export async function loadAndRunHook(args: readonly string[], folder: string): P
     const { Script } = process.getBuiltinModule("node:vm");
     // Node's own compiled code is no good once the flags have changed, so its modules are loaded first.
     process.getBuiltinModule("node:os");
-    process.getBuiltinModule("node:v8").setFlagsFromString(V8_FLAGS);
+    v8().setFlagsFromString(V8_FLAGS);
     const script = new Script(readFileSync(file, "latin1"), { filename: file, cachedData: kept?.code });
     const hook: typeof Hook = script.runInThisContext()(
       (name: string) =>
@@ -51,6 +51,13 @@ export async function loadAndRunHook(args: readonly string[], folder: string): P
     // Every CLI takes 2 to mean "block".
     if (!args.includes("--after") && !args.includes("--observe")) process.exitCode = 2;
   }
+}
+
+/** `node:v8` loads all of Node's streams, a tenth of a hook's own time. Node 20 changes no more, so its binding will do. */
+function v8(): { setFlagsFromString(flags: string): void } {
+  if (!process.version.startsWith("v20.")) return process.getBuiltinModule("node:v8");
+  Reflect.set(process, "noDeprecation", true);
+  return Reflect.get(process, "binding")("v8");
 }
 
 function kindOf(input: Buffer | Error): Hook.CallKind {
