@@ -1,5 +1,5 @@
 import { decodeFile } from "../../input/decode.js";
-import { turnsOf } from "../changes/turns.js";
+import { stashChanges, turnsOf } from "../changes/turns.js";
 import type { TextChange } from "../consent/draft.js";
 import { type AssistantEvent, type FileVersions, isChange } from "../events.js";
 import { versionOf } from "../files/project-files.js";
@@ -77,10 +77,7 @@ export async function gitStanding(project: Project): Promise<GitStanding | undef
     return found ? found.split("\n") : [];
   };
   const [commits, elsewhere] = await Promise.all([local("HEAD"), local("--branches", "^HEAD")]);
-  const stashed = log.events.filter(isChange).flatMap(({ checkpoint }) => {
-    const { before = {}, after = {} } = checkpoint?.git ?? {};
-    return stashesOf(after).filter((entry) => !stashesOf(before).includes(entry));
-  });
+  const stashed = stashChanges(log.events.filter(isChange)).added;
   return {
     stashed: stashesOf(position).flatMap((entry, at) => (stashed.includes(entry) ? `stash@{${at}}` : [])),
     own,

@@ -1,7 +1,8 @@
-import type { Checkpoint, FileState } from "../checkpoint.js";
+import type { Checkpoint, FileState, GitPosition } from "../checkpoint.js";
 import { hashOf } from "../consent/draft.js";
 import { type AssistantEvent, type ChangeEvent, isChange } from "../events.js";
 import { versionOf } from "../files/project-files.js";
+import { stashesOf } from "../git/position.js";
 import type { Copies } from "./copies.js";
 
 export interface Turn {
@@ -35,6 +36,16 @@ export function turnsOf(events: readonly AssistantEvent[]): Turn[] {
     else if (["executed", "failed", "lapsed", "result"].includes(event.type)) running = false;
   }
   return turns;
+}
+
+/** The entries that these actions put on the stash, and took off it. */
+export function stashChanges(actions: readonly ChangeEvent[]): { added: string[]; removed: string[] } {
+  const moves = actions.flatMap(({ checkpoint }) => checkpoint?.git ?? []);
+  const onlyIn = (a: GitPosition, b: GitPosition) => stashesOf(a).filter((it) => !stashesOf(b).includes(it));
+  return {
+    added: moves.flatMap(({ before, after }) => onlyIn(after, before)),
+    removed: moves.flatMap(({ before, after }) => onlyIn(before, after)),
+  };
 }
 
 /** What an undo names an action by. */

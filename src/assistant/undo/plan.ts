@@ -1,7 +1,14 @@
 import { excerpt } from "../../text/excerpt.js";
 import { ToolError } from "../../workspace/tool.js";
 import type { Project } from "../actions/project.js";
-import { checkpointOf, type NetChange, netChanges, type Turn, turnsOf } from "../changes/turns.js";
+import {
+  checkpointOf,
+  type NetChange,
+  netChanges,
+  stashChanges,
+  type Turn,
+  turnsOf,
+} from "../changes/turns.js";
 import type { Checkpoint, GitPosition } from "../checkpoint.js";
 import { commitsBetween, indexEntries, positionOf, pushedBetween, stashesOf } from "../git/position.js";
 import { type FilesPlan, planFiles } from "./plan-files.js";
@@ -11,6 +18,8 @@ export interface UndoPlan extends FilesPlan {
   /** Later turns, in which nothing can be taken back. */
   passed: Turn[];
   index: NetChange<string[]>[];
+  /** Entries that the turn took off the stash, oldest first. They go back on it. */
+  unstashed: string[];
   /** Where HEAD is put back, and the commits that the branch then no longer has. */
   rewind?: { from: GitPosition; to: GitPosition; commits: string[] };
   /** HEAD has moved since the turn began, and stays where it is. */
@@ -28,7 +37,9 @@ export async function planUndo(project: Project): Promise<UndoPlan> {
     }
     if (turn.actions.length === 0) continue;
     const plan = await planFor(project, turn);
-    if (plan.files.length > 0 || plan.index.length > 0 || plan.rewind) return { ...plan, turn, passed };
+    const unstashed = await unstashedBy(project, turn);
+    if (plan.files.length + plan.index.length + unstashed.length > 0 || plan.rewind)
+      return { ...plan, unstashed, turn, passed };
     if (plan.leftAlone.length > 0) throw new ToolError(plan.leftAlone.join(" "));
     passed.push(turn);
   }
@@ -39,7 +50,10 @@ export async function planUndo(project: Project): Promise<UndoPlan> {
   );
 }
 
-async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "turn" | "passed">> {
+async function planFor(
+  project: Project,
+  turn: Turn,
+): Promise<Omit<UndoPlan, "turn" | "passed" | "unstashed">> {
   const { git, watcher } = project;
   const checkpoints = turn.actions.map((action) => checkpointOf(action, watcher.copies));
   const { files, leftAlone } = await planFiles(project, netChanges(checkpoints.flatMap((it) => it.files)));
@@ -57,7 +71,7 @@ async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "tu
       pastCommit: files.some(({ path }) => dirty?.includes(path) === false),
     };
   }
-  refuseUnrecoverable(moves, now);
+  refuseHalfMerge(moves, now);
   const undisturbed = moves.every(({ after }, at) => samePlace(after, moves[at + 1]?.before ?? now));
   const staged = await indexEntries(git);
   const index = netChanges(checkpoints.flatMap((it) => it.index)).filter(
@@ -78,15 +92,21 @@ async function planFor(project: Project, turn: Turn): Promise<Omit<UndoPlan, "tu
   return { files, leftAlone, index: rewind ? index : [], rewind, pastCommit: !rewind && !samePlace(now, to) };
 }
 
-/** With the files alone put back, a popped stash would be gone, and a merge would be half there. */
-function refuseUnrecoverable(moves: NonNullable<Checkpoint["git"]>[], now: GitPosition): void {
-  const lasting = (state: (position: GitPosition) => string | undefined): boolean => {
-    const own = moves.filter(({ before, after }) => state(before) !== state(after));
-    return own.length > 0 && state(own[0]?.before ?? {}) !== state(own.at(-1)?.after ?? {});
-  };
-  if (lasting((it) => stashesOf(it).join()))
-    throw new ToolError("That turn changed your stash. Take it back with git stash.");
-  if (!lasting(({ underWay }) => underWay)) return;
+/** With the files alone put back, a popped stash would be gone. */
+async function unstashedBy({ git }: Project, { actions }: Turn): Promise<string[]> {
+  const { added, removed } = stashChanges(actions);
+  const kept = removed.length > 0 ? [...added, ...stashesOf((await positionOf(git)) ?? {})] : [];
+  const entries = removed.filter((entry) => !kept.includes(entry)).reverse();
+  for (const entry of entries)
+    if ((await git.commitOf(entry)) === undefined)
+      throw new ToolError("That turn took work off your stash, and git no longer has the entry.");
+  return entries;
+}
+
+/** With the files alone put back, a merge would be half there. */
+function refuseHalfMerge(moves: NonNullable<Checkpoint["git"]>[], now: GitPosition): void {
+  const own = moves.filter(({ before, after }) => before.underWay !== after.underWay);
+  if (own[0]?.before.underWay === own.at(-1)?.after.underWay) return;
   throw new ToolError(
     now.underWay
       ? `That turn began a ${now.underWay}. git ${now.underWay} --abort takes it back.`

@@ -147,12 +147,22 @@ test("work that a turn only uncovered is not taken for the turn's own", async ()
   );
   await session.undo();
   expect([".gitignore", "notes.log", "more.log"].map(repo.read)).toEqual(["*.log\n", "mine\n", "mine too\n"]);
+});
 
-  repo.write("a.txt", "stashed\n");
-  repo.git("stash");
-  await session.turn("Pop it", shell("git stash pop"));
-  expect((await session.undo()).message).toContain("changed your stash");
-  expect(repo.read("a.txt")).toBe("stashed\n");
+test("a turn that used the stash is taken back, with what else it overwrote", async () => {
+  const repo = repository(FILES);
+  const session = await chat(repo, []);
+  const overwrite = script("fs.writeFileSync('b.txt', 'gone')");
+  repo.write("b.txt", "mine\n");
+  await session.turn("Go", overwrite, shell("git stash"));
+  await session.undo();
+  expect([repo.read("b.txt"), repo.git("show", "stash:b.txt")]).toEqual(["mine\n", "gone"]);
+
+  repo.git("stash", "-m", "Mine");
+  const stash = repo.git("stash", "list", "--format=%H %gs");
+  await session.turn("Pop it", shell("git stash pop"), overwrite);
+  await session.undo();
+  expect([status(repo), repo.git("stash", "list", "--format=%H %gs")]).toEqual(["", stash]);
 });
 
 test("after a crash in a command, undo doesn't take back older work in its place", async () => {
@@ -293,7 +303,7 @@ test("an ignored file that a script moved over another goes back, and a file tha
   expect([repo.read("x.log"), status(repo)]).toEqual(["mine\n", ""]);
 });
 
-test("stashed work is named until it is back, and dropping an older entry can't be undone", async () => {
+test("stashed work is named until it is back, and dropping an older entry can be undone", async () => {
   const repo = repository(FILES);
   repo.write("b.txt", "the user's\n");
   repo.git("stash");
@@ -303,6 +313,7 @@ test("stashed work is named until it is back, and dropping an older entry can't 
   expect((await session.turn("Drop", shell("git stash drop 'stash@{1}'"))).report.left).toContain(
     "stash@{0}",
   );
-  expect((await session.undo()).message).toContain("changed your stash");
-  expect((await session.turn("Pop", shell("git stash pop"))).report.left).not.toContain("stash");
+  await session.undo();
+  expect(repo.git("stash", "list").split("\n")).toHaveLength(2);
+  expect((await session.turn("Pop", shell("git stash pop 'stash@{1}'"))).report.left).not.toContain("stash");
 });

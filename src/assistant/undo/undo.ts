@@ -8,7 +8,7 @@ import { plural } from "../../text/plural.js";
 import { type Project, policyContext } from "../actions/project.js";
 import type { ActionResult, Proposal } from "../actions/proposal.js";
 import { diffOf, versionsOf } from "../changes/content-diff.js";
-import { keyOf, type Turn } from "../changes/turns.js";
+import { keyOf, stashChanges, type Turn } from "../changes/turns.js";
 import type { Content, ContentChange } from "../changes/watcher.js";
 import type { Git } from "../git/git.js";
 import { listed } from "../report.js";
@@ -19,7 +19,7 @@ const REASON = "An undo is shown first.";
 /** Takes back the last turn that changed anything. It is a draft like any other, and tier 3 where a commit is in play. */
 export async function proposeUndo(project: Project): Promise<Proposal> {
   const plan = await planUndo(project);
-  const { turn, files, index, rewind } = plan;
+  const { turn, files, index, rewind, unstashed } = plan;
   const parts = decide(
     files.map(({ path }) => ({ kind: "edit", path })),
     policyContext(project),
@@ -38,7 +38,12 @@ export async function proposeUndo(project: Project): Promise<Proposal> {
     decision: strictest([own, ...parts]),
     paths: files.map(({ path }) => path),
     warnings: warningsFor(plan),
-    basis: [files.map(({ path, before, after }) => [path, before?.hash, after?.hash]), index, rewind],
+    basis: [
+      files.map(({ path, before, after }) => [path, before?.hash, after?.hash]),
+      index,
+      rewind,
+      unstashed,
+    ],
     run: () => carryOut(project, plan),
   };
 }
@@ -63,12 +68,16 @@ function passingOver({ turn, passed }: UndoPlan): string | undefined {
   );
 }
 
-function warningsFor({ turn, passed, leftAlone, index, rewind }: UndoPlan): string[] {
+function warningsFor({ turn, passed, leftAlone, index, rewind, unstashed }: UndoPlan): string[] {
   const warnings = leftAlone.map((why) => `Left as it is: ${why}`);
   const later = passed.flatMap(({ actions }) => actions.map(({ summary }) => summary)).filter(Boolean);
   if (later.length > 0) warnings.push(`This came later, and stays: ${listed([...new Set(later)], "; ")}.`);
   if (index.length > 0 && !rewind)
     warnings.push(`It puts back what was staged of ${listed(index.map(({ path }) => path))}.`);
+  if (unstashed.length > 0) warnings.push("What the turn took off the stash goes back on top of it.");
+  const { added, removed } = stashChanges(turn.actions);
+  if (added.some((entry) => !removed.includes(entry)))
+    warnings.push("What the turn stashed stays in the stash too.");
   for (const action of turn.actions) {
     const draft = action.type === "executed" ? action.draft : undefined;
     const { unfollowed, slow, files = [] } = action.checkpoint ?? {};
@@ -107,6 +116,7 @@ async function carryOut(project: Project, plan: UndoPlan): Promise<ActionResult>
   const effects = [
     ...what("put back", ({ after }) => after !== null),
     ...what("removed", ({ after }) => after === null),
+    ...(plan.unstashed.length > 0 ? ["put back the stash"] : []),
     ...(plan.rewind ? [`${branch ?? "HEAD"} is at ${head?.slice(0, 7) ?? "no commit"} again`] : []),
   ];
   const summary = `undid ${quoted(turn)}: ${effects.join("; ") || "put back what was staged"}`;
@@ -119,7 +129,9 @@ async function carryOut(project: Project, plan: UndoPlan): Promise<ActionResult>
   return { result: { output: summary }, done: { summary, paths, undid, versions } };
 }
 
-async function restoreGit(git: Git, { index, rewind }: UndoPlan): Promise<void> {
+async function restoreGit(git: Git, { index, rewind, unstashed }: UndoPlan): Promise<void> {
+  for (const entry of unstashed)
+    await git.demand(["stash", "store", "-m", await git.demand(["log", "-1", "--format=%s", entry]), entry]);
   const lines = index.flatMap(({ path, before, after }) => {
     const noObject = "0".repeat([...before, ...after][0]?.split(" ")[1]?.length ?? 40);
     return [`0 ${noObject}`, ...before].map((entry) => `${entry}\t${path}\0`);
