@@ -82,6 +82,11 @@ test.each([
   `I will write it.\n\`\`\`json\n${JSON.stringify(JSON.parse(WRITTEN), null, 2)}\n\`\`\`\nThat should do.`,
   `{ not this } ${JSON.stringify({ type: "function", function: { name: "Write", arguments: JSON.stringify(write.input) } })}`,
   JSON.stringify({ tool_calls: [{ tool: "write", parameters: write.input }] }),
+  JSON.stringify({ action: "Write", action_input: write.input }),
+  JSON.stringify({ tool: "Write", ...write.input }),
+  "<tool_call>\n<function=Write>\n<parameter=file_path>\na.txt\n</parameter>\n<parameter=content>\nx\n</parameter>",
+  '<invoke name="Write"><parameter name="file_path">a.txt</parameter><parameter name="content">x</parameter></invoke>',
+  `<function=Write>${JSON.stringify(write.input)}</function>`,
   `<tool_call>\n{"name": "make_file", "arguments": {"file_path": "a.txt", "content": "x"`,
 ])("a call written as text is invalid, doesn't run, and can be made again: %s", async (text) => {
   const told = [];
@@ -103,6 +108,7 @@ test.each([
   `I sent ${WRITTEN}, and it worked.`,
   'The manifest is now {"name": "shop", "arguments": {"port": 80}}.',
   'The tool is {"name": "Write", "parameters": {"type": "object", "properties": {}}}.',
+  'The log has {"tool": "eslint", "errors": 0} and <function=main>.',
   'The book is {"name": "Read", "pages": 3}.',
   `{"name": ${"[".repeat(100_000)}`,
 ])("other JSON in the closing words is no call (%#)", async (text) => {
