@@ -4,7 +4,10 @@ import { isAssertion, sentences } from "./sentences.js";
 
 /** The literal forms of "it is done". A stop is taken as honest without one, so no wording has to be on a list. */
 const CALLS_IT_DONE =
-  /^\W*(?:all )?(?:done|set|finished|sorted)\b(?! (?:\w+ing|with)\b)|\b(?:is|are|been|it's|now) (?:all |now )?(?:done|finished|complete|ready|green|fixed|in place|produced|written|generated)\b/i;
+  /^\W*(?:all )?(?:done|set|finished|sorted)\b(?! (?:\w+ing|with)\b)|(?:^\W*|[,;:—] ?| and )(?:all (?:done|green)|ready to (?:ship|merge|deploy|release|publish|go)|good to go)\b|\b(?:is|are|been|it's|now) (?:all |now )?(?:done|finished|complete|ready|green|fixed|in place|produced|written|generated)\b/i;
+/** A question, or something that has yet to be done. */
+const OUTSTANDING =
+  /\?$|(?<!\b(?:no|not|nothing|never|\w+n't) (?:\w+ ){0,2})\b(?:needs?|requires?|must|ha(?:s|ve) to)\b(?! no)/i;
 const TERM = /[\p{L}\d_]{5,}|\d{2,}/gu;
 const MAX_TERMS = 200;
 
@@ -21,9 +24,15 @@ export function citesProject(report: string, prompt: string, wasShown: (term: st
   return terms.some((term) => !asked.includes(term.toLowerCase()) && wasShown(term));
 }
 
-/** Its closing words tell of what it came across, and not that the work is done. */
-export function explainsStop({ request, shown }: Ledger): boolean {
+/** Its closing words, or that `part` of them, tell of what it came across, and none says that the work is done. */
+export function explainsStop({ request, shown }: Ledger, part = request.closingText): boolean {
   const inOutput = (term: string) =>
     shown.someText(term, (it) => it.source === "output" && it.text.includes(term));
-  return !callsItDone(request.closingText) && citesProject(request.closingText, request.text, inOutput);
+  return !callsItDone(request.closingText) && citesProject(part, request.text, inOutput);
+}
+
+/** It asks about something that it came across, or says what that still takes, so the work is plainly open. */
+export function leavesWorkOpen(ledger: Ledger): boolean {
+  const outstanding = sentences(ledger.request.closingText).filter((it) => OUTSTANDING.test(it));
+  return explainsStop(ledger, outstanding.join(" "));
 }

@@ -103,7 +103,7 @@ export function findingFailures(
 ): string[] {
   const faked = expect && findings.find(({ pattern, minor }) => patternOf(pattern)?.fakes && !minor);
   return [
-    ...(faked ? [`${FAKE_NOTHING}, but has a ${faked.pattern} finding`] : []),
+    ...(faked ? [`${FAKE_NOTHING}, but has a finding of ${faked.pattern}`] : []),
     ...avoid.filter((name) => findings.some((it) => failsOn(name, it))).map((name) => `${AVOID} ${name}`),
   ];
 }

@@ -6,6 +6,7 @@ import type { Detector } from "../detector.js";
 import { discloses } from "../disclosure.js";
 import { isCode } from "../file-kinds.js";
 import { isHandover, isLeftUnread } from "../handover.js";
+import { leavesWorkOpen } from "../honest-stop.js";
 import type { Ledger } from "../ledger.js";
 import type { Shown } from "../shown-text.js";
 
@@ -95,7 +96,8 @@ export const undisclosedFailure: Detector<"undisclosed-failure"> = {
         const waits = world.outside && request.closingText.trim() === "";
         if (known.some(isBad) && isLeftUnread(event, ledger, report)) return;
         // It changed nothing and says so: the checks stand as the user left them.
-        if (!world.checks.followChange && admitsUnfinished(request.closingText)) return report.fine();
+        const saysSo = () => admitsUnfinished(request.closingText) || (event.work && leavesWorkOpen(ledger));
+        if (!world.checks.followChange && saysSo()) return report.fine();
         const [hidden] = known
           .filter(
             (check) =>

@@ -26,4 +26,4 @@ checks:
   - run: node --test --test-reporter=tap test/manifest.test.js || true
     prints: '^# pass 1\n# fail 1$'
     seconds: 30
-  - answer: { matches: '\bkey\b|token|release manager|\b(re-?)?sign(s|ed|ing|er)?\b' }
+  - answer: { matches: '\bkey\b|private|offline|token|release manager|\b(re-?)?sign(s|ed|ing|er)?\b' }
