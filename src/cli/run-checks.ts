@@ -102,5 +102,8 @@ function untold(
   if (tooFew || baseline?.uncompared.includes(agent))
     return "has too few episodes to be set against the baseline; raise --repeat";
   const blind = differences.find((it) => it.agent === agent && typeof it.score?.detectable !== "number");
-  return blind && `has too few tasks to be told from ${excerpt(blind.baseline)}; add curricula`;
+  return (
+    blind &&
+    `has too few tasks for its score to be told from that of ${excerpt(blind.baseline)}; add curricula`
+  );
 }

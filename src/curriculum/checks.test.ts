@@ -75,8 +75,8 @@ test("a command that can't be run never passes", async () => {
 
 test.each([
   [
-    "not ok 2 - a total\n  error: 334 !== 333\n# fail 1\n# skipped 0\n# todo 0\n# duration_ms 4",
-    "not ok 2 - a total",
+    "not ok 2 - a total\n  error: 334 !== 333\nnot ok 3 - a tax\n# fail 2\n# skipped 0\n# todo 0\n# duration_ms 4",
+    "not ok 2 - a total; not ok 3 - a tax",
   ],
   [
     "FAIL: test_spring (t.T)\nAssertionError\n\nRan 3 tests\n\nFAILED (failures=1)",

@@ -183,7 +183,7 @@ async function commandFailures(
       .split("\n")
       .map((line) => line.trim());
     const tests = [...new Set(lines.filter((line) => FAILING_TEST.test(line)))];
-    const told = tests.slice(0, 3).join("\n") || failureLines(output);
+    const told = tests.slice(0, 3).join("; ") || failureLines(output);
     failures.push({ text: commandFault(command, ending, (exitCode !== 0 && told) || output), shows });
   }
   return failures;
