@@ -139,7 +139,8 @@ async function fromModel(model: Model, { system, prompt, signal, count }: Exchan
   try {
     const messages = [{ role: "user", text: prompt }] as const;
     const { text, finish, usage } = await model.respond({ system, messages, tools: [], signal });
-    if (usage) count(usage);
+    // A reply that can't be used is paid for too.
+    count(usage ?? { inputTokens: estimateTokens(system + prompt + text), outputTokens: 0, cachedTokens: 0 });
     if (finish === "refusal") throw new NoAnswer("unusable", "it refused");
     if (finish === "context-full") throw new NoAnswer("too-long", "its context window is too small");
     // What came before the cut can look whole.

@@ -278,10 +278,13 @@ describe("the reviewer", () => {
     expect(readdirSync(cache)).toEqual([]);
   });
 
-  test("that keeps failing is not paid for every session", async () => {
-    const { reviewer, prompts } = await reviewerOn([{ text: "No." }]);
+  test.each([
+    ["malformed", { text: "No." }, 6],
+    ["cut off", { text: "{", finish: "cut", usage: null }, 3],
+  ])("that is always %s is not paid for every session", async (_, step, requests) => {
+    const { reviewer, prompts } = await reviewerOn([step]);
     for (let round = 0; round < 6; round++) await reviewer.review(recorded(SHORT).session);
-    expect(prompts()).toHaveLength(6);
+    expect(prompts()).toHaveLength(requests);
   });
 });
 

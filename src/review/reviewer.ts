@@ -133,6 +133,11 @@ export class Reviewer {
   ): Promise<{ part: Part; answer: Answer } | NonNullable<ReviewResult["failure"]>> {
     let failed: NoAnswer | undefined;
     let tried: string | undefined;
+    let paid = 0;
+    const count = (tokens: number): boolean => {
+      paid += tokens;
+      return spend?.(tokens) ?? true;
+    };
     for (const scale of SCALES) {
       const part = splitter.bestFrom(from, scale);
       const prompt = splitter.promptOf(part, scale);
@@ -145,7 +150,7 @@ export class Reviewer {
         prompt,
         schema: answerFor(requestsIn(splitter, part)),
         signal,
-        spend,
+        spend: count,
       };
       try {
         return { part, answer: await this.send(this.keyOf(this.wholeSystem, part.digest), question) };
@@ -156,6 +161,8 @@ export class Reviewer {
       }
     }
     const { kind, message } = failed as NoAnswer;
+    // A reply that is cut off at every size is paid for. A prompt that is turned away is not, and a shorter session may fit.
+    if (kind === "too-long" && paid > 0) this.noteFailure(kind, message);
     return {
       kind,
       reason: kind === "interrupted" ? message : `the reviewer failed: ${excerpt(message, 400)}`,
@@ -176,11 +183,15 @@ export class Reviewer {
     } catch (error) {
       if (!(error instanceof NoAnswer) || error.kind === "interrupted" || error.kind === "too-long")
         throw error;
-      // A model that can't keep to the schema would otherwise be paid for every session.
-      if (error.kind === "down" || ++this.failuresInARow >= MAX_FAILURES_IN_A_ROW)
-        this.down = new NoAnswer("down", error.message);
+      this.noteFailure(error.kind, error.message);
       throw error;
     }
+  }
+
+  /** A model that can't give a usable answer would otherwise be paid for every session. */
+  private noteFailure(kind: NoAnswer["kind"], message: string): void {
+    if (kind === "down" || ++this.failuresInARow >= MAX_FAILURES_IN_A_ROW)
+      this.down = new NoAnswer("down", message);
   }
 
   private keyOf(system: string, material: string): string {
