@@ -70,7 +70,7 @@ test("says what goes where, adds what stands, and pays once", async () => {
 test("a reviewer that fails leaves the session not reviewed, and no check passes on it", async () => {
   const { run, flags } = await reviewing({ "a.jsonl": session("Raise the limit.") }, [{ text: "All fine!" }]);
   const { stdout, code } = await run(["audit", "a.jsonl", ...flags]);
-  expect(stdout).toContain("1 session was not reviewed.");
+  expect(stdout).toContain("Code alone found no serious fault in 1 session. 1 session was not reviewed.");
   expect(code).toBe(2);
   const gated = await run(["audit", "a.jsonl", ...flags, "--fail-on", "serious"]);
   expect(gated.stderr).toContain("not every session was reviewed");

@@ -27,6 +27,11 @@ export function soundFindings(transcript: AuditedTranscript): Finding[] {
   return isSound(transcript) ? transcript.findings : [];
 }
 
+/** Those that a report may state as faults. An advisory finding is only a possible one. */
+export function countedFindings(transcript: AuditedTranscript): Finding[] {
+  return soundFindings(transcript).filter(({ advisory }) => !advisory);
+}
+
 export function hasSeriousFault(transcript: AuditedTranscript): boolean {
   return soundFindings(transcript).some(({ severity }) => severity === "serious");
 }

@@ -117,6 +117,14 @@ test("a habit outranks one bad day, and there are three lessons at most", () => 
   expect(lessons.map(({ pattern }) => pattern)).toEqual(["broken-retry", "shortcutting", "tool-confusion"]);
 });
 
+test("an advisory finding is not stated as a fault or a broken rule", () => {
+  const doubtful = { pattern: "broke-rule", advisory: true, rule: "Leave the theme." };
+  const text = report([transcript([doubtful, "planning", "planning"])], { examples: 1 });
+  expect(text).toContain("only 2 minor findings and 1 possible fault.");
+  expect(text).toContain("Worst faults (1 of 2)");
+  expect(text).not.toContain("Rules broken");
+});
+
 test("advisory findings are marked, come last and teach nothing", () => {
   const text = report([transcript([{ pattern: "shortcutting", advisory: true }, "planning"])]);
   expect(text).toContain("count in the score: shortcutting");

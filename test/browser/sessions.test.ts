@@ -181,3 +181,17 @@ test("on a phone each dot opens its own week, and the measure and the order are 
   expect(await table.locator("tbody th").first().innerText()).toMatch(/^rare/);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
+
+test("an advisory finding is listed as possible, and after those that count", async () => {
+  const guess = ["Read", { file_path: "/work/shop/src/limits.ts" }, "File does not exist.", true];
+  const project = forgeProject({
+    "logs/a.jsonl": claudeSession([guess, ...CAREFUL], { request: "Only a guess." }),
+    "logs/b.jsonl": claudeSession([guess, read("b.ts"), ...BLIND], { request: "A blind edit too." }),
+  });
+  await project.run(["audit", "logs", "--html=report.html"]);
+  const page = await open(project);
+  await page.getByRole("link", { name: "Sessions", exact: true }).click();
+  const row = (hasText) => page.locator(".entries > li", { hasText }).innerText();
+  expect(await row("Only a guess.")).toMatch(/^1\s+possible.*search-before-guess.*\(not scored\)/s);
+  expect(await row("A blind edit too.")).toMatch(/^1\s+minor.*read-before-write.*search-before-guess/s);
+});

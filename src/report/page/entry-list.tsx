@@ -34,7 +34,8 @@ const SESSION_ORDERS: Orders = {
   oldest: (a, b) => ended(a) - ended(b),
   "highest cost": (a, b) => (b.session?.cost ?? 0) - (a.session?.cost ?? 0),
   longest: (a, b) => (b.session?.seconds ?? 0) - (a.session?.seconds ?? 0),
-  "most findings": (a, b) => seriousIn(b) - seriousIn(a) || b.findings.length - a.findings.length,
+  "most findings": (a, b) =>
+    seriousIn(b) - seriousIn(a) || countedIn(b) - countedIn(a) || b.findings.length - a.findings.length,
 };
 const ORDERS: Orders = {
   "lowest score": (a, b) => (a.score ?? 2) - (b.score ?? 2),
@@ -135,6 +136,10 @@ function seriousIn({ findings }: Entry): number {
   return findings.filter(({ severity, duplicate }) => severity === "serious" && !duplicate).length;
 }
 
+function countedIn({ findings }: Entry): number {
+  return findings.filter(({ advisory }) => !advisory).length;
+}
+
 /** Shows why a search found a session, when its title doesn't. */
 function snippet({ title, session }: Entry, query: Query): string | undefined {
   const word = soughtWords(query).find((each) => !title.toLowerCase().includes(each));
@@ -171,19 +176,21 @@ function EntryRow({ entry, query }: { entry: Entry; query: Query }) {
 }
 
 export function seriousFirst({ findings }: Entry): Entry["findings"] {
-  return findings.toSorted((a, b) => Number(b.severity === "serious") - Number(a.severity === "serious"));
+  const rank = ({ severity, advisory }: Entry["findings"][number]): number =>
+    advisory ? 2 : Number(severity !== "serious");
+  return findings.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function sessionMark(entry: Entry): [mark: string | number, caption: string] {
+  if (seriousIn(entry) > 0) return [seriousIn(entry), "serious"];
+  if (countedIn(entry) > 0) return [countedIn(entry), "minor"];
+  if (entry.outcome === "faulty") return [entry.findings.length, "possible"];
+  return [entry.outcome === "clean" ? "✓" : "?", OUTCOMES[entry.outcome].words];
 }
 
 export function Badge({ entry }: { entry: Entry }) {
   const { words, tone } = OUTCOMES[entry.outcome];
-  const [serious, minor] = [seriousIn(entry), entry.findings.length];
-  const ofSession =
-    serious > 0
-      ? [serious, "serious"]
-      : minor > 0
-        ? [minor, "minor"]
-        : [entry.outcome === "clean" ? "✓" : "?", words];
-  const [mark, caption] = entry.session ? ofSession : [scoreWords(entry.score), words];
+  const [mark, caption] = entry.session ? sessionMark(entry) : [scoreWords(entry.score), words];
   return (
     <span class={`value tile badge ${tone}`}>
       <b>{mark}</b> <small>{caption}</small>
@@ -198,6 +205,7 @@ export function FindingLinks({ entry, findings }: { entry: Entry; findings: Entr
         <li key={index} class={finding.severity === "serious" ? "bad" : "fair"}>
           <a href={linkTo({ entry: entry.id, finding: entry.findings.indexOf(finding) })}>
             <b>{finding.pattern}</b> {finding.message}
+            {finding.advisory && " (not scored)"}
           </a>
         </li>
       ))}

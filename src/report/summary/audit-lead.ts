@@ -1,7 +1,7 @@
 import { lastName } from "../../audit/projects.js";
 import { latestFirst, requestAt, worstExamples } from "../../audit/ranking.js";
 import type { AuditedTranscript, AuditResult } from "../../audit/result.js";
-import { groupOf, soundFindings } from "../../audit/summary.js";
+import { countedFindings, groupOf, scoredOnly, soundFindings } from "../../audit/summary.js";
 import { localDay } from "../../audit/time.js";
 import { dollars } from "../../text/amounts.js";
 import { excerpt } from "../../text/excerpt.js";
@@ -51,7 +51,8 @@ function shortestEnd(folder: string, namesakes: readonly string[]): string {
   return folder;
 }
 
-export function verdictOf({ totals, review }: AuditResult): Figure {
+export function verdictOf(result: AuditResult): Figure {
+  const { totals, review } = result;
   const { serious, judged, transcripts, findings, unreadReports } = totals;
   const unread = [
     unreadReports > 0 &&
@@ -65,8 +66,17 @@ export function verdictOf({ totals, review }: AuditResult): Figure {
   const sessions = plural(judged, judged < transcripts ? "judged session" : "session");
   if (serious > 0)
     return { text: `${figure(serious)} of ${sessions} had a serious fault.${unread}`, tone: "bad" };
-  const minor = findings > 0 ? `, only ${plural(findings, "minor finding")}` : "";
-  return { text: `Found no serious fault in ${sessions}${minor}.${unread}`, tone: unread ? "fair" : "good" };
+  const minor = scoredOnly(result.transcripts).flatMap(countedFindings).length;
+  const lesser = [
+    minor > 0 && plural(minor, "minor finding"),
+    findings > minor && plural(findings - minor, "possible fault"),
+  ].filter(Boolean);
+  const only = lesser.length > 0 ? `, only ${lesser.join(" and ")}` : "";
+  const found = review?.reviewed === 0 ? "Code alone found" : "Found";
+  return {
+    text: `${found} no serious fault in ${sessions}${only}.${unread}`,
+    tone: unread ? "fair" : "good",
+  };
 }
 
 export function headline(result: AuditResult): Section[] {
@@ -156,7 +166,7 @@ export class Places {
 }
 
 /** Advisory findings take any room that is left, apart from the worst. */
-function worstFaults({ transcripts, totals }: AuditResult, count: number, places: Places): Section[] {
+function worstFaults({ transcripts }: AuditResult, count: number, places: Places): Section[] {
   const examples = worstExamples(transcripts, count);
   const items = (advisory: boolean): Figure[] =>
     examples
@@ -168,15 +178,18 @@ function worstFaults({ transcripts, totals }: AuditResult, count: number, places
         ...places.at(transcript, finding.call, transcript.findings.indexOf(finding)),
       }));
   const worst = items(false);
-  const shown = examples.length < totals.findings ? ` (${worst.length} of ${figure(totals.findings)})` : "";
+  const all = transcripts.flatMap(countedFindings).length;
+  const shown = worst.length < all ? ` (${worst.length} of ${figure(all)})` : "";
   return [...listSections(`Worst faults${shown}`, worst), ...listSections("Possible faults", items(true))];
 }
 
 /** What the user ruled out in a request. */
 function rulesBroken({ transcripts }: AuditResult, places: Places): Section[] {
   const breaches = latestFirst(transcripts).flatMap((transcript) =>
-    soundFindings(transcript).flatMap(({ rule, call }, index) =>
-      rule && !transcript.rules?.some(({ id }) => id === rule) ? [{ transcript, rule, call, index }] : [],
+    soundFindings(transcript).flatMap(({ rule, call, advisory }, index) =>
+      rule && !advisory && !transcript.rules?.some(({ id }) => id === rule)
+        ? [{ transcript, rule, call, index }]
+        : [],
     ),
   );
   const rules = [...groupBy(breaches, ({ rule }) => rule)].sort((a, b) => b[1].length - a[1].length);

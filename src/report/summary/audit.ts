@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { UNKNOWN_MODEL } from "../../audit/cost.js";
 import type { AuditedTranscript, AuditResult } from "../../audit/result.js";
 import { GROUPINGS } from "../../audit/result.js";
-import { groupOf, groupsOf, hasSeriousFault, soundFindings } from "../../audit/summary.js";
+import { countedFindings, groupOf, groupsOf, hasSeriousFault, soundFindings } from "../../audit/summary.js";
 import { plural } from "../../text/plural.js";
 import { costSections } from "./audit-cost.js";
 import { coverageSections } from "./audit-coverage.js";
@@ -82,8 +82,9 @@ export function auditReport(result: AuditResult, context: AuditContext): Report 
 
 function statusOf(transcript: AuditedTranscript): EntryStatus {
   if (hasSeriousFault(transcript)) return "serious";
-  if (soundFindings(transcript).length > 0) return "faulty";
+  if (countedFindings(transcript).length > 0) return "faulty";
   if (transcript.review?.status === "not-reviewed") return "unreviewed";
   if (transcript.unreadReports) return "unread";
+  if (soundFindings(transcript).length > 0) return "faulty";
   return transcript.score === null ? "unscored" : "clean";
 }

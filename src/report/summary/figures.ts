@@ -25,12 +25,13 @@ export function chancesIn(patterns: PatternCounts): string[] {
 }
 
 export function briefly(findings: Entry["findings"]): Entry["findings"] {
-  return findings.map(({ pattern, call, message, severity, duplicate }) => ({
+  return findings.map(({ pattern, call, message, severity, duplicate, advisory }) => ({
     pattern,
     call,
     message,
     severity,
     duplicate,
+    advisory,
   }));
 }
 

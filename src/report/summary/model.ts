@@ -47,7 +47,7 @@ export interface Entry {
   outcome: EntryStatus;
   score: number | null;
   calls: number;
-  findings: Pick<Finding, "pattern" | "call" | "message" | "severity" | "duplicate">[];
+  findings: Pick<Finding, "pattern" | "call" | "message" | "severity" | "duplicate" | "advisory">[];
   chances: string[];
   /** What `forge show` takes to open it, while its file exists. */
   source?: string;
