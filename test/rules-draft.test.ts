@@ -86,8 +86,23 @@ test("a draft reads imports and nested files, drops what fails, and tries the re
   expect(sent.match(/(?<=The instruction file )[\w/]+\.md/g)).toEqual(
     expect.arrayContaining(["docs/git.md", "web/AGENTS.md"]),
   );
-  expect([forge.server.requests.length, sent.includes("hidden")]).toEqual([4, false]);
+  expect([forge.server.requests.length, sent.includes("hidden")]).toEqual([5, false]);
   expect(["ran", ".forge"].some((name) => existsSync(join(forge.folder, name)))).toBe(false);
+});
+
+test("a proposal that fails is sent back once with its fault, and only it can be replaced", async () => {
+  const forge = forgeProject({ "AGENTS.md": AGENTS });
+  const replies = [
+    [PNPM, { ...MAIN, on: "push" }],
+    [MAIN, { ...PNPM, says: "Changed." }, rule("added", 2, { run: "yarn" }, "yarn", "ls")],
+  ];
+  const server = await startScriptedServer(replies.map((rules) => ({ text: JSON.stringify({ rules }) })));
+  const agent = ["--agent", "openai-compatible:reader", "--base-url", `${server.url}/v1`];
+  expect(await forge.json(["rules", "draft", "--no-history", ...agent])).toMatchObject({
+    rules: [{ says: PNPM.says }, { on: { push: "main" } }],
+    dropped: [],
+  });
+  expect(JSON.stringify(server.requests[1])).toMatch(/Fault: the example under .{2}keeps.{2} breaks/);
 });
 
 test("a second draft keeps the user's edits and removals, and names a rule whose line is gone", async () => {

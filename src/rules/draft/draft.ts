@@ -9,6 +9,7 @@ import { tryRule } from "../check.js";
 import { ruleFrom, type WrittenRule } from "../schema.js";
 import { citedPlace, plainLine } from "../sources.js";
 import type { Document } from "./documents.js";
+import { idOf, mended } from "./mend.js";
 
 /** One bad proposal must not cost the others, so each is read on its own. */
 export const replySchema = z.object({
@@ -63,7 +64,7 @@ export async function draftRules(documents: readonly Document[], options: DraftO
   const replies: (Reply | string)[] = [];
   const waiting = requests.entries();
   const work = async (): Promise<void> => {
-    for (const [at, { prompt }] of waiting) replies[at] = await ask(prompt);
+    for (const [at, { prompt }] of waiting) replies[at] = await mendedReply(prompt, ask);
   };
   await Promise.all(Array.from({ length: concurrency }, work));
 
@@ -76,6 +77,16 @@ export async function draftRules(documents: readonly Document[], options: DraftO
   return draft;
 }
 
+async function mendedReply(prompt: string, ask: DraftOptions["ask"]): Promise<Reply | string> {
+  const reply = await ask(prompt);
+  if (typeof reply === "string") return reply;
+  const rules = await mended(reply.rules, async (request) => {
+    const second = await ask(`${prompt}\n${request}`);
+    return typeof second === "string" ? [] : second.rules;
+  });
+  return { ...reply, rules };
+}
+
 function take(
   reply: Reply,
   document: Document,
@@ -86,7 +97,7 @@ function take(
   for (const proposal of reply.rules) {
     const rule = accepted(proposal, document);
     if (typeof rule === "string") {
-      const id = excerpt(String((proposal as { id?: unknown } | null)?.id ?? "(no id)"), 64);
+      const id = excerpt(String(idOf(proposal) ?? "(no id)"), 64);
       draft.dropped.push({ id, file, cause: excerpt(rule, 300) });
       continue;
     }
