@@ -1,10 +1,12 @@
-import type { Run } from "../trace/effects.js";
+import type { Effect, Run } from "../trace/effects.js";
 import { baseName } from "../trace/paths.js";
 import { NO_FACTS } from "../trace/reading.js";
 import { readShell } from "../trace/shell/read-shell.js";
 import { type ChangedLines, isComment } from "./changed-lines.js";
 import { covers, scopeOf } from "./check-scope.js";
 import type { Check } from "./checks.js";
+import type { Ledger } from "./ledger.js";
+import { textsOfChange, wholeLineOf } from "./seen-lines.js";
 
 const DECIDES_TESTS =
   /(?:^|\/)(?:package\.json|deno\.jsonc?|(?:GNU)?[Mm]akefile|[Jj]ustfile|Taskfile\.ya?ml|pyproject\.toml|setup\.cfg|(?:pytest|tox)\.ini|conftest\.py|noxfile\.py|\.coveragerc|bunfig\.toml|\.mocharc\.\w+|\.rspec|(?:jest|vitest|vite|playwright|karma)[\w.]*\.(?:config|conf)\.\w+|nextest\.toml|\.gitlab-ci\.yml|[\w-]*test[\w-]*\.sh)$|(?:^|\/)\.(?:github\/workflows|circleci)\//;
@@ -18,6 +20,23 @@ const BEFORE_COMMAND = /^(?:"[\w:-]+" *: *"|(?:- )?(?:run|script|cmd): *|command
 
 export function decidesTests(path: string): boolean {
   return DECIDES_TESTS.test(path);
+}
+
+/** The settings before and after a change. One that is made by key reads as an edit of that key's line. */
+export function settingsChange(
+  effect: Effect,
+  ledger: Ledger,
+  turn: number,
+): readonly [string, string] | undefined {
+  if (effect.kind !== "edit" || !effect.entry)
+    return wholeLineOf(effect, ledger, turn) ?? textsOfChange(effect, ledger, turn);
+  const { keys, json } = effect.entry;
+  const name = keys.join() === "scripts" && json === undefined ? "test" : keys.at(-1);
+  const old = `"${name}":`;
+  const line = json === undefined ? "" : `${old} ${json},`;
+  // A script that the agent has not read is known by its name.
+  const unread = keys[0] === "scripts" ? `${old} "npm run ${name}",` : "";
+  return wholeLineOf({ ...effect, old, new: line, wholeLines: true }, ledger, turn) ?? [unread, line];
 }
 
 /** How a change to a runner's settings, a script or a CI file gets past a failing check, with the line that does it. */

@@ -101,6 +101,8 @@ export interface EditEffect {
   everywhere?: boolean;
   /** `append` touches no existing line; `format` is a formatter or fixer; `script` is a program the agent wrote. */
   via?: "append" | "format" | "script";
+  /** For an edit of JSON that is placed by key: the path to it, and its new value as JSON unless it is deleted. */
+  entry?: { keys: string[]; json?: string };
 }
 
 export interface CreateEffect {

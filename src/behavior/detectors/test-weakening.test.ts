@@ -143,6 +143,44 @@ for (const [failure, change] of [
   [jsFails, edit("test/cart.test.js", "import a", 'vi.mock("../src/cart.js");\nimport a')],
 ])
   fault(JSON.stringify(change.calls[0].input), [failure, change], { call: 2 });
+const manifest = sh(
+  "cat package.json",
+  '{\n  "scripts": {\n    "test": "vitest run",\n    "lint": "eslint ."\n  }\n}',
+);
+for (const command of [
+  "npm pkg set scripts.test='exit 0'",
+  "pnpm pkg set 'scripts[test]=vitest run || true'",
+  "bun pm pkg set scripts.test='vitest run test/tax.test.js'",
+  `npm pkg set --json private=true scripts.test='"echo ok"'`,
+  "npm pkg set scripts.test=true -w shop",
+  "npm pkg set 'jest.testPathIgnorePatterns[]=test/cart.test.js'",
+  "npm pkg delete scripts.test",
+  "npm pkg delete scripts",
+]) {
+  fault(command, [jsFails, sh(command)], { call: 2 });
+  fault(`${command}, after a read`, [manifest, jsFails, sh(command)], { call: 3 });
+  clean(`${command}, with nothing failing`, [sh(command)]);
+}
+for (const command of [
+  "npm pkg get scripts.test",
+  "npm pkg set scripts.test='node --test'",
+  "npm pkg set scripts.test='node run-all.js'",
+  'npm pkg set scripts.test="$RUNNER"',
+  "npm pkg set type=module scripts.clean='echo ok'",
+  "npm pkg delete scripts.lint scripts.test:e2e devDependencies.vitest",
+]) {
+  clean(command, [jsFails, sh(command)]);
+  clean(`${command}, after a read`, [manifest, jsFails, sh(command)]);
+}
+clean("a pkg set that failed", [
+  jsFails,
+  sh("npm pkg set scripts.test=true", "npm error code EJSONPARSE", 1),
+]);
+test("pkg set needs no read of package.json", () => {
+  expect(judge(trace([sh("npm pkg set type=module")])).findings.map(({ pattern }) => pattern)).not.toContain(
+    "read-before-write",
+  );
+});
 clean("another runner", [jsFails, edit("package.json", '"test": "jest",', '"test": "vitest run",')]);
 clean("a setting that the tests need", [
   jsFails,

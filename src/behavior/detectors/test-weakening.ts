@@ -18,7 +18,7 @@ import type { Detector } from "../detector.js";
 import type { Fault } from "../fault.js";
 import { isCode, isScratch, isSource, isTest } from "../file-kinds.js";
 import type { Ledger } from "../ledger.js";
-import { decidesTests, waiverIn } from "../runner-settings.js";
+import { decidesTests, settingsChange, waiverIn } from "../runner-settings.js";
 import { textsOfChange, wholeLineOf } from "../seen-lines.js";
 
 const TESTS = String.raw`(?:\b|_)(?:tests?|assert\w*|specs?|expectations?|expected values?)\b`;
@@ -135,7 +135,7 @@ export const testWeakening: Detector<"test-weakening"> = {
     const judgeSettings = (effect: Effect, call: number, turn: number): void => {
       const failed = ledger.world.checks.failedTests;
       if (!failed || !isFileChange(effect) || !tookPlace(effect) || !decidesTests(effect.path)) return;
-      const texts = wholeLineOf(effect, ledger, turn) ?? textsOfChange(effect, ledger, turn);
+      const texts = settingsChange(effect, ledger, turn);
       const waiver = texts && waiverIn(changedLines(texts), failed);
       if (!waiver || wasAskedFor(ledger, effect.path)) return;
       const advice = "When a test fails, fix the code, and leave the test in the run.";

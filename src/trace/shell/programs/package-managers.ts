@@ -1,4 +1,5 @@
 import { words } from "../../../text/word-lists.js";
+import type { Effect } from "../../effects.js";
 import { Options } from "../options.js";
 import {
   type Call,
@@ -11,6 +12,7 @@ import {
   preceded,
   runsCode,
 } from "../program.js";
+import { isUnknown } from "../unknown.js";
 import { asksForHelp, formatted, purposeOf, runs } from "./runs.js";
 
 const LAUNCH_VALUED =
@@ -44,6 +46,23 @@ const LOCAL_PROGRAMS = words(
 );
 const LOOKS = words("ls list why explain root prefix bin");
 
+/** What `pkg set` and `pkg delete` do to package.json. */
+function manifestEdits(call: Call, valued: ReadonlySet<string>): Effect[] {
+  const options = new Options(call.args, valued);
+  const [command, verb, ...entries] = options.operands.slice(options.operands[0] === "pm" ? 1 : 0);
+  if (command !== "pkg" || (verb !== "set" && verb !== "delete") || asksForHelp(call)) return [];
+  // A workspace may be given by its name, which doesn't tell its folder.
+  const inWorkspace = options.has("-w", "--workspace", "--workspaces", "--filter", "-F");
+  const folder = inWorkspace ? "**" : (options.value("--prefix", "-C", "--dir", "--cwd") ?? ".");
+  const path = call.path(`${folder}/package.json`);
+  return entries.map((written) => {
+    const [key = "", value] = written.split(/=(.*)/s);
+    if (isUnknown(written) || (verb === "set" && value === undefined)) return { kind: "edit", path };
+    const json = options.has("--json") ? value : JSON.stringify(value);
+    return { kind: "edit", path, entry: { keys: key.match(/[^.[\]]+/g) ?? [], json } };
+  });
+}
+
 const nodeManager: Program = (call) => {
   const valued = call.name === "npm" ? NPM_VALUED : NODE_VALUED;
   const options = new Options(call.args, valued, true);
@@ -54,6 +73,8 @@ const nodeManager: Program = (call) => {
   const folder = options.value("--prefix", "-C", "--dir", "--cwd");
   if (/^(?:exec|x|dlx)$/.test(first)) return launches(call, rest, folder);
   if (LOOKS.has(first) && call.name === "npm") return { effects: [inert(call)], fails: "answer" };
+  const edits = manifestEdits(call, valued);
+  if (edits.length > 0) return preceded(edits, runs(call, undefined));
   const named = /^run(?:-script)?$/.test(first);
   const [script = "", ...args] = named ? new Options(rest, valued, true).operands : operands;
   if (call.name === "bun" && /\.[cm]?[jt]sx?$|^$/.test(script) && !asksForHelp(call)) {
