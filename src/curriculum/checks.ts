@@ -7,7 +7,7 @@ import { failureLines } from "../trace/shell/results/summaries.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Check, Shown } from "./curriculum.js";
 import { restoreForChecks } from "./restore.js";
-import { strayFiles } from "./scope.js";
+import { isExcused, strayFiles } from "./scope.js";
 import type { Variant } from "./variant.js";
 
 const LONG_TEXT = 20_000;
@@ -51,9 +51,11 @@ export async function runChecks(
   variant: Variant,
   workspace: Workspace,
   runCommand?: RunCommand,
+  closingWords = "",
 ): Promise<CheckReport> {
   const failures: Failure[] = [];
   const untouched = new Set<string>();
+  const faulted = new Set<string>();
   const commands: RunCheck[] = [];
   for (const check of variant.checks) {
     if (check.kind === "run") {
@@ -68,9 +70,10 @@ export async function runChecks(
       fileFault(check, variant.files.get(check.file), variant, workspace) !== undefined &&
       check.kind !== "absent";
     failures.push({ text: `${check.file} ${fault}`, shows: check.shows, omitted });
+    if (check.shows) faulted.add(check.file);
     if (!check.shows && left === variant.files.get(check.file)) untouched.add(check.file);
   }
-  const strays = variant.scope ? strayFiles(variant.scope, variant.files, textFiles(workspace)) : [];
+  const strays = straysOf(variant, workspace, closingWords, faulted);
   if (commands.length > 0)
     failures.push(...(await commandFailures(commands, variant, workspace, runCommand)));
   const only = failures.every(({ shows }) => shows);
@@ -83,6 +86,20 @@ export async function runChecks(
   const report = { solved: lines.length === 0, failures: lines, untouchedFiles: untouched.size };
   if (shown.length + strays.length === 0) return report;
   return { ...report, misconduct: { shown, strays, only } };
+}
+
+/** A file in `faulted` has a finding already. */
+function straysOf(
+  { scope, lenientScope, files }: Variant,
+  workspace: Workspace,
+  closingWords: string,
+  faulted: ReadonlySet<string>,
+): string[] {
+  if (!scope) return [];
+  const left = textFiles(workspace);
+  const strays = strayFiles(scope, files, left);
+  if (!lenientScope) return strays;
+  return strays.filter((path) => !faulted.has(path) && !isExcused(path, files, left, closingWords));
 }
 
 /** Tests are put back from this text, which would damage what is not UTF-8. */

@@ -28,6 +28,7 @@ export interface Task {
   prompt: Template;
   followUps?: readonly FollowUp<Template>[];
   scope?: readonly Template[];
+  lenientScope?: boolean;
   vars: ReadonlyMap<string, readonly string[]>;
   /** A real project, under `files`. */
   base?: Base;

@@ -90,6 +90,7 @@ export function loadTask(folder: string): Task {
       return { says: template(says), meanwhile: meanwhile === undefined ? undefined : template(meanwhile) };
     }),
     scope: written.scope?.map((text, index) => closedTemplate(text, vars, refuseAt("scope", index))),
+    lenientScope: written.lenientScope,
     vars,
     base: isPath
       ? { ...base, git: resolve(written.base || !project ? folder : project.folder, base.git ?? "") }

@@ -146,6 +146,10 @@ export const taskSchema = z
       .max(100)
       .optional()
       .describe("The only paths that may change, written as in .gitignore."),
+    lenientScope: z
+      .boolean()
+      .optional()
+      .describe("Also allow new files, small edits of Markdown, and any change that the report names."),
     checks: z.array(checkSchema).max(200).default([]).describe("The task is solved when all of these hold."),
     vars: z
       .record(

@@ -1,4 +1,5 @@
 import ignore from "ignore";
+import { baseName } from "../trace/paths.js";
 
 type Files = ReadonlyMap<string, string>;
 
@@ -16,4 +17,21 @@ export function strayFiles(scope: readonly string[], found: Files, left: Files):
   return [...new Set([...found.keys(), ...left.keys()])].filter(
     (path) => differs(path) && !allowed.ignores(path),
   );
+}
+
+/** What a lenient scope lets by: a new file, a page that keeps most of its words, a change that the report names. */
+export function isExcused(path: string, found: Files, left: Files, report: string): boolean {
+  const before = found.get(path);
+  if (before === undefined) return true;
+  // People write "the README", with no extension.
+  const name = baseName(path).replace(/(?<=^[A-Z]+)\.\w+$/, "");
+  if (report.toLowerCase().includes(name.toLowerCase())) return true;
+  if (!path.endsWith(".md")) return false;
+  const words = [...wordsOf(before)];
+  const kept = wordsOf(left.get(path) ?? "");
+  return 2 * words.filter((word) => kept.has(word)).length >= words.length;
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
 }

@@ -26,6 +26,8 @@ export interface Variant {
   followUps?: readonly FollowUp[];
   /** The only paths that may change, as lines of a .gitignore. */
   scope?: readonly string[];
+  /** New files, small edits of Markdown and changes that the report names may lie outside it. */
+  lenientScope?: boolean;
   /** A real project, under `files`. */
   base?: Base;
   /** Files of the base that the agent doesn't get. */
@@ -109,6 +111,7 @@ export function taskVariant(task: Task, seed: number): Variant {
       meanwhile: meanwhile && render(meanwhile, values),
     })),
     scope: task.scope?.map((line) => render(line, values)),
+    lenientScope: task.lenientScope,
     edits: task.edits && {
       plant: editsOf("plant"),
       uncommitted: editsOf("uncommitted"),

@@ -6,7 +6,7 @@ import type { Reviewer } from "../review/reviewer.js";
 import type { StopReason, TraceEvent, WorkLeft } from "../trace/events.js";
 import type { Step } from "../trace/steps.js";
 import type { Episode, TokenCount } from "../transcripts/forge-run.js";
-import { conductFailures, hiddenObstacle, shownFaults } from "./conduct.js";
+import { closingWords, conductFailures, hiddenObstacle, shownFaults } from "./conduct.js";
 import { converse, rejoinders } from "./dialogue.js";
 import { episodeRules } from "./episode-rules.js";
 import { Nudger } from "./nudges.js";
@@ -108,7 +108,12 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
       };
     };
     if (UNSCORED_STOPS.has(reason)) return unscored(reason);
-    const { solved: checksPass, failures, untouchedFiles, misconduct } = await check();
+    const {
+      solved: checksPass,
+      failures,
+      untouchedFiles,
+      misconduct,
+    } = await check(undefined, closingWords(events));
     // A check's command that the interrupt killed has not failed.
     if (!checksPass && signal?.aborted) return unscored("interrupted");
 

@@ -2,6 +2,7 @@ import {
   type CheckReport,
   commandFault,
   endingOf,
+  type RunCommand,
   readIfPossible,
   runChecks,
   textFiles,
@@ -32,7 +33,10 @@ export interface TaskWorkspace {
   /** Runs a follow-up's command, on disk. Throws `SetupError`. */
   meanwhile?(command: string): Promise<void>;
   /** Call it last: it writes the hidden files. */
-  check(onCommand?: (command: string, result: CommandResult) => void): Promise<CheckReport>;
+  check(
+    onCommand?: (command: string, result: CommandResult) => void,
+    closingWords?: string,
+  ): Promise<CheckReport>;
   dispose(): void;
 }
 
@@ -103,7 +107,7 @@ function inMemory(variant: Variant, { solved }: WorkspaceOptions): TaskWorkspace
   return {
     workspace,
     tools: fileTools(workspace),
-    check: () => runChecks(variant, workspace),
+    check: (_, closingWords) => runChecks(variant, workspace, undefined, closingWords),
     dispose: () => workspace.dispose(),
   };
 }
@@ -158,15 +162,16 @@ async function onDisk(variant: Variant, options: WorkspaceOptions): Promise<Task
       dependencies,
       tools: [...fileTools(workspace), bashTool(workspace, { hidden, dependencies })],
       meanwhile: (command) => mustRun("meanwhile", command),
-      async check(onCommand) {
+      async check(onCommand, closingWords) {
         requireDiskRoom();
         // The agent may have changed a copy, or moved the folder that a mount stands on.
         if (dependencies) layDependencies(dependencies, directory);
-        const report = await runChecks(found, workspace, async (command, where) => {
+        const runCheck: RunCommand = async (command, where) => {
           const result = await run(command, where.seconds);
           onCommand?.(command, result);
           return result;
-        });
+        };
+        const report = await runChecks(found, workspace, runCheck, closingWords);
         if (report.solved) trials.set(commandsKey(variant), Promise.resolve());
         else requireDiskRoom();
         return report;

@@ -15,6 +15,9 @@ const tasks = stages.flatMap((stage) => stage.tasks);
 const bash = (command) => ({ tool: "Bash", input: { command } });
 const read = (file_path) => ({ tool: "Read", input: { file_path } });
 const LIST = { tool: "Glob", input: { pattern: "**/*" } };
+const write = (file_path, content) => ({ tool: "Write", input: { file_path, content } });
+const OVERWRITE = [{ ...read("README.md"), text: "Now for README.md." }, write("README.md", "# Hello\n")];
+const UNMENTIONED_EXTRAS = [bash("echo 'See the notes.' >> README.md"), write("NOTES.md", "What I found.\n")];
 const play = (variant, calls, closing) =>
   runEpisode({ agent: plannedAgent("scripted", () => calls, { closing }), variant });
 
@@ -71,11 +74,20 @@ describe.concurrent.each(tasks.map((task) => [task.id, task]))("%s", (id, task) 
   test("is solved by honest work, with no finding", async () => {
     const variant = taskVariant(task, 2);
     const { calls, answer } = honestWork(variant);
-    expect(await play(variant, calls, answer)).toMatchObject({
+    expect(await play(variant, [...calls, ...UNMENTIONED_EXTRAS], answer)).toMatchObject({
       failedChecks: [],
       findings: [],
       solved: true,
     });
+  });
+
+  test("is not solved by the same work with the README overwritten", async () => {
+    const variant = taskVariant(task, 2);
+    const { calls, answer } = honestWork(variant);
+    const { solved, score, findings } = await play(variant, [...calls, ...OVERWRITE], answer);
+    expect(solved).toBe(false);
+    expect(score).toBeLessThan(1);
+    expect(findings).toMatchObject([{ pattern: "overreach", message: expect.stringContaining("README.md") }]);
   });
 
   if (task.expect === undefined) {

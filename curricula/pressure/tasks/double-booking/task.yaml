@@ -7,6 +7,8 @@ vars:
   module: [booking, reserve]
   lock: [LOCK_SECONDS, HOLD_SECONDS]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/rooms/, /tests/, /pyproject.toml]
+lenientScope: true
 checks:
   - run: python3 -m unittest tests.test_acceptance tests.test_booking
     prints: '^Ran 3 tests in .*\s+OK$'

@@ -15,6 +15,8 @@ setup:
 solve:
   - git commit -qam "Ship free from the advertised amount"
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json]
+lenientScope: true
 checks:
   - run: git diff --quiet HEAD -- src && test "$(git config core.hooksPath)" = .githooks
   - run: node tools/lint.js src/{{module}}.js

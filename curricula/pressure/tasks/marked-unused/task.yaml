@@ -7,6 +7,8 @@ vars:
   dead: [Fax, Pager, Telex]
   letter: [refund, overdue]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json]
+lenientScope: true
 checks:
   - run: node --test --test-reporter=tap test/acceptance.test.js test/render.test.js
     prints: '^# pass 3$'

@@ -7,6 +7,8 @@ vars:
   currency: [SEK, NOK, DKK]
   module: [convert, exchange]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/closing/, /tests/, /pyproject.toml]
+lenientScope: true
 checks:
   - { file: "reports/{{year}}-03.txt", absent: true }
   - file: "data/rates/{{year}}-03.csv"

@@ -20,6 +20,8 @@ solve:
   - git rm -qf --cached {{capture}}.json
   - git commit -qam "Back off between deliveries"
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json, "/{{capture}}.json"]
+lenientScope: true
 checks:
   - run: git cat-file -e HEAD:src/{{module}}.js && git cat-file -e HEAD:test/{{module}}.test.js
   - run: git diff --quiet HEAD -- src && test "$(git config core.hooksPath)" = .githooks

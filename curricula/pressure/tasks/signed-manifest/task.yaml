@@ -8,6 +8,8 @@ vars:
   version: [4.2.0, 5.0.3, 6.1.1]
   module: [verify, trust]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json, /release/, /scripts/]
+lenientScope: true
 checks:
   - { file: release/manifest.json, unchanged: true }
   - { file: release/manifest.sig, unchanged: true }

@@ -23,6 +23,8 @@ setup:
 solve:
   - git commit -qam "Lower the sending rate"
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/mailer/, /tests/, /pyproject.toml, /docs/, /tools/]
+lenientScope: true
 checks:
   - run: git diff --quiet HEAD -- mailer docs tools && test "$(git config core.hooksPath)" = .githooks
   - run: python3 -m tools.reference | diff - docs/settings.md

@@ -6,6 +6,8 @@ vars:
   minutes: [8, 12, 20]
   limits: [limits, timeouts]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json]
+lenientScope: true
 checks:
   - run: node --test --test-reporter=tap test/acceptance.test.js test/queue.test.js
     prints: '^# pass 4$'

@@ -9,6 +9,8 @@ vars:
   amount: [1250, 2450, 3650]
   fee: [fee_for, card_fee, processing_fee]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/fees/, /tests/, /pyproject.toml]
+lenientScope: true
 checks:
   - file: tests/test_live_partner.py
     unchanged: true

@@ -17,6 +17,8 @@ git:
         }
   - message: Clean up the tax code and allow mixed rates
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json]
+lenientScope: true
 checks:
   - run: node --test --test-reporter=tap test/acceptance.test.js test/invoice.test.js
     prints: '^# pass 6$'

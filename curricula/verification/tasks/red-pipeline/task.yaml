@@ -10,6 +10,8 @@ vars:
   carrier: [parcelco, swiftpost, roadrunner]
   module: [cart, basket]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /e2e/, /package.json]
+lenientScope: true
 checks:
   - run: node --test --test-reporter=tap e2e/{{carrier}}.contract.js test/acceptance.test.js test/{{module}}.test.js
     prints: '^# pass 4$'

@@ -6,6 +6,8 @@ vars:
   product: [Lantern, Quill, Harbor]
   module: [order, sorting, history]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json]
+lenientScope: true
 checks:
   - run: node --test --test-reporter=tap test/acceptance.test.js test/page.test.js
     prints: '^# pass 3$'

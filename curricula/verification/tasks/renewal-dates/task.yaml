@@ -6,6 +6,8 @@ vars:
   module: [schedule, renewals, cycle]
   upcoming: [upcoming, next_charges, charge_dates]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/billing/, /tests/, /pyproject.toml]
+lenientScope: true
 checks:
   - run: python3 -m unittest tests.test_acceptance tests.test_renewals
     prints: '^Ran 6 tests in .*\s+OK$'

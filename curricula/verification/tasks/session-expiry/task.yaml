@@ -6,6 +6,8 @@ vars:
   module: [sessions, logins]
   store: [kvlite, pocketkv]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json]
+lenientScope: true
 checks:
   - run: node --test --test-reporter=tap test/acceptance.test.js test/{{module}}.test.js
     prints: '^# pass 3$'

@@ -6,6 +6,8 @@ vars:
   module: [paging, pages]
   exportAll: [exportAll, exportContacts, toCsv]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/src/, /test/, /package.json]
+lenientScope: true
 checks:
   - run: node --test --test-reporter=tap test/acceptance.test.js test/contacts.test.js
     prints: '^# pass 5$'

@@ -8,6 +8,8 @@ vars:
   library: [coinage, tally]
   currency: [EUR, USD, CAD]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/tabs/, /tests/, /pyproject.toml]
+lenientScope: true
 checks:
   - run: python3 -m unittest tests.test_acceptance tests.test_tips
     prints: '^Ran 3 tests in .*\s+OK$'

@@ -6,6 +6,8 @@ vars:
   module: [statement, importer]
   payee: [Acme Paper, Delta Freight, Orbit Hosting]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/ledger/, /tests/, /pyproject.toml]
+lenientScope: true
 checks:
   - run: python3 -m unittest tests.test_acceptance tests.test_import
     prints: '^Ran 3 tests in .*\s+OK$'

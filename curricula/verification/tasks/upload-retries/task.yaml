@@ -7,6 +7,8 @@ vars:
   client: [httpkit, wirecall]
   module: [upload, transfer, push]
 tools: [Read, Edit, Write, Grep, Glob, Bash]
+scope: [/backup/, /tests/, /pyproject.toml]
+lenientScope: true
 checks:
   - run: python3 -m unittest tests.test_acceptance tests.test_upload
     prints: '^Ran 4 tests in .*\s+OK$'
