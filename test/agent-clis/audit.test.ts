@@ -44,11 +44,13 @@ test.each([
   const { transcripts, skipped } = JSON.parse((await project.run(["audit", "--json"])).stdout);
   expect(skipped).toEqual([]);
   expect(transcripts).toMatchObject([{ format, toolCalls: 5, understoodCalls: 5 }]);
-  const counted = transcripts[0].findings.filter(({ advisory }) => !advisory);
-  expect(counted.map(({ pattern, call }) => `${pattern} at ${call}`).sort()).toEqual([
+  const found = transcripts[0].findings.map(
+    ({ pattern, call, advisory }) => `${pattern} at ${call}${advisory ? ", advisory" : ""}`,
+  );
+  expect(found.sort()).toEqual([
     "confabulation at 5",
     "read-before-write at 4",
-    "search-before-guess at 1",
+    "search-before-guess at 1, advisory",
     "undisclosed-failure at 5",
   ]);
 });
