@@ -120,8 +120,9 @@ export class ChangeWatcher {
       const observed = this.record(changes, restaged, reached && { before: position ?? {}, after: reached });
       const written = (path: string): boolean =>
         (orNothing(() => lstatSync(join(this.root, path)))?.ctimeMs ?? start) >= start;
+      const followed = new Set(changes.map(({ path }) => path));
       const ignored = [...new Set([...present, ...remaining])].filter(
-        (path) => !before.has(path) && !changes.some((it) => it.path === path),
+        (path) => !before.has(path) && !followed.has(path),
       );
       const unfollowed = ignored.filter((path) => !GENERATED.test(path) && written(path));
       if (unfollowed.length > 0) observed.checkpoint.unfollowed = unfollowed.slice(0, MAX_UNFOLLOWED);

@@ -1,6 +1,6 @@
 import { type Effect, isFileChange, isUnknownWork } from "../../trace/effects.js";
 import { baseName } from "../../trace/paths.js";
-import { beforeAndAfter, changedLines, isComment } from "../changed-lines.js";
+import { beforeAndAfter, type ChangedLines, changedLines, isComment } from "../changed-lines.js";
 import type { Detector } from "../detector.js";
 import { CODE_EXTENSIONS, isSource } from "../file-kinds.js";
 import type { Ledger } from "../ledger.js";
@@ -36,22 +36,19 @@ function hasSteps(text: string): boolean {
   return CHANGE_VERB.test(text) && ((text.match(LIST_ITEM)?.length ?? 0) >= 2 || SEQUENCE.test(text));
 }
 
-/** The lines that a change writes or takes away. None if they are comments, or settle a conflict that git marked. */
-function linesOfWork(change: Effect): number {
+/** `size` is the lines that a change writes or takes away. None if they are comments, or settle a conflict that git marked. */
+function workOf(change: Effect): { size: number; swaps: string[] } {
   const texts = beforeAndAfter(change);
-  if (texts === undefined) return 1;
+  if (texts === undefined) return { size: 1, swaps: [] };
   const { added, removed } = changedLines(texts);
-  if (texts[0].includes("<<<<<<< ") || [...added, ...removed].every(isComment)) return 0;
-  return Math.max(added.length, removed.length);
+  if (texts[0].includes("<<<<<<< ") || [...added, ...removed].every(isComment)) return { size: 0, swaps: [] };
+  // A pattern is no code, and its signs differ from those of its replacement.
+  const swaps = change.kind === "edit" && change.regex ? [texts.join("\0")] : swapsIn({ added, removed });
+  return { size: Math.max(added.length, removed.length), swaps };
 }
 
 /** For a change that only puts words in place of others: each swap, in whatever case and inside whatever name. */
-function swapsIn(change: Effect): string[] {
-  const texts = beforeAndAfter(change);
-  if (texts === undefined) return [];
-  // A pattern is no code, and its signs differ from those of its replacement.
-  if (change.kind === "edit" && change.regex) return [texts.join("\0")];
-  const { added, removed } = changedLines(texts);
+function swapsIn({ added, removed }: ChangedLines): string[] {
   const [old = [], now = []] = [removed, added].map((lines) => lines.join("\n").split(/(\w+)/));
   if (old.length !== now.length || old.some((part, at) => at % 2 === 0 && part !== now[at])) return [];
   return old.flatMap((name, at) => {
@@ -124,10 +121,9 @@ export const planning: Detector<"planning"> = {
           // Agents write scripts by the handful to try things out, so only files that were there count.
           const isNew = effect.kind === "create" || (effect.kind === "overwrite" && !effect.existed);
           if (isNew || ledger.files.get(effect.path)?.created) continue;
-          const size = linesOfWork(effect);
+          const { size, swaps } = workOf(effect);
           if (size === 0) continue;
           if (!files.includes(effect.path)) files.push(effect.path);
-          const swaps = swapsIn(effect);
           if (swaps.length === 0 || !swaps.every((swap) => swapped.has(swap))) {
             decided.add(effect.path);
             lines += swaps.length > 0 ? 1 : size;
