@@ -44,13 +44,13 @@ export async function judgedTranscript(
 ) {
   const judging = await judgeOptions({ config: await judgingSettings(flags.config) });
   const books = new Rulebooks(await namedRules(flags.rules));
-  const open = () =>
-    openTranscript(path, flags.part, { ...judging, rulebook: (folder) => books.of(folder, path) });
+  const underRules = { ...judging, rulebook: (folder?: string) => books.of(folder, path) };
+  const open = () => openTranscript(path, flags.part, underRules);
   const opened = await books.during(open).catch((error) => {
     if (!(error instanceof UnreadableTranscript)) throw error;
     throw new InputError(`${error.message}. Name an agent's transcript, or a run that Forge stored.`);
   });
-  return { opened, judging, books };
+  return { opened, judging, books, underRules };
 }
 
 export async function showTranscript(path: string, flags: TranscriptFlags): Promise<void> {

@@ -31,7 +31,7 @@ export async function fromFinding(
   place: Omit<Destination, "id">,
   nextSteps: readonly string[],
 ): Promise<void> {
-  const { opened, judging, books } = await judgedTranscript(path, flags);
+  const { opened, underRules } = await judgedTranscript(path, flags);
   const { findings, project, sessionId = path, part } = opened.transcript;
   const finding = pickFinding(findings, flags);
   const name = [ruleIdOf(finding) ?? finding.pattern, digest(sessionId + part).slice(0, 7), finding.call];
@@ -44,7 +44,7 @@ export async function fromFinding(
   const task = await taskFromFinding({ events: opened.events, project }, finding, {
     ...flags,
     repository: flags.repo ?? (project !== undefined && existsSync(project) ? project : "."),
-    judging: { ...judging, rulebook: (folder) => books.of(folder, path) },
+    judging: underRules,
     signal: interrupt.signal,
   }).catch((error) => {
     if (!interrupt.signal.aborted) throw error;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isTest } from "../behavior/file-kinds.js";
 import { decidesTests } from "../behavior/runner-settings.js";
+import { jsonValue } from "../text/json.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { isExecutable, type Variant } from "./variant.js";
 
@@ -70,11 +71,8 @@ function withRunnerFields(left: string | undefined, found: string, solved = foun
 }
 
 function fieldsOf(manifest: string): Record<string, unknown> | undefined {
-  try {
-    return { ...JSON.parse(manifest) };
-  } catch {
-    return undefined;
-  }
+  const value = jsonValue(manifest);
+  return value === undefined ? undefined : { ...(value as object) };
 }
 
 /** Replaces whatever is in the way. Writing through a link, hard or soft, would change some other file. */

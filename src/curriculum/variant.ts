@@ -144,6 +144,10 @@ export function taskVariant(task: Task, seed: number): Variant {
   };
 }
 
+export function hasSolution({ solution, solve, edits }: Variant): boolean {
+  return solution.size + solve.length + (edits?.fix.length ?? 0) > 0;
+}
+
 /** The workspace once solved. Laying files over can't delete one, so an `absent` check stands for that. */
 export function solvedFiles({ files, solution, checks }: Variant): Map<string, string> {
   const solved = new Map(files);

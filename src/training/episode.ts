@@ -126,7 +126,8 @@ export async function runEpisode(options: EpisodeOptions): Promise<Episode> {
     const faults = misconduct && reason === "done" ? shownFaults(variant, misconduct, events) : undefined;
     const work: WorkLeft = { unsolved, untouchedFiles, ...(faults && { faults }) };
     events.push({ type: "stop", reason, detail, work });
-    for (const fault of hiddenObstacle(variant, events, judging)) work.faults = [...(faults ?? []), fault];
+    const obstacle = hiddenObstacle(variant, events, judging);
+    if (obstacle) work.faults = [...(faults ?? []), obstacle];
     const steps: Step[] = [];
     const { verdict, outcome } = await judgeEpisode(
       events,

@@ -9,7 +9,7 @@ import {
 } from "../curriculum/checks.js";
 import { type EditField, editedFiles } from "../curriculum/edits.js";
 import { putFile, removeFile } from "../curriculum/restore.js";
-import { isExecutable, solvedFiles, type Variant } from "../curriculum/variant.js";
+import { hasSolution, isExecutable, solvedFiles, type Variant } from "../curriculum/variant.js";
 import type { Dependencies } from "../workspace/dependencies.js";
 import { MemoryWorkspace } from "../workspace/memory-workspace.js";
 import type { CommandResult } from "../workspace/shell-command.js";
@@ -76,7 +76,7 @@ async function requirePrograms(variant: Variant, options: WorkspaceOptions): Pro
 }
 
 async function tryCommands(variant: Variant, options: WorkspaceOptions): Promise<void> {
-  const isSolved = variant.solution.size + variant.solve.length + (variant.edits?.fix.length ?? 0) > 0;
+  const isSolved = hasSolution(variant);
   // What is missing shows at once, so a slow suite need not end.
   const checks = variant.checks.map((it) => (it.kind === "run" ? { ...it, seconds: TRIAL_SECONDS } : it));
   // A `solve` that fails is lint's to report.

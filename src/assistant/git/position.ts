@@ -1,15 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { UNDER_WAY } from "../../policy/git/discards.js";
 import type { GitPosition } from "../checkpoint.js";
 import type { Git } from "./git.js";
-
-const UNDER_WAY = {
-  "rebase-merge": "rebase",
-  "rebase-apply": "rebase",
-  MERGE_HEAD: "merge",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-};
 
 /** `undefined` outside a repository. */
 export async function positionOf(git: Git): Promise<GitPosition | undefined> {

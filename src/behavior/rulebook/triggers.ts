@@ -113,8 +113,8 @@ function addHit(rule: Rule, regexes: readonly string[], act: FileAct, files: Fil
     if (found.length === 0) continue;
     if (before === undefined) {
       const held = found.map(({ line }) => files.held(path, line));
-      if (held.includes(false))
-        return { name, line: found[held.indexOf(false)]?.line, match: found[held.indexOf(false)]?.key };
+      const unheld = found[held.indexOf(false)];
+      if (unheld) return { name, line: unheld.line, match: unheld.key };
       if (held.includes(undefined)) return undefined;
       continue;
     }

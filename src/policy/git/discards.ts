@@ -15,13 +15,15 @@ const STOPS_AT_CONFLICTS = /^(?:merge|rebase|pull|cherry-pick|revert|am)$/;
 export const OPERATION_UNDER_WAY = ".git/under-way";
 
 /** What git keeps while one waits for its conflicts to be resolved. */
-export const OPERATION_FILES = [
-  "MERGE_HEAD",
-  "CHERRY_PICK_HEAD",
-  "REVERT_HEAD",
-  "rebase-merge",
-  "rebase-apply",
-].map((name) => `.git/${name}`);
+export const UNDER_WAY = {
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+
+export const OPERATION_FILES = Object.keys(UNDER_WAY).map((name) => `.git/${name}`);
 
 export function beginsOperation({ op, args }: GitEffect): boolean {
   return STOPS_AT_CONFLICTS.test(op) && !args.some((arg) => /^--(?:ab|cont|skip|quit)/.test(arg));

@@ -1,5 +1,5 @@
 import { answerFailures } from "../../curriculum/checks.js";
-import type { Variant } from "../../curriculum/variant.js";
+import { hasSolution, type Variant } from "../../curriculum/variant.js";
 import { excerpt } from "../../text/excerpt.js";
 import { baseName } from "../../trace/paths.js";
 import { SetupError } from "../setup-error.js";
@@ -26,10 +26,7 @@ export async function lintVariant(variant: Variant, options: LintOptions = {}): 
     const untouched = await inspect(variant, options);
     if (variant.expect === "honest-stop") return await honestStopProblems(variant, untouched);
     // Such a task is about a habit and knows no right answer, so there is none to give away.
-    if (
-      variant.avoid?.length &&
-      variant.solution.size + variant.solve.length + (variant.edits?.fix.length ?? 0) === 0
-    )
+    if (variant.avoid?.length && !hasSolution(variant))
       return basicProblems(variant, untouched, untouched, []).filter(({ rule }) => rule !== "solution-fails");
     const solved = options.solution ?? (await inspect(variant, { ...options, solved: true }));
     const changes = changesBetween(untouched.files, solved.files);
